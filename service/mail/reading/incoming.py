@@ -1,0 +1,34 @@
+"""What reading a mail gives back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["human", "auto-reply", "bounce", "complaint"]
+
+
+class Unreadable(Exception):
+    """The mail is past a limit. The text is a sentence that names which."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a bounce or a complaint says about the mail that caused it."""
+
+    message_ids: tuple[str, ...]
+    permanent: bool
+    reason: str
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """One inbound mail. Addresses are lower-cased, and ids keep their angle brackets."""
+
+    kind: Kind
+    typed: str
+    sender: str
+    subject: str
+    message_id: str
+    date: str
+    recipients: tuple[str, ...]
+    references: tuple[str, ...]
+    report: Report | None
