@@ -1,0 +1,95 @@
+"""Removes quoted text, and gives the stretches of lines that are left."""
+
+from collections.abc import Iterator
+
+from . import markers
+from .introductions import DRAWN_RULE, introductions
+from .markers import CLOSING, is_marked, opens
+from .shapes import is_rule
+
+NARROWEST_WRAP = 72
+
+
+def unquoted(lines: list[str], *, hard_wrapped: bool) -> Iterator[list[str]]:
+    lines = markers.straighten(lines)
+    if hard_wrapped:
+        lines = _mark_overflow(lines)
+    reply = _Reply(lines)
+    stretch: list[str] = []
+    n = 0
+    while n < len(lines):
+        end = reply.quote_end(n)
+        if end is None:
+            stretch.append(lines[n])
+        elif stretch:
+            yield _trim(stretch, ruled_off=not is_marked(lines[n]))
+            stretch = []
+        n = end or n + 1
+    yield _trim(stretch, ruled_off=False)
+
+
+class _Reply:
+    def __init__(self, lines: list[str]) -> None:
+        self.lines = lines
+        self.next_text = _next_text(lines)
+        self.copies = markers.copies(lines)
+        self.introductions = introductions(lines, self.next_text)
+
+    def quote_end(self, n: int) -> int | None:
+        """If a quote begins at line `n`, give the line after it."""
+        if n in self.copies:
+            return self.copies[n]
+        if is_marked(self.lines[n]) or self.lines[n] == CLOSING:
+            return n + 1
+        if n in self.introductions:
+            return self._introduced_end(n)
+        return None
+
+    def _introduced_end(self, start: int) -> int:
+        """An unmarked quote runs to the end of the mail, unless our closing shows otherwise."""
+        introduction = self.introductions[start]
+        first = self.next_text[introduction.end]
+        for n in range(first, len(self.lines)):
+            line = self.lines[n]
+            if n in self.copies:
+                return self.copies[n]
+            if line == CLOSING:
+                return n + 1
+            if n in self.introductions:
+                # Someone's reply is quoted, and text below our closing would be theirs.
+                break
+            if is_marked(line):
+                typed_under = introduction.is_attribution and opens(line.lstrip()[1:])
+                if n == first or typed_under:
+                    return introduction.end
+        return len(self.lines)
+
+
+def _next_text(lines: list[str]) -> list[int]:
+    """For each position, the first line from there on that is not blank."""
+    found = [len(lines)] * (len(lines) + 1)
+    for n in reversed(range(len(lines))):
+        found[n] = n if lines[n].strip() else found[n + 1]
+    return found
+
+
+def _mark_overflow(lines: list[str]) -> list[str]:
+    """Mark the tail of a quoted line that a client wrapped without repeating the ">"."""
+    marked = list(lines)
+    for n in range(1, len(lines) - 1):
+        above, words = lines[n - 1].rstrip(), lines[n].split()
+        if not words or is_marked(lines[n]) or not is_marked(above):
+            continue
+        full = len(above) + 1 + len(words[0]) > NARROWEST_WRAP
+        finished = above.endswith((".", "!", "?", ":", "]", "--", "==")) or "://" in above
+        if full and not finished and is_marked(lines[n + 1]):
+            marked[n] = f"> {lines[n]}"
+    return marked
+
+
+def _trim(stretch: list[str], *, ruled_off: bool) -> list[str]:
+    """Remove the rules that a client drew."""
+    lines = ["" if line == DRAWN_RULE else line for line in stretch]
+    while ruled_off and lines and (is_rule(lines[-1]) or not lines[-1].strip()):
+        lines.pop()
+    return lines
