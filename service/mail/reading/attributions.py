@@ -3,7 +3,7 @@
 import re
 
 from .markers import is_marked, opens
-from .shapes import ADDRESS, BRACKETED_ADDRESS, DATE, LONGEST, TIME
+from .shapes import ADDRESS, BRACKETED_ADDRESS, DATE, LONGEST, NARROWEST_WRAP, TIME
 
 # Only a tie-breaker: an attribution with a date and an address needs no known verb.
 WROTE = re.compile(
@@ -15,7 +15,6 @@ WROTE = re.compile(
 # Clients start with a capital, a digit or a weekday and a digit. Players type "say see you".
 TYPED_START = re.compile(r"[a-z]+ (?![\d<(]|den \d|wrote|writes|schrieb)")
 ENDS_IN_TIME = re.compile(r"\d ?(?:[ap]\.?m\.?|uhr|utc|gmt)? ?:$", re.IGNORECASE)
-NARROWEST_WRAP = 55
 MOST_LINES = 4
 
 
@@ -59,11 +58,13 @@ def _wraps(text: str, line: str, below: str) -> bool:
     if not below.strip() or len(below) > LONGEST or opens(below) or TYPED_START.match(text):
         return False
     dated = DATE.search(text)
-    if not dated and not ADDRESS.search(text):
+    if not dated and not BRACKETED_ADDRESS.search(text):
         return False
     if text.count("<") > text.count(">") or text.endswith("("):
         return True
     if is_marked(below) or text.endswith(":") or (dated and DATE.search(below)):
+        return False
+    if not dated and ADDRESS.search(below):
         return False
     first_word = below.split()[0]
     bare = first_word.startswith("<") or WROTE.match(first_word)

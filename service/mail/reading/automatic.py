@@ -1,13 +1,14 @@
 """Tells automatic mail from a person's.
 
-Only the envelope, the headers and the MIME types can make a mail automatic. Its words merely
-choose between the automatic kinds, so nothing that a player types or quotes counts against them.
+The envelope, the headers and the MIME types decide. Words count only once those point to a
+machine, so nothing that a player quotes counts against them.
 """
 
 import re
 
 from . import headers
 from .incoming import Kind
+from .markers import is_marked
 from .mime import Part
 from .reports import FAILURE, SMTP_CODE, explanation
 
@@ -88,7 +89,8 @@ def _is_from_daemon(mail: Part, subject: str) -> bool:
     if not POSTMASTER.match(headers.sender(mail) or sender):
         return False
     # People who run their own server do play as its postmaster.
-    return not REPLY_SUBJECT.match(subject) or bool(SMTP_CODE.search(explanation(mail)))
+    own_lines = (line for line in explanation(mail).split("\n") if not is_marked(line))
+    return not REPLY_SUBJECT.match(subject) or any(map(SMTP_CODE.match, own_lines))
 
 
 def _has_null_path(mail: Part, envelope_sender: str | None) -> bool:

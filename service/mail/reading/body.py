@@ -10,13 +10,13 @@ from .incoming import Unreadable
 from .limits import MAX_LINES, MAX_TEXT_BYTES, MEGABYTE
 from .mime import Part
 from .quotes import unquoted
+from .shapes import NARROWEST_WRAP
 
 PLAIN, HTML = "text/plain", "text/html"
 EMBEDDED_PICTURE = re.compile(rb";base64,[A-Za-z0-9+/=\r\n]+")
 META_CHARSET = re.compile(rb"""charset=["']?([\w-]{1,40})""", re.IGNORECASE)
 # What clients leave in the plain text where a picture was.
 PICTURE = re.compile(r"\[(?:cid:|image: )[^\[\]\n]{1,200}\]")
-NARROWEST_WRAP = 65
 
 
 def typed_text(mail: Part) -> str:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from .markers import is_marked, opens
-from .shapes import ADDRESS, DATE, LONGEST, TIME
+from .shapes import ADDRESS, DATE, LONGEST, NARROWEST_WRAP, TIME
 
 FIELD = re.compile(r"\s{0,8}\*?([^\W\d][^:：<>@\d]{0,24})[:：](?!//)")
 FROM = re.compile(
@@ -69,11 +69,18 @@ def _fields(lines: list[str], start: int) -> list[_Field]:
                 break
             fields.append(_Field(label, f"{wrapped} {line[found.end() :]}", n + 1))
             wrapped = ""
-        elif line.strip() and lines[n - 1].strip() and n - fields[-1].end < 3:
+        elif _continues(lines[n - 1], line) and n - fields[-1].end < 3:
             wrapped += line
         elif line.strip() or not _may_be_double_spaced(fields, start):
             break
     return fields
+
+
+def _continues(above: str, line: str) -> bool:
+    words = line.split()
+    if not words or not above.strip():
+        return False
+    return "@" in words[0] or line[0].isspace() or len(above) + len(words[0]) >= NARROWEST_WRAP
 
 
 def _may_be_double_spaced(fields: list[_Field], start: int) -> bool:

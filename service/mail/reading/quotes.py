@@ -7,7 +7,7 @@ from .introductions import DRAWN_RULE, introductions
 from .markers import CLOSING, is_marked, opens
 from .shapes import is_rule
 
-NARROWEST_WRAP = 72
+USUAL_WRAP, WIDEST_WRAP = 72, 80
 
 
 def unquoted(lines: list[str], *, hard_wrapped: bool) -> Iterator[list[str]]:
@@ -80,7 +80,7 @@ def _mark_overflow(lines: list[str]) -> list[str]:
         above, words = lines[n - 1].rstrip(), lines[n].split()
         if not words or is_marked(lines[n]) or not is_marked(above):
             continue
-        full = len(above) + 1 + len(words[0]) > NARROWEST_WRAP
+        full = USUAL_WRAP - len(words[0]) <= len(above) <= WIDEST_WRAP
         finished = above.endswith((".", "!", "?", ":", "]", "--", "==")) or "://" in above
         if full and not finished and is_marked(lines[n + 1]):
             marked[n] = f"> {lines[n]}"

@@ -27,7 +27,8 @@ FAILURE = re.compile(
     r"undeliver|(?:not|n't) be delivered|(?:unable|failed|n't able) to deliver|delivery (?:has )?"
     r"fail|(?:unknown|invalid|no such) (?:user|recipient|address|mailbox)|user unknown"
     r"|permanent(?:ly)? (?:error|fail|fatal)|does(?: not|n't) exist|mailbox (?:is )?full"
-    r'|over ?quota|not (?:a )?member|loop alert|"bounceType|送信できません|not listed in|not recogni[sz]ed',
+    r'|over ?quota|not (?:a )?member|loop alert|"bounceType|送信できません'
+    r"|not listed in|not recogni[sz]ed",
     re.IGNORECASE,
 )
 DELAY = re.compile(

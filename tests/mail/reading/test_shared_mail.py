@@ -1,0 +1,40 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from service.mail.reading import read
+
+SHARED = Path(__file__).parents[4] / "shared" / "mail"
+
+pytestmark = pytest.mark.skipif(
+    not SHARED.is_dir(), reason="the shared test data is not beside this checkout"
+)
+
+
+def cases(folder):
+    expected = json.loads((SHARED / folder / "expected.json").read_text(encoding="utf-8"))
+    return [(read((SHARED / folder / name).read_bytes()), want) for name, want in expected.items()]
+
+
+def test_real_replies_are_read_exactly():
+    exact = [got.typed.split() == want["typed"].split() for got, want in cases("replies")]
+    print(f"{sum(exact)} of {len(exact)} replies read exactly")
+    assert sum(exact) >= 86
+
+
+def test_no_real_reply_loses_text_or_is_classed_automatic():
+    for got, want in cases("replies"):
+        words = iter(got.typed.split())
+        assert all(word in words for word in want["typed"].split())
+        assert got.kind == "human"
+
+
+def test_real_automatic_mail_is_caught():
+    results = cases("automatic")
+    caught = sum(got.kind != "human" for got, _ in results)
+    same = sum(got.kind == want for got, want in results)
+    traced = [bool(got.report.message_ids) for got, _ in results if got.report]
+    print(f"{caught} of {len(results)} caught, {same} of the expected kind")
+    print(f"{sum(traced)} of {len(traced)} reports give a message id")
+    assert caught >= 163
