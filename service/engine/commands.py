@@ -1,0 +1,154 @@
+"""What a seat is asked, what it may answer, and the move that results."""
+
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from datetime import timedelta
+from functools import cached_property
+from typing import Any, TypeAlias, TypeVar
+
+from service.engine.slots import Slot, Text
+
+# The seat that timed events are asked of. Its default is played when the wait is over.
+CLOCK = "clock"
+
+Values: TypeAlias = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Command:
+    """One thing a seat can do, declared from the live state.
+
+    The mail parser, the web form, the help, the examples and the refusals all come from here.
+    """
+
+    verb: str
+    help: str
+    slots: Sequence[Slot] = ()
+    _: KW_ONLY
+    aliases: Sequence[str] = ()
+    # Called with the slots' values by name. Returns the reason why they don't go together.
+    check: Callable[..., str | None] | None = None
+    # The reason why this seat can't use the command now. It is then not on offer.
+    barred: str | None = None
+    # Whether the command closes its question.
+    final: bool = True
+    # Whether everyone may see the move in the log while the game runs.
+    public: bool = False
+    # Whether the move says what it is about, so that an old reply address can't misdirect it.
+    names_object: bool = False
+    # Whether the slots alone, with no verb, make the move.
+    bare: bool = False
+    # Makes the command an inquiry: it is answered from the slots' values, and never logged.
+    answer: Callable[..., str] | None = None
+
+    @property
+    def text_slot(self) -> Text | None:
+        return self.slots[-1] if self.slots and isinstance(self.slots[-1], Text) else None
+
+    @property
+    def usage(self) -> str:
+        blanks = [(slot, f"{slot.lead} {slot.name.upper()}".strip()) for slot in self.slots]
+        return " ".join([self.verb, *(f"[{b}]" if slot.optional else b for slot, b in blanks)])
+
+    def write(self, values: Values) -> str:
+        """The canonical way to type the command with these values."""
+        words = [self.verb]
+        for slot in self.slots:
+            if values.get(slot.name) is not None:
+                words += [slot.lead, slot.write(values[slot.name])]
+        return " ".join(filter(None, words))
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A seat may act now. With a `default` an answer is owed, and the deadline plays it.
+
+    `name` says which question this is. It must hold nothing secret. While the rules keep
+    asking a seat the same name it stays one question, with one key and one deadline, until
+    a final command answers it. `offer` may be a generator: it is run only when needed.
+    """
+
+    seat: str
+    name: str
+    prompt: str
+    offer: Iterable[Command]
+    default: str | None = None
+    # How long the answer may take, where that is not the table's usual time for a move.
+    wait: timedelta | None = None
+
+    @cached_property
+    def commands(self) -> tuple[Command, ...]:
+        return tuple(self.offer)
+
+
+@dataclass(frozen=True)
+class Question:
+    """An open Ask, numbered. A seat's numbers count its own questions only, and never recur."""
+
+    ask: Ask
+    number: int
+
+    @property
+    def key(self) -> str:
+        return f"{self.ask.name}-{self.number}"
+
+
+@dataclass(frozen=True)
+class Note:
+    """Private text. Rules may hand it to `dealer.tell` and must not read it.
+
+    It stays sealed in exports, so a game has to replay the same without it.
+    """
+
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Move:
+    """A legal command with its values. `move["card"]` is the value of the slot named card."""
+
+    seat: str
+    command: Command
+    values: Values
+    question: Question | None = None
+    note: Note | None = None
+    # True when the deadline played it.
+    defaulted: bool = False
+
+    def __getitem__(self, slot: str) -> Any:
+        return self.values[slot]
+
+    @property
+    def verb(self) -> str:
+        return self.command.verb
+
+    @property
+    def key(self) -> str | None:
+        return self.question.key if self.question else None
+
+    @property
+    def text(self) -> str:
+        return self.command.write(self.values)
+
+
+T = TypeVar("T")
+# A stretch of rules. It yields the open Asks, and is sent a Move, or None when something
+# outside the rules (a seat joining or leaving) means that the Asks must be built afresh.
+Play: TypeAlias = Generator[Sequence[Ask], Move | None, T]
+
+
+def ask(build: Callable[[], Ask]) -> Play[Move]:
+    """Wait for one seat's move: `move = yield from ask(lambda: Ask(...))`."""
+    while (move := (yield [build()])) is None:
+        pass
+    return move
+
+
+def ask_each(seats: Iterable[str], build: Callable[[str], Ask]) -> Play[dict[str, Move]]:
+    """Ask several seats at once, and return their moves in the seats' order."""
+    asked = list(seats)
+    moves: dict[str, Move] = {}
+    while len(moves) < len(asked):
+        if move := (yield [build(seat) for seat in asked if seat not in moves]):
+            moves[move.seat] = move
+    return {seat: moves[seat] for seat in asked}

@@ -1,0 +1,135 @@
+"""The rules' only way to touch the world: tell, roll, transfer and finish."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Final
+
+from service.engine.commands import Note
+from service.engine.dice import Dice
+
+EVERYONE: Final = "*"
+# The source of all cards and points, and the only account that may go below zero.
+BANK: Final = "bank"
+DECK: Final = "deck"
+
+
+@dataclass(frozen=True)
+class Event:
+    """`audience` is seat names, or EVERYONE alone. An urgent event is mailed at once."""
+
+    text: str
+    audience: tuple[str, ...]
+    urgent: bool = False
+
+
+@dataclass(frozen=True)
+class Transfer:
+    source: str
+    target: str
+    asset: str
+    amount: int
+    kind: str
+    memo: str = ""
+
+
+@dataclass
+class Effects:
+    """What one entry of the log caused."""
+
+    events: list[Event] = field(default_factory=list)
+    transfers: list[Transfer] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Result:
+    winners: list[str]
+    reason: str
+
+
+@dataclass
+class Books:
+    """All that the dealer must remember from one turn to the next."""
+
+    seats: list[str]
+    bots: list[str] = field(default_factory=list)
+    resigned: list[str] = field(default_factory=list)
+    balances: dict[str, dict[str, int]] = field(default_factory=dict)
+    rolls: dict[str, int] = field(default_factory=dict)
+    result: Result | None = None
+
+
+class Dealer:
+    """Accounts are seat names, BANK, DECK, or a game's own with a colon, as in "table:core"."""
+
+    def __init__(self, books: Books, options: Mapping[str, Any], seed: bytes) -> None:
+        self.books = books
+        self.options = options
+        self.effects = Effects()
+        self._seed = seed
+
+    @property
+    def seats(self) -> Sequence[str]:
+        return self.books.seats
+
+    @property
+    def contenders(self) -> list[str]:
+        """The seats that have not resigned, and so can win."""
+        return [seat for seat in self.seats if seat not in self.books.resigned]
+
+    def seats_from(self, seat: str) -> list[str]:
+        """All seats in order of play, starting with this one."""
+        index = self.seats.index(seat)
+        return [*self.seats[index:], *self.seats[:index]]
+
+    def left_of(self, seat: str) -> str:
+        return self.seats[(self.seats.index(seat) + 1) % len(self.seats)]
+
+    def tell(
+        self, text: str, *, to: str | Iterable[str], note: Note | None = None, urgent: bool = False
+    ) -> None:
+        """Record an event for a seat, several seats or EVERYONE, with a private note behind it."""
+        audience = (to,) if isinstance(to, str) else tuple(dict.fromkeys(to))
+        self.effects.events.append(Event(f"{text} {note.text}" if note else text, audience, urgent))
+
+    def dice(self, label: str) -> Dice:
+        return Dice(self._seed, label, self.books.rolls)
+
+    def finish(self, winners: Iterable[str], reason: str) -> None:
+        """End the game. A seat that resigned is struck from the winners."""
+        named = list(winners)
+        self.books.result = Result([seat for seat in self.contenders if seat in named], reason)
+
+    def balance(self, account: str, asset: str) -> int:
+        return self.books.balances.get(account, {}).get(asset, 0)
+
+    def cards(self, account: str, kinds: Iterable[str]) -> list[str]:
+        """The account's cards of these kinds, in the order of `kinds`, with every copy."""
+        held = self.books.balances.get(account, {})
+        return [card for card in kinds if card in held for _ in range(held[card])]
+
+    def transfer(
+        self, source: str, target: str, asset: str, amount: int, kind: str, memo: str = ""
+    ) -> None:
+        """Move cards or points. An overdraft is a fault in the rules, and raises."""
+        if amount < 0 or source == target:
+            raise ValueError(f"cannot transfer {amount} {asset} from {source} to {target}")
+        if source != BANK and self.balance(source, asset) < amount:
+            raise ValueError(f"{source} does not hold {amount} {asset}")
+        if not amount:
+            return
+        for account, change in ((source, -amount), (target, amount)):
+            held = self.books.balances.setdefault(account, {})
+            held[asset] = held.get(asset, 0) + change
+            if not held[asset]:
+                del held[asset]
+        self.effects.transfers.append(Transfer(source, target, asset, amount, kind, memo))
+
+    def draw(self, source: str, target: str, kinds: Iterable[str], kind: str = "deal") -> str:
+        """Move one card, picked by the source's dice.
+
+        A face-down pile has no order until it is drawn from, which is as fair as a shuffle and
+        leaves no second copy of the pile to drift from the books.
+        """
+        card = self.dice(source).choice(self.cards(source, kinds))
+        self.transfer(source, target, card, 1, kind)
+        return card

@@ -1,0 +1,66 @@
+"""Legal moves to show a player. They are sampled, since some games have billions."""
+
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import islice, product, zip_longest
+from math import prod
+
+from service.engine.commands import Command, Values
+from service.engine.dice import Dice
+from service.engine.words import Line
+
+MAX_EXAMPLES = 20
+_MAX_LISTED = 3000
+_MAX_TRIES = 300
+
+
+def legal_moves(command: Command) -> Iterator[str]:
+    """The command's legal moves in a scattered order: all if they are few, else a sample."""
+    if command.barred:
+        return
+    seen = set()
+    for values in _candidates(command):
+        filled = all(slot.optional or values[slot.name] is not None for slot in command.slots)
+        if filled and not (command.check and command.check(**values)):
+            move = command.write(values)
+            if move not in seen:
+                seen.add(move)
+                yield move
+
+
+def _candidates(command: Command) -> Iterator[Values]:
+    # These dice are public on purpose: examples must not depend on the game's secret.
+    dice = Dice(b"examples", command.verb)
+    names = [slot.name for slot in command.slots]
+    listed = [values for slot in command.slots if (values := slot.every()) is not None]
+    if len(listed) == len(names) and prod(map(len, listed)) <= _MAX_LISTED:
+        slots = zip(command.slots, listed, strict=True)
+        rows = list(product(*([None, *values] if s.optional else values for s, values in slots)))
+        # A stride spreads the first few over the slots' values, at no cost in dice.
+        for row in (row for first in range(31) for row in rows[first::31]):
+            yield dict(zip(names, row, strict=True))
+        return
+    for _ in range(_MAX_TRIES):
+        yield {
+            slot.name: None if slot.optional and dice.below(2) else slot.sample(dice)
+            for slot in command.slots
+        }
+
+
+def examples(commands: Sequence[Command], limit: int = MAX_EXAMPLES) -> list[str]:
+    """Up to `limit` legal moves, taking from each command in turn."""
+    rounds = zip_longest(*map(legal_moves, commands))
+    return list(islice((move for moves in rounds for move in moves if move), limit))
+
+
+def nearest(commands: Sequence[Command], typed: str, limit: int = 3) -> list[str]:
+    """The legal moves most like what was typed."""
+    words = Line(typed[:200]).words
+    matcher = SequenceMatcher(b=" ".join(words), autojunk=False)
+
+    def likeness(move: str) -> tuple[int, float]:
+        matcher.set_seq1(move)
+        return sum(word in words for word in move.split()), matcher.ratio()
+
+    moves = [move for command in commands for move in islice(legal_moves(command), _MAX_TRIES)]
+    return sorted(moves, key=likeness, reverse=True)[:limit]

@@ -1,0 +1,115 @@
+"""The interface that every game implements."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+from service.engine.commands import Ask, Command, Play
+from service.engine.dealer import Dealer
+from service.engine.dice import Dice
+from service.engine.examples import examples
+from service.engine.refusals import Refusal
+from service.engine.words import listing
+
+State = TypeVar("State")
+View = TypeVar("View")
+
+
+@dataclass(frozen=True)
+class Option:
+    """A setting of a table. `parse` turns what was typed into a value, or raises ValueError."""
+
+    name: str
+    help: str
+    parse: Callable[[str], Any]
+    default: Any = None
+
+
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.strip().isdecimal() and len(text) < 16 and least <= int(text) <= most):
+            raise ValueError(f"it must be a whole number from {least} to {most}")
+        return int(text)
+
+    return parse
+
+
+class Game(ABC, Generic[State, View]):
+    """A rule book. An instance keeps nothing: a table's facts are in its state and its dealer."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    # A change that would make a stored game replay differently needs a new version.
+    version: ClassVar[int] = 1
+    min_players: ClassVar[int]
+    max_players: ClassVar[int]
+    options: ClassVar[Sequence[Option]] = ()
+    # Every verb of the game, so that a move sent out of turn is told apart from chat.
+    verbs: ClassVar[Sequence[str]] = ()
+    # A dataclass of plain data, saved as JSON between turns.
+    state_type: type[State]
+
+    @abstractmethod
+    def setup(self, dealer: Dealer) -> State:
+        """Deal, and return the opening state."""
+
+    @abstractmethod
+    def turn(self, state: State, dealer: Dealer) -> Play[None]:
+        """Play one turn. It is called again and again, until `dealer.finish`."""
+
+    @abstractmethod
+    def view(self, state: State, dealer: Dealer, seat: str | None) -> View:
+        """Build up what this seat may know. None is a spectator."""
+
+    def bot(self, view: View, ask: Ask, dice: Dice) -> str | None:
+        """A move as a player would type it, or None to wait where no answer is owed."""
+        return dice.choice(examples(ask.commands)) if ask.default else None
+
+    def inquiries(self, view: View) -> Iterable[Command]:
+        """Commands with an `answer`, which a seat may use at any time."""
+        return ()
+
+    def check(self, seats: Sequence[str], options: Mapping[str, Any]) -> str | None:
+        """The reason why these options don't suit these seats, if they don't."""
+        return None
+
+    def join(self, state: State, dealer: Dealer, seat: str) -> None:
+        """Take in a seat that joins late, or refuse before changing anything."""
+        raise Refusal(f"Nobody can join a game of {self.title} once it has started.")
+
+    def leave(self, state: State, dealer: Dealer, seat: str) -> None:
+        """The seat has resigned. A bot answers whatever the rules still ask of it."""
+        if len(dealer.contenders) == 1:
+            dealer.finish(dealer.contenders, "Everyone else has resigned.")
+        elif all(other in dealer.books.bots for other in dealer.contenders):
+            dealer.finish([], "Only bots are left.")
+
+    @property
+    def table_sizes(self) -> str:
+        return " to ".join(map(str, sorted({self.min_players, self.max_players})))
+
+    def settle_options(self, seats: Sequence[str], typed: Mapping[str, str]) -> dict[str, Any]:
+        """The value of every option at such a table, or a Refusal that says what is wrong."""
+        if not self.min_players <= len(seats) <= self.max_players:
+            raise Refusal(f"{self.title} is for {self.table_sizes} players, not {len(seats)}.")
+        values = self.parse_options(typed)
+        if reason := self.check(seats, values):
+            raise Refusal(reason)
+        return values
+
+    def parse_options(self, typed: Mapping[str, str]) -> dict[str, Any]:
+        known = {option.name: option for option in self.options}
+        values = {option.name: option.default for option in self.options}
+        for name, text in typed.items():
+            if name not in known:
+                offered = listing(known) or "none"
+                raise Refusal(f'{self.title} has no option "{name}". Its options: {offered}.')
+            try:
+                values[name] = known[name].parse(text)
+            except ValueError as error:
+                raise Refusal(f'The option "{name}" is wrong: {error}.') from error
+        return values
+
+
+AnyGame = Game[Any, Any]

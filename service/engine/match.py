@@ -1,0 +1,236 @@
+"""One game in progress: runs the rules, numbers their questions and saves checkpoints."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from service.engine.commands import CLOCK, Ask, Command, Move, Note, Play, Question
+from service.engine.dealer import EVERYONE, Books, Dealer, Effects, Result
+from service.engine.dice import Dice
+from service.engine.game import AnyGame
+from service.engine.parser import opens_with, parse
+from service.engine.refusals import Prose, Refusal, Stale
+from service.engine.shared import shared_commands, talk
+from service.engine.words import listing
+
+# Rules that run this many turns without asking anyone are stuck.
+_MAX_SILENT_TURNS = 1000
+# Stands in for private text when a move is replayed without it.
+_SEALED = "(sealed)"
+
+
+@dataclass
+class _Saved:
+    books: Books
+    state: Any
+    # For each seat: how many questions it has been asked, and the numbers of those still open.
+    asked: dict[str, int] = field(default_factory=dict)
+    numbers: dict[str, dict[str, int]] = field(default_factory=dict)
+
+
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def plain(value: object) -> Any:
+    """A state or a view as JSON data."""
+    return _adapter(type(value)).dump_python(value, mode="json")
+
+
+class Match:
+    """`checkpoint` holds the game as it stood between turns, and `since` counts the steps after.
+
+    A step is `apply` or `join`. `resume` from the checkpoint, then those steps, gives this match.
+    """
+
+    def __init__(self, game: AnyGame, dealer: Dealer, saved: _Saved, seed: bytes) -> None:
+        self.game = game
+        self.dealer = dealer
+        self.state = saved.state
+        self.questions: list[Question] = []
+        self.checkpoint = ""
+        self.since = 0
+        self._saved = saved
+        self._seed = seed
+        self._turn: Play[None] | None = None
+        self._run(None)
+
+    @classmethod
+    def start(
+        cls,
+        game: AnyGame,
+        seats: Sequence[str],
+        seed: bytes,
+        *,
+        bots: Sequence[str] = (),
+        options: Mapping[str, str] | None = None,
+    ) -> "Match":
+        books = Books(list(seats), list(bots))
+        dealer = Dealer(books, game.settle_options(seats, options or {}), seed)
+        return cls(game, dealer, _Saved(books, game.setup(dealer)), seed)
+
+    @classmethod
+    def resume(
+        cls, game: AnyGame, checkpoint: str, seed: bytes, options: Mapping[str, str] | None = None
+    ) -> "Match":
+        saved: _Saved = _adapter(_Saved).validate_json(checkpoint)
+        saved.state = _adapter(game.state_type).validate_python(saved.state)
+        dealer = Dealer(saved.books, game.parse_options(options or {}), seed)
+        match = cls(game, dealer, saved, seed)
+        match.take_effects()
+        return match
+
+    @property
+    def result(self) -> Result | None:
+        return self.dealer.books.result
+
+    def view(self, seat: str | None) -> Any:
+        return self.game.view(self.state, self.dealer, seat)
+
+    def questions_for(self, seat: str) -> list[Question]:
+        return [question for question in self.questions if question.ask.seat == seat]
+
+    def times_asked(self, seat: str) -> int:
+        return self._saved.asked.get(seat, 0)
+
+    def awaited(self) -> list[str]:
+        """The seats that owe an answer. This is public."""
+        owing = {question.ask.seat for question in self.questions if question.ask.default}
+        return [seat for seat in self.dealer.seats if seat in owing]
+
+    def is_bot(self, seat: str) -> bool:
+        return seat in self.dealer.books.bots or seat in self.dealer.books.resigned
+
+    def take_effects(self) -> Effects:
+        """What has been told and transferred since this was last called."""
+        effects, self.dealer.effects = self.dealer.effects, Effects()
+        return effects
+
+    def understand(
+        self, seat: str, text: str, keys: Collection[str], inquiries: Sequence[Command] = ()
+    ) -> Move:
+        """Read a move sent in answer to the questions with these keys. It changes nothing."""
+        offers: list[tuple[Command, Question | None]] = []
+        unaddressed: list[Command] = []
+        for question in self.questions_for(seat):
+            for command in question.ask.commands:
+                if question.key in keys or command.names_object:
+                    offers.append((command, question))
+                else:
+                    unaddressed.append(command)
+        if seat != CLOCK:
+            offers += [(c, None) for c in (*shared_commands(self.dealer, seat), *inquiries)]
+        try:
+            command, values = parse(text, [command for command, _ in offers])
+        except Prose:
+            self._refuse_if_stale(seat, text, [command for command, _ in offers], unaddressed)
+            raise
+        question_asked = next(question for offered, question in offers if offered is command)
+        slot = command.text_slot
+        if slot and slot.private and (private := values[slot.name]):
+            return Move(seat, command, {**values, slot.name: None}, question_asked, Note(private))
+        return Move(seat, command, values, question_asked)
+
+    def _refuse_if_stale(
+        self, seat: str, text: str, offered: Sequence[Command], unaddressed: Sequence[Command]
+    ) -> None:
+        try:
+            parse(text, unaddressed)
+        except Prose:
+            usable = [verb for command in offered for verb in (command.verb, *command.aliases)]
+            if opens_with(text, usable) or not opens_with(text, self.game.verbs):
+                return
+            if any(question.ask.default for question in self.questions_for(seat)):
+                raise Stale("That is not what you are being asked now.") from None
+        except Refusal:
+            pass
+        raise self.stale(seat)
+
+    def stale(self, seat: str) -> Stale:
+        """The refusal for an answer to a question that is not open."""
+        if self.result:
+            return Stale("The game is over.")
+        if seat in self.awaited() or not self.awaited():
+            return Stale("That answers a question which is now closed.")
+        return Stale(f"It is not your turn: the table is waiting for {listing(self.awaited())}.")
+
+    def recall(self, seat: str, text: str, key: str | None, *, noted: bool = False) -> Move:
+        """A logged move. `noted` says that private text went with it."""
+        return self.understand(seat, f"{text} {_SEALED}" if noted else text, [key] if key else [])
+
+    def default_move(self, question: Question) -> Move:
+        move = self.understand(question.ask.seat, question.ask.default or "", [question.key])
+        return replace(move, defaulted=True)
+
+    def bot_move(self, question: Question, step: int) -> Move | None:
+        """`step` varies the bot's dice. They are its own, so a replay can do without them."""
+        seat = question.ask.seat
+        dice = Dice(self._seed, f"bot:{seat}:{step}")
+        text = self.game.bot(self.view(seat), question.ask, dice) or question.ask.default
+        return self.understand(seat, text, [question.key]) if text else None
+
+    def apply(self, move: Move) -> None:
+        """Play a move that was understood in this very position."""
+        self.since += 1
+        if move.question:
+            if move.defaulted and move.seat != CLOCK:
+                self._tell_of_default(move)
+            if move.command.final:
+                del self._saved.numbers[move.seat][move.question.ask.name]
+            self._run(move)
+        elif move.verb == "resign":
+            self.dealer.books.resigned.append(move.seat)
+            self.dealer.tell(f"{move.seat} resigns.", to=EVERYONE, urgent=True)
+            self.game.leave(self.state, self.dealer, move.seat)
+            self._run(None)
+        else:
+            talk(self.dealer, move)
+
+    def _tell_of_default(self, move: Move) -> None:
+        self.dealer.tell(f"{move.seat} missed the deadline.", to=EVERYONE)
+        played = f'Your time ran out, so the default was played for you: "{move.text}".'
+        self.dealer.tell(played, to=move.seat, urgent=True)
+
+    def join(self, seat: str) -> None:
+        if seat in self.dealer.seats or len(self.dealer.seats) == self.game.max_players:
+            raise Refusal(f"There is no free seat called {seat}.")
+        self.game.join(self.state, self.dealer, seat)
+        self.dealer.books.seats.append(seat)
+        self.since += 1
+        self._run(None)
+
+    def _run(self, move: Move | None) -> None:
+        """Resume the rules, and start new turns until one asks something or the game ends."""
+        for _ in range(_MAX_SILENT_TURNS):
+            if self._turn is None or self.result:
+                self._save()
+                self._turn, move = self.game.turn(self.state, self.dealer), None
+            if self.result:
+                self.questions = []
+                return
+            try:
+                asks = self._turn.send(move)
+            except StopIteration:
+                self._turn = None
+                continue
+            if not self.result:
+                self._number(asks)
+                return
+        raise RuntimeError(f"{self.game.title} played {_MAX_SILENT_TURNS} turns and asked nobody")
+
+    def _save(self) -> None:
+        saved = replace(self._saved, state=plain(self.state))
+        self.checkpoint = _adapter(_Saved).dump_json(saved).decode()
+        self.since = 0
+
+    def _number(self, asks: Sequence[Ask]) -> None:
+        before, self._saved.numbers = self._saved.numbers, {}
+        self.questions = []
+        for ask in asks:
+            number = before.get(ask.seat, {}).get(ask.name)
+            if number is None:
+                number = self._saved.asked[ask.seat] = self.times_asked(ask.seat) + 1
+            self._saved.numbers.setdefault(ask.seat, {})[ask.name] = number
+            self.questions.append(Question(ask, number))

@@ -1,0 +1,17 @@
+"""The ways of saying no. Each message is written for the player who will read it."""
+
+
+class Refusal(Exception):
+    """Nothing was changed, and the message says why."""
+
+    def __init__(self, reason: str, *, understood: str = "") -> None:
+        super().__init__(reason)
+        self.understood = understood
+
+
+class Stale(Refusal):
+    """The move answers a question that is not open."""
+
+
+class Prose(Refusal):
+    """The words are no command. Beside a real command in a mail, they are only chat."""

@@ -1,0 +1,205 @@
+"""The blanks in a command. Each kind can read, check, write and sample its own values."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import Any
+
+from service.engine.dice import Dice
+from service.engine.refusals import Refusal
+from service.engine.words import Line, Vocabulary, counted, listing
+
+# Words that make a move read like English and add nothing to it.
+FILLERS = frozenset(
+    {"a", "an", "and", "at", "card", "cards", "in", "into", "my", "number", "on", "onto"}
+    | {"please", "space", "square", "thanks", "the", "to", "with"}
+)
+MAX_TEXT = 2000
+
+Meanings = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Slot(ABC):
+    """`lead` is a word written before the value, such as "for"."""
+
+    name: str
+    _: KW_ONLY
+    lead: str = ""
+    optional: bool = False
+
+    @abstractmethod
+    def spans(self, line: Line, at: int) -> Iterator[tuple[int, Any]]:
+        """Each way to read the slot from this word on: where it ends, and what was found."""
+
+    @abstractmethod
+    def settle(self, found: Any) -> Any:
+        """The value for what `spans` found, or a Refusal if it is not on offer."""
+
+    @abstractmethod
+    def sample(self, dice: Dice) -> Any:
+        """Some value on offer, or None if there is none."""
+
+    def every(self) -> Sequence[Any] | None:
+        """All values on offer, or None if they are too many to list."""
+        return None
+
+    def write(self, value: Any) -> str:
+        return str(value)
+
+
+@dataclass(frozen=True)
+class _Named(Slot):
+    """A slot filled from `options`. `missing` is the reason given for any other known name."""
+
+    options: Sequence[str]
+    vocabulary: Vocabulary | None = None
+    missing: str = "You can't choose {} now."
+
+    @cached_property
+    def names(self) -> Vocabulary:
+        return self.vocabulary or Vocabulary(self.options)
+
+    def _pick(self, meanings: Meanings) -> str:
+        offered = [value for value in meanings if value in self.options]
+        if len(offered) == 1:
+            return offered[0]
+        labels = listing(map(self.names.label, offered or meanings), "or")
+        raise Refusal(f"Do you mean {labels}?" if offered else self.missing.format(labels))
+
+
+@dataclass(frozen=True)
+class Choice(_Named):
+    """One of the options."""
+
+    def spans(self, line: Line, at: int) -> Iterator[tuple[int, Meanings]]:
+        return iter(self.names.find(line, at))
+
+    def settle(self, found: Meanings) -> str:
+        return self._pick(found)
+
+    def sample(self, dice: Dice) -> str | None:
+        return dice.choice(self.options) if self.options else None
+
+    def every(self) -> Sequence[str]:
+        return list(dict.fromkeys(self.options))
+
+
+@dataclass(frozen=True)
+class Many(_Named):
+    """Several of the options, in the order typed. An option listed twice may be named twice."""
+
+    _: KW_ONLY
+    least: int = 1
+    most: int | None = None
+
+    def spans(self, line: Line, at: int) -> Iterator[tuple[int, Any]]:
+        found: list[Meanings] = []
+        end = at
+        while at < len(line.words):
+            if names := self.names.find(line, at):
+                at, meanings = names[0]
+                end = at
+                found.append(meanings)
+            elif found and line.words[at] in FILLERS:
+                at += 1
+            else:
+                break
+        if found:
+            yield end, found
+
+    def settle(self, found: Any) -> Any:
+        values = tuple(map(self._pick, found))
+        self._check_copies(values)
+        self._check_count(values)
+        return values
+
+    def _check_copies(self, values: Sequence[str]) -> None:
+        for value, count in Counter(values).items():
+            if count > (held := self.options.count(value)):
+                label = self.names.label(value)
+                raise Refusal(f"You name {label} {count} times, and have only {held} to name.")
+
+    def _check_count(self, values: Sequence[str]) -> None:
+        named = f"You name {len(values)}"
+        if self.least == self.most != len(values):
+            raise Refusal(f"{named}, and it must be exactly {self.least}.")
+        if len(values) < self.least:
+            raise Refusal(f"{named}, and the least is {self.least}.")
+        if self.most is not None and len(values) > self.most:
+            raise Refusal(f"{named}, and the most is {self.most}.")
+
+    def sample(self, dice: Dice) -> Any:
+        most = min(len(self.options), self.most or self.least + 2)
+        if most < max(self.least, 1):
+            return None
+        return tuple(dice.sample(self.options, self.least + dice.below(most - self.least + 1)))
+
+    def write(self, value: Any) -> str:
+        return " ".join(value)
+
+
+@dataclass(frozen=True)
+class Number(Slot):
+    """A whole number from `least` to `most`."""
+
+    least: int
+    most: int
+
+    def spans(self, line: Line, at: int) -> Iterator[tuple[int, int]]:
+        word = line.words[at] if at < len(line.words) else ""
+        if word in NUMBER_WORDS:
+            yield at + 1, NUMBER_WORDS.index(word)
+        elif word.removeprefix("-").isdecimal() and len(word) < 16:
+            yield at + 1, int(word)
+
+    def settle(self, found: int) -> int:
+        if not self.least <= found <= self.most:
+            raise Refusal(f"The {self.name} must be from {self.least} to {self.most}, not {found}.")
+        return found
+
+    def sample(self, dice: Dice) -> int | None:
+        span = self.most - self.least + 1
+        return self.least + dice.below(span) if span > 0 else None
+
+    def every(self) -> Sequence[int]:
+        return range(self.least, self.most + 1)
+
+
+@dataclass(frozen=True)
+class Text(Slot):
+    """The rest of the line, as typed. It comes last.
+
+    Private text stays out of the canonical move and away from the rules: see `Note`.
+    """
+
+    _: KW_ONLY
+    private: bool = False
+    example: str = "Good luck"
+    most: int = MAX_TEXT
+
+    def spans(self, line: Line, at: int) -> Iterator[tuple[int, str]]:
+        rest = line.after(at)
+        # One line, so that no part of it can stand alone in a mail and be taken for a command.
+        if text := " ".join((rest[1:] if rest.startswith((":", ",")) else rest).split()):
+            yield len(line.words), text
+
+    def settle(self, found: str) -> str:
+        if len(found) > self.most:
+            size = counted(len(found), "character")
+            raise Refusal(f"Your {self.name} has {size}, and the most is {self.most}.")
+        return found
+
+    def sample(self, dice: Dice) -> str:
+        return self.example
+
+    def every(self) -> Sequence[str]:
+        return [self.example]
+
+
+NUMBER_WORDS = (
+    *("zero", "one", "two", "three", "four", "five", "six"),
+    *("seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen"),
+)

@@ -1,0 +1,94 @@
+"""Cut typed text into words, and find in them the names of cards, spaces and seats."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+_WORD = re.compile(r"[♠♥♦♣♤♡♢♧/|]|(?<!\S)-\d+(?!\w)|[^\W_]+(?:['’][^\W_]+)*")
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u2060\ufeff"))
+_APOSTROPHES = dict.fromkeys(map(ord, "'’"))
+_LONGEST_NAME = 6
+
+
+class Line:
+    """A command as typed: its words without case or punctuation, and the text behind them."""
+
+    def __init__(self, text: str) -> None:
+        self.text = unicodedata.normalize("NFC", text).translate(_INVISIBLE).strip()
+        self._found = list(_WORD.finditer(self.text))
+        self.words = [
+            unicodedata.normalize("NFKC", found[0]).casefold().translate(_APOSTROPHES)
+            for found in self._found
+        ]
+
+    def after(self, count: int) -> str:
+        """The text as typed, behind the first `count` words."""
+        return self.text[self._found[count - 1].end() :] if count else self.text
+
+    def as_typed(self, index: int) -> str:
+        return self._found[index][0]
+
+    def skip(self, phrase: str, at: int) -> int | None:
+        """Where `phrase` ends, if it stands at this word."""
+        words = phrase.split()
+        return at + len(words) if self.words[at : at + len(words)] == words else None
+
+
+def _squash(words: Sequence[str]) -> Iterator[str]:
+    """Ever longer runs of the words, joined so that "7 pu" is "7pu" but "1 1" is not "11"."""
+    key = ""
+    for word in words:
+        key += " " + word if key[-1:].isdigit() and word[0].isdigit() else word
+        yield key
+
+
+def _key(spelling: str) -> str:
+    return ["", *_squash(Line(spelling).words)][-1]
+
+
+class Vocabulary:
+    """Everything that a slot's words may name, whether or not it is on offer now.
+
+    `spellings` maps each canonical value to other ways of typing it. A spelling that several
+    values share, such as "7" for four cards, is accepted when only one of them is on offer.
+    """
+
+    def __init__(
+        self,
+        spellings: Mapping[str, Iterable[str]] | Iterable[str],
+        labels: Mapping[str, str] | None = None,
+    ) -> None:
+        if not isinstance(spellings, Mapping):
+            spellings = dict.fromkeys(spellings, ())
+        self._labels = labels or {}
+        self._values: dict[str, tuple[str, ...]] = {}
+        for value, others in spellings.items():
+            for key in dict.fromkeys(map(_key, [self.label(value), *others])):
+                self._values[key] = (*self._values.get(key, ()), value)
+        # The log holds canonical values, so each must name itself alone.
+        self._values.update({_key(value): (value,) for value in spellings})
+
+    def label(self, value: str) -> str:
+        """The value as mail and pages show it."""
+        return self._labels.get(value, value)
+
+    def names(self, text: str) -> tuple[str, ...]:
+        """What the whole of this text may mean."""
+        line = Line(text)
+        return dict(self.find(line, 0)).get(len(line.words), ())
+
+    def find(self, line: Line, at: int) -> list[tuple[int, tuple[str, ...]]]:
+        """Each name that starts at this word, longest first: its end, and what it may mean."""
+        keys = enumerate(_squash(line.words[at : at + _LONGEST_NAME]), start=at + 1)
+        return [(end, self._values[key]) for end, key in keys if key in self._values][::-1]
+
+
+def listing(items: Iterable[str], conjunction: str = "and") -> str:
+    """ "a", "a and b", "a, b and c"."""
+    *others, last = list(items) or [""]
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def counted(count: int, noun: str) -> str:
+    """ "1 card", "2 cards"."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
