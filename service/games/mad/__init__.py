@@ -1,0 +1,1 @@
+"""MAD: place cards on the Core, and avoid a Criticality."""

@@ -1,0 +1,26 @@
+"""A bot that avoids Criticalities and keeps itself a safe move for the next turn."""
+
+from service.engine import Dice
+from service.games.mad.cards import CARDS
+from service.games.mad.core import Core, critical_spaces, placements
+from service.games.mad.view import MadView
+
+
+def choose(view: MadView, dice: Dice) -> str:
+    hand = view.hand or []
+    playable = [view.must_place] if view.must_place else hand
+    options = placements(view.core, playable, proliferation=view.proliferation)
+    costs = [len(critical_spaces(view.core, card, space)) for card, space in options]
+    cheapest = [option for option, cost in zip(options, costs, strict=True) if cost == min(costs)]
+    # Looking ahead is the dear part, so only a few of the equally cheap moves get it.
+    card, space = max(dice.sample(cheapest, 8), key=lambda o: _prospects(view.core, hand, *o))
+    return f"play {card} {space}"
+
+
+def _prospects(core: Core, hand: list[str], card: str, space: str) -> tuple[int, int]:
+    """How many of the other cards could then be placed safely, and how many would match."""
+    after = {**core, space: card}
+    rest = [other for other in hand if other != card]
+    options = placements(after, rest, proliferation=False)
+    safe = {other for other, where in options if not critical_spaces(after, other, where)}
+    return len(safe), sum(CARDS[card].matches(CARDS[other]) for other in rest)

@@ -1,0 +1,190 @@
+"""MAD, in the order of its rule book."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from service.engine import (
+    BANK,
+    DECK,
+    EVERYONE,
+    Ask,
+    Choice,
+    Command,
+    Dealer,
+    Dice,
+    Game,
+    Option,
+    Play,
+    ask,
+    counted,
+    listing,
+    whole_number,
+)
+from service.games.mad import bot
+from service.games.mad.cards import CARD_NAMES, CARDS
+from service.games.mad.core import SPACE_NAMES, SPACES, critical_spaces, placements, why_not
+from service.games.mad.view import MadView
+
+CORE = "table:core"
+# House rule: the book's table of starting hands is missing.
+HAND_SIZES = {2: 7, 3: 6, 4: 5, 5: 5, 6: 4}
+
+
+@dataclass
+class MadState:
+    player: str
+    turns: int = 0
+    core: dict[str, str] = field(default_factory=dict)
+    must_place: str | None = None
+
+
+class Mad(Game[MadState, MadView]):
+    name = "mad"
+    title = "MAD"
+    min_players = 2
+    max_players = 6
+    options = (Option("hand", "Cards dealt to each player.", whole_number(2, 20)),)
+    verbs = ("play", "place", "put")
+    state_type = MadState
+
+    def check(self, seats: Sequence[str], options: Mapping[str, Any]) -> str | None:
+        if len(seats) * (options["hand"] or 0) > len(CARDS):
+            return f"{len(CARDS)} cards can't make {len(seats)} hands of {options['hand']}."
+        return None
+
+    def setup(self, dealer: Dealer) -> MadState:
+        for card in CARDS:
+            dealer.transfer(BANK, DECK, card, 1, "stock")
+        size = dealer.options["hand"] or HAND_SIZES[len(dealer.seats)]
+        first = dealer.dice("first").choice(dealer.seats)
+        dealer.tell(f"Everyone is dealt {size} cards. {first} goes first.", to=EVERYONE)
+        for seat in dealer.seats:
+            for _ in range(size):
+                dealer.draw(DECK, seat, CARDS)
+            dealer.tell(f"You are dealt {_labels(dealer.cards(seat, CARDS))}.", to=seat)
+        return MadState(player=first)
+
+    def turn(self, state: MadState, dealer: Dealer) -> Play[None]:
+        seat = state.player
+        if not _draw_until_legal(state, dealer):
+            _end(dealer, f"{seat} has no legal move, and the Stockpile is empty.")
+            return
+        move = yield from ask(lambda: _ask_to_place(state, dealer))
+        card, space = move["card"], move["space"]
+        critical = critical_spaces(state.core, card, space)
+        state.core[space] = card
+        state.must_place = None
+        dealer.transfer(seat, CORE, card, 1, "play")
+        dealer.tell(f"{seat} places {CARDS[card].label} on {space.upper()}.", to=EVERYONE)
+
+        if critical:
+            _pick_up(state, dealer, critical)
+            if not _fallout(dealer, seat):
+                _end(dealer, "The Stockpile is too short for Fallout, so nobody draws.")
+            elif not state.core:
+                _end(dealer, "The last card has been picked up from the Core.")
+        elif not dealer.cards(seat, CARDS):
+            _end(dealer, f"{seat} has placed their last card.")
+        elif len(state.core) == len(SPACES):
+            _end(dealer, "The Core is full.")
+
+        state.turns += 1
+        state.player = dealer.left_of(seat)
+        if state.turns == len(dealer.seats):
+            dealer.tell("Nuclear Escalation begins.", to=EVERYONE)
+
+    def view(self, state: MadState, dealer: Dealer, seat: str | None) -> MadView:
+        return MadView(
+            proliferation=_proliferation(state, dealer),
+            core={space: state.core[space] for space in SPACES if space in state.core},
+            stockpile=len(dealer.cards(DECK, CARDS)),
+            hand_sizes={other: len(dealer.cards(other, CARDS)) for other in dealer.seats},
+            hand=dealer.cards(seat, CARDS) if seat else None,
+            must_place=state.must_place if seat == state.player else None,
+        )
+
+    def bot(self, view: MadView, ask: Ask, dice: Dice) -> str:
+        return bot.choose(view, dice)
+
+
+def _labels(cards: Iterable[str]) -> str:
+    return listing(CARDS[card].label for card in cards)
+
+
+def _proliferation(state: MadState, dealer: Dealer) -> bool:
+    return state.turns < len(dealer.seats)
+
+
+def _draw_until_legal(state: MadState, dealer: Dealer) -> bool:
+    """False if the Stockpile runs out first."""
+    seat = state.player
+    legal = partial(placements, state.core, proliferation=_proliferation(state, dealer))
+    if legal(dealer.cards(seat, CARDS)):
+        return True
+    drawn: list[str] = []
+    while not state.must_place and dealer.cards(DECK, CARDS):
+        drawn.append(dealer.draw(DECK, seat, CARDS))
+        if legal(drawn[-1:]):
+            state.must_place = drawn[-1]
+    if drawn:
+        count = counted(len(drawn), "card")
+        dealer.tell(f"{seat} has no legal move, and draws {count}.", to=EVERYONE)
+        dealer.tell(f"You draw {_labels(drawn)}.", to=seat)
+    return state.must_place is not None
+
+
+def _ask_to_place(state: MadState, dealer: Dealer) -> Ask:
+    hand = dealer.cards(state.player, CARDS)
+    proliferation = _proliferation(state, dealer)
+
+    def check(card: str, space: str) -> str | None:
+        if state.must_place and card != state.must_place:
+            return f"You drew {CARDS[state.must_place].label}, and must place that card."
+        return why_not(state.core, card, space, proliferation=proliferation)
+
+    play = Command(
+        "play",
+        "Place a card from your hand on the Core.",
+        [
+            Choice("card", hand, CARD_NAMES, missing="You don't hold {}."),
+            Choice("space", SPACES, SPACE_NAMES),
+        ],
+        aliases=("place", "put"),
+        check=check,
+        public=True,
+        bare=True,
+    )
+    if proliferation:
+        prompt = "Place any card on a space with no card beside it."
+    elif state.must_place:
+        prompt = f"You had no legal move and drew {CARDS[state.must_place].label}. Place it."
+    else:
+        prompt = "Place a card beside one with the same number or element."
+    legal = placements(state.core, hand, proliferation=proliferation)
+    card, space = min(legal, key=lambda option: len(critical_spaces(state.core, *option)))
+    return Ask(state.player, "place", prompt, [play], default=f"play {card} {space}")
+
+
+def _pick_up(state: MadState, dealer: Dealer, spaces: Sequence[str]) -> None:
+    cards = [state.core.pop(space) for space in spaces]
+    for card in cards:
+        dealer.transfer(CORE, state.player, card, 1, "pickup")
+    dealer.tell(f"Criticality! {state.player} picks up {_labels(cards)}.", to=EVERYONE)
+
+
+def _fallout(dealer: Dealer, culprit: str) -> bool:
+    """False if the Stockpile can't give every other player a card."""
+    others = dealer.seats_from(culprit)[1:]
+    if len(dealer.cards(DECK, CARDS)) < len(others):
+        return False
+    dealer.tell(f"Fallout: one card each for {listing(others)}.", to=EVERYONE)
+    for seat in others:
+        dealer.tell(f"You draw {CARDS[dealer.draw(DECK, seat, CARDS)].label}.", to=seat)
+    return True
+
+
+def _end(dealer: Dealer, reason: str) -> None:
+    held = {seat: len(dealer.cards(seat, CARDS)) for seat in dealer.contenders}
+    dealer.finish([seat for seat in held if held[seat] == min(held.values())], reason)

@@ -1,0 +1,15 @@
+"""What a player of MAD can see."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class MadView:
+    proliferation: bool
+    core: dict[str, str]
+    stockpile: int
+    hand_sizes: dict[str, int]
+    # None for a spectator.
+    hand: list[str] | None
+    # The card that the player had to draw, and now must place.
+    must_place: str | None
