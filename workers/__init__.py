@@ -1,0 +1,1 @@
+"""The processes: web, worker, SMTP listener, and all three in one."""

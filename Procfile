@@ -1,0 +1,4 @@
+release: turnpost migrate
+web: turnpost web
+worker: turnpost worker
+smtp: turnpost smtp

@@ -1,0 +1,78 @@
+"""The log's cryptography: salted commitments, their chain, the seed and receipts."""
+
+import hashlib
+import hmac
+import json
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+# The actor and channel of entries that are no move: open, join, start, close and the like.
+HOST = "host"
+MOVE_CHANNELS = ("mail", "link", "clock", "bot", "order", "moderator")
+
+
+@dataclass(frozen=True)
+class Body:
+    """All that an entry's commitment covers."""
+
+    seq: int
+    at: str
+    actor: str
+    via: str
+    move: str
+    key: str | None
+    detail: Mapping[str, Any]
+
+
+def _canonical(value: object) -> bytes:
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
+
+
+def new_secret() -> str:
+    """A salt, or a table's secret."""
+    return secrets.token_hex(32)
+
+
+def commit(salt: str, content: Body | str) -> str:
+    """Binds an entry or a private text. Without the salt, no guess at it can be checked."""
+    message = content.encode() if isinstance(content, str) else _canonical(vars(content))
+    return hmac.new(bytes.fromhex(salt), message, "sha256").hexdigest()
+
+
+def genesis(table: str) -> str:
+    return hashlib.sha256(f"turnpost-log:1:{table}".encode()).hexdigest()
+
+
+def link(previous_hash: str, commitment: str) -> str:
+    return hashlib.sha256(bytes.fromhex(previous_hash + commitment)).hexdigest()
+
+
+def secret_commitment(secret: str) -> str:
+    return hashlib.sha256(bytes.fromhex(secret)).hexdigest()
+
+
+def derive_seed(secret: str, phrases: Sequence[tuple[str, str]]) -> bytes:
+    """`phrases` holds each seat's name and phrase, in the order of joining."""
+    return hmac.digest(bytes.fromhex(secret), _canonical(phrases), "sha256")
+
+
+def _receipt(table: str, entry_hash: str) -> bytes:
+    return f"turnpost-receipt:1:{table}:{entry_hash}".encode()
+
+
+def sign_receipt(key: Ed25519PrivateKey, table: str, entry_hash: str) -> str:
+    return key.sign(_receipt(table, entry_hash)).hex()
+
+
+def is_signed(public_key: str, table: str, entry_hash: str, signature: str) -> bool:
+    try:
+        key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(public_key))
+        key.verify(bytes.fromhex(signature), _receipt(table, entry_hash))
+    except (InvalidSignature, ValueError):
+        return False
+    return True

@@ -1,0 +1,70 @@
+"""Write a table's log as JSON Lines."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from sqlmodel import Session, col, select
+
+from service.audit import chain
+from service.audit.logfile import FORMAT_VERSION, Header, Line
+from service.engine import EVERYONE
+from service.store.models import LedgerRow, LogEntry, Table
+
+_PAGE = 500
+
+
+def entries(session: Session, table_id: str, after: int = 0) -> Iterator[Sequence[LogEntry]]:
+    """The log in pages, so that a long one takes no more memory than a short one."""
+    query = select(LogEntry).where(LogEntry.table_id == table_id).order_by(col(LogEntry.seq))
+    while page := session.exec(query.where(LogEntry.seq > after).limit(_PAGE)).all():
+        yield page
+        if len(page) < _PAGE:
+            return
+        after = page[-1].seq
+
+
+def body_of(entry: LogEntry) -> chain.Body:
+    detail = json.loads(entry.detail)
+    return chain.Body(entry.seq, entry.at, entry.actor, entry.via, entry.move, entry.key, detail)
+
+
+def export(session: Session, table: Table, sealed_for: str | None = None) -> Iterator[str]:
+    """With `sealed_for`, what that seat may not see yet is left as bare commitments.
+
+    Private text is given only to the seats that wrote or received it, even after the end.
+    """
+    header = Header(
+        format="turnpost-log",
+        version=FORMAT_VERSION,
+        table=table.id,
+        game=table.game,
+        sealed_for=sealed_for,
+    )
+    yield json.dumps(header.model_dump())
+    finished = table.status == "finished"
+    for page in entries(session, table.id):
+        transfers = _transfers(session, page) if finished else None
+        for entry in page:
+            party = sealed_for in entry.readers.split()
+            line = Line(seq=entry.seq, commitment=entry.commitment, hash=entry.hash).model_dump()
+            if finished or party or sealed_for is None or entry.readers == EVERYONE:
+                line.update(vars(body_of(entry)), salt=entry.salt)
+            if party:
+                line.update(note=entry.note, note_salt=entry.note_salt)
+            if transfers is not None:
+                line.update(transfers=transfers[entry.seq])
+            yield json.dumps(line)
+
+
+def _transfers(session: Session, page: Sequence[LogEntry]) -> dict[int, list[list[str | int]]]:
+    rows = session.exec(
+        select(LedgerRow)
+        .where(LedgerRow.table_id == page[0].table_id)
+        .where(col(LedgerRow.seq).between(page[0].seq, page[-1].seq))
+        .order_by(col(LedgerRow.seq), col(LedgerRow.position))
+    )
+    found: dict[int, list[list[str | int]]] = defaultdict(list)
+    for row in rows:
+        found[row.seq].append([row.source, row.target, row.asset, row.amount, row.kind, row.memo])
+    return found

@@ -1,0 +1,156 @@
+"""Read an exported log, checking its chain on the way. This needs no game."""
+
+import codecs
+import io
+import json
+from collections.abc import Iterator
+from typing import Annotated, Any, BinaryIO, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+
+from service.audit import chain
+
+FORMAT_VERSION = 1
+MAX_LINE = 4_000_000
+
+Hex = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class BadLog(Exception):
+    """The message names the first thing that is wrong."""
+
+    @classmethod
+    def at(cls, seq: int, fault: str) -> "BadLog":
+        return cls(f"Entry {seq} is bad: {fault}")
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+
+class Header(Strict):
+    format: Literal["turnpost-log"]
+    version: int
+    table: str
+    game: str
+    sealed_for: str | None
+
+
+class Line(Strict):
+    """An entry. A sealed one has only its number, commitment and hash, and nulls elsewhere."""
+
+    seq: int
+    at: str | None = None
+    actor: str | None = None
+    via: str | None = None
+    move: str | None = None
+    key: str | None = None
+    detail: dict[str, Any] | None = None
+    salt: Hex | None = None
+    commitment: Hex
+    hash: Hex
+    note: str | None = None
+    note_salt: Hex | None = None
+    # Source, target, asset, amount, kind and memo. Present once the game is over.
+    transfers: list[list[str | int]] | None = None
+
+    def body(self) -> chain.Body | None:
+        """None if the entry is sealed."""
+        if self.salt is None:
+            return None
+        if not (self.at and self.actor and self.via and self.move) or self.detail is None:
+            raise BadLog.at(self.seq, "a part of it is missing.")
+        return chain.Body(self.seq, self.at, self.actor, self.via, self.move, self.key, self.detail)
+
+
+def read_log(file: BinaryIO) -> tuple[Header, Iterator[Line]]:
+    """Entries are read one at a time, and each is checked before it is handed on."""
+    texts = _texts(file)
+    try:
+        fields = _decode(next(texts, ""))
+        version = fields.get("version") if fields.get("format") == "turnpost-log" else None
+        if isinstance(version, int) and version != FORMAT_VERSION:
+            raise BadLog(f"The log has format version {version}, which this Turnpost can't read.")
+        header = validate(Header, fields)
+    except ValueError as error:
+        raise BadLog(f"This is not a Turnpost log. In its first line, {error}") from error
+    return header, _lines(header, texts)
+
+
+def validate(model: type[Model], fields: object) -> Model:
+    """Raises ValueError with one short sentence."""
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = ".".join(map(str, first["loc"]))
+        raise ValueError(f'"{name}" is wrong ({first["msg"]}).') from error
+
+
+def _texts(file: BinaryIO) -> Iterator[str]:
+    file.seek(0)
+    # PowerShell's ">" writes UTF-16.
+    wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    file.seek(0)
+    reader = io.TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", errors="replace")
+    try:
+        while text := reader.readline(MAX_LINE):
+            if len(text) == MAX_LINE:
+                raise BadLog(f"The file has a line of more than {MAX_LINE:,} characters.")
+            if text.strip():
+                yield text
+    finally:
+        if not file.closed:
+            reader.detach()
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    # A field given twice would show a reader one value and the checker another.
+    if len(fields := dict(pairs)) != len(pairs):
+        raise ValueError("a field is given twice.")
+    return fields
+
+
+def _decode(text: str) -> dict[str, Any]:
+    try:
+        fields = json.loads(text, object_pairs_hook=_unique)
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise ValueError("the text is not whole JSON.") from error
+    if not isinstance(fields, dict):
+        raise ValueError("the text is not a JSON object.")
+    return fields
+
+
+def _lines(header: Header, texts: Iterator[str]) -> Iterator[Line]:
+    previous = chain.genesis(header.table)
+    for seq, text in enumerate(texts, start=1):
+        try:
+            line = validate(Line, _decode(text))
+            fault = _fault(header, line, seq, previous)
+        except ValueError as error:
+            fault = str(error)
+        if fault:
+            raise BadLog.at(seq, fault)
+        previous = line.hash
+        yield line
+
+
+def _fault(header: Header, line: Line, seq: int, previous: str) -> str | None:
+    if line.seq != seq:
+        return f"entry {line.seq} stands in its place."
+    body = line.body()
+    if body and line.salt:
+        if chain.commit(line.salt, body) != line.commitment:
+            return "its content does not match its commitment."
+    elif header.sealed_for is None:
+        return "it is sealed, in an export that claims to be whole."
+    elif line.model_dump(exclude_none=True).keys() != {"seq", "commitment", "hash"}:
+        return "it has content but no salt, so nothing vouches for that content."
+    if chain.link(previous, line.commitment) != line.hash:
+        return "its hash does not follow from the entry before."
+    if line.note is not None or line.note_salt:
+        committed = (line.detail or {}).get("note")
+        if chain.commit(line.note_salt or "", line.note or "") != committed:
+            return "its private text does not match its commitment."
+    return None

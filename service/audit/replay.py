@@ -1,0 +1,89 @@
+"""Rebuild a game from its log. Loading a table and verifying an export both go this way."""
+
+from dataclasses import replace
+
+from service.audit import chain
+from service.audit.logfile import Strict, validate
+from service.engine import Move, Note, Refusal
+from service.engine.match import Match
+from service.games import find_game
+
+
+class Opening(Strict):
+    """The detail of a log's first entry."""
+
+    game: str
+    version: int
+    options: dict[str, str]
+    move_seconds: int
+    secret_commitment: str
+    site_key: str
+
+
+class Joining(Strict):
+    seat: str
+    bot: bool
+    phrase: str
+
+
+class Closing(Strict):
+    secret: str
+    winners: list[str]
+
+
+class Replay:
+    """Feed it entries in order. Give it a `match` to go on from a checkpoint."""
+
+    def __init__(self, secret: str, match: Match | None = None) -> None:
+        self.match = match
+        self._secret = secret
+        self._opening: Opening | None = None
+        self._joined: list[Joining] = []
+
+    @property
+    def seed(self) -> bytes:
+        return chain.derive_seed(self._secret, [(j.seat, j.phrase) for j in self._joined])
+
+    def feed(self, body: chain.Body, note: str | None = None) -> None:
+        """Raises Refusal or ValueError for an entry that could not have happened."""
+        if body.via == chain.HOST:
+            self._host(body)
+        elif self.match is None:
+            raise Refusal("The game has not started.")
+        else:
+            self.match.apply(_recall(self.match, body, note))
+
+    def _host(self, body: chain.Body) -> None:
+        if body.move == "open" and body.seq == 1:
+            self._opening = validate(Opening, body.detail)
+        elif body.move == "join" and self.match:
+            self.match.join(validate(Joining, body.detail).seat)
+        elif body.move == "join":
+            self._joined.append(validate(Joining, body.detail))
+        elif body.move == "start" and self._opening and not self.match:
+            self.match = Match.start(
+                find_game(self._opening.game, self._opening.version),
+                [joining.seat for joining in self._joined],
+                self.seed,
+                bots=[joining.seat for joining in self._joined if joining.bot],
+                options=self._opening.options,
+            )
+        elif body.move not in ("resume", "close") or not self.match:
+            raise Refusal(f'The host cannot "{body.move}" here.')
+
+
+def _recall(match: Match, body: chain.Body, note: str | None) -> Move:
+    if body.via not in chain.MOVE_CHANNELS:
+        raise Refusal(f'"{body.via}" is no way to move.')
+    if body.actor not in match.dealer.seats and body.via != "clock":
+        raise Refusal(f"{body.actor} has no seat.")
+    if body.via == "bot" and not match.is_bot(body.actor):
+        raise Refusal(f"No bot plays for {body.actor}.")
+    move = match.recall(body.actor, body.move, body.key, noted="note" in body.detail)
+    if (move.text, move.key) != (body.move, body.key):
+        raise Refusal(f'It would have been logged as "{move.text}", answering {move.key}.')
+    if body.via == "clock" and not (
+        move.question and match.default_move(move.question).text == move.text
+    ):
+        raise Refusal("The clock plays only the default.")
+    return replace(move, defaulted=body.via == "clock", note=Note(note) if note else move.note)

@@ -1,0 +1,94 @@
+"""Check an exported log, with no database and no network."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from typing import BinaryIO
+
+from service.audit import chain
+from service.audit.logfile import BadLog, Line, read_log, validate
+from service.audit.replay import Closing, Opening, Replay
+from service.engine import Refusal
+
+
+@dataclass(frozen=True)
+class Verdict:
+    table: str
+    game: str
+    entries: int
+    sealed: int
+    last_hash: str
+    # None while the game is unfinished.
+    winners: list[str] | None
+    replayed: bool
+
+
+def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
+    """Raises BadLog. A receipt is an entry's hash, or HASH:SIGNATURE."""
+    header, lines = read_log(file)
+    unseen = dict.fromkeys(receipt.partition(":")[0] for receipt in receipts)
+    first = last = None
+    sealed = 0
+    for line in lines:
+        if last and _is_host(last, "close"):
+            raise BadLog.at(line.seq, "it comes after the closing entry.")
+        first, last = first or line, line
+        sealed += line.salt is None
+        unseen.pop(line.hash, None)
+    if not (first and last and _is_host(first, "open")):
+        raise BadLog.at(1, "a log must start with its opening entry.")
+    try:
+        opening = validate(Opening, first.detail)
+    except ValueError as error:
+        raise BadLog.at(1, str(error)) from error
+    if header.game != opening.game:
+        raise BadLog.at(1, f"it opens a game of {opening.game}, but the header says {header.game}.")
+    _check_receipts(receipts, list(unseen), opening.site_key, header.table)
+
+    closing = _closing(last, opening) if _is_host(last, "close") else None
+    if closing and not sealed:
+        _replay(file, closing)
+    winners = closing.winners if closing else None
+    replayed = bool(closing and not sealed)
+    return Verdict(header.table, opening.game, last.seq, sealed, last.hash, winners, replayed)
+
+
+def _is_host(line: Line, move: str) -> bool:
+    return (line.via, line.move) == (chain.HOST, move)
+
+
+def _check_receipts(receipts: Sequence[str], unseen: Sequence[str], key: str, table: str) -> None:
+    for entry_hash, _, signature in (receipt.partition(":") for receipt in receipts):
+        if signature and not chain.is_signed(key, table, entry_hash, signature):
+            raise BadLog(f"Receipt {entry_hash} is not signed by the key that this log names.")
+    if unseen:
+        raise BadLog(
+            f"Receipt {unseen[0]} matches no entry. If it is from this table and older than "
+            "the export, the log has been cut short or rewritten."
+        )
+
+
+def _closing(line: Line, opening: Opening) -> Closing:
+    try:
+        closing = validate(Closing, line.detail)
+        if chain.secret_commitment(closing.secret) != opening.secret_commitment:
+            raise ValueError("its secret is not the one that entry 1 committed to.")
+    except ValueError as error:
+        raise BadLog.at(line.seq, str(error)) from error
+    return closing
+
+
+def _replay(file: BinaryIO, closing: Closing) -> None:
+    replay = Replay(closing.secret)
+    for line in read_log(file)[1]:
+        body = line.body()
+        assert body
+        try:
+            replay.feed(body)
+        except (Refusal, ValueError) as error:
+            raise BadLog.at(line.seq, f'"{line.move}" does not replay. {error}') from error
+        transfers = replay.match.take_effects().transfers if replay.match else []
+        if line.transfers != [list(astuple(transfer)) for transfer in transfers]:
+            raise BadLog.at(line.seq, "its transfers are not those that the rules make.")
+    result = replay.match.result if replay.match else None
+    if result is None or result.winners != closing.winners:
+        raise BadLog.at(line.seq, "its result is not the one that the moves give.")

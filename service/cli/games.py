@@ -1,0 +1,67 @@
+"""Commands about the games themselves. They need no database."""
+
+import hashlib
+import json
+
+import click
+
+from service.cli.base import json_flag, set_option, turnpost
+from service.engine.bots import play_out
+from service.engine.match import Match
+from service.games import all_games, find_game
+
+MAX_SIMULATED_MOVES = 20_000
+
+
+@turnpost.command()
+@json_flag
+def games(as_json: bool) -> None:
+    """List the games and their options."""
+    if as_json:
+        rows = [
+            {
+                "name": game.name,
+                "title": game.title,
+                "min_players": game.min_players,
+                "max_players": game.max_players,
+                "options": {option.name: option.help for option in game.options},
+            }
+            for game in all_games()
+        ]
+        click.echo(json.dumps(rows))
+        return
+    for game in all_games():
+        click.echo(f"{game.name}: {game.title}, for {game.table_sizes} players")
+        for option in game.options:
+            click.echo(f"  --set {option.name}=...  {option.help}")
+
+
+@turnpost.command()
+@click.argument("game_name", metavar="GAME")
+@click.option("--players", type=click.IntRange(0, 1000), help="The default is the smallest table.")
+@click.option("--games", "count", type=click.IntRange(1), default=100, show_default=True)
+@click.option("--seed", default="0", show_default=True, help="The same seed plays the same games.")
+@set_option
+@json_flag
+def simulate(
+    game_name: str,
+    players: int | None,
+    count: int,
+    seed: str,
+    options: tuple[tuple[str, str], ...],
+    as_json: bool,
+) -> None:
+    """Let bots play GAME in memory."""
+    game = find_game(game_name)
+    size = game.min_players if players is None else players
+    seats = [f"bot{number + 1}" for number in range(size)]
+    finished = moves = 0
+    for number in range(count):
+        dice_seed = hashlib.sha256(json.dumps([seed, number]).encode()).digest()
+        match = Match.start(game, seats, dice_seed, bots=seats, options=dict(options))
+        moves += sum(1 for _ in play_out(match, MAX_SIMULATED_MOVES))
+        finished += match.result is not None
+    if as_json:
+        click.echo(json.dumps({"games": count, "finished": finished, "moves": moves}))
+    else:
+        click.echo(f"{finished} of {count} games finished, in {moves} moves.")

@@ -1,0 +1,93 @@
+"""Commands that start, show and mend tables."""
+
+import json
+from dataclasses import asdict
+from datetime import timedelta
+
+import click
+from sqlmodel import col, select
+
+from service import clock
+from service.cli.base import Parsed, json_flag, open_site, pair, set_option, turnpost
+from service.rendering import render
+from service.store.models import Table
+from service.tables import advance
+from service.tables.loading import find_table, load_match
+from service.tables.lobby import Entrant, bots, start_table
+from service.tables.position import position, stored_dues
+
+Pairs = tuple[tuple[str, str], ...]
+
+
+@turnpost.command()
+@click.argument("game")
+@click.option("--player", "players", type=pair("NAME=ADDRESS"), multiple=True, help="Seat someone.")
+@click.option("--bots", "bot_count", type=click.IntRange(0, 1000), default=0, help="Seat bots.")
+@click.option(
+    "--moderator", "moderators", metavar="ADDRESS", multiple=True, help="Told if the table halts."
+)
+@click.option(
+    "--deadline",
+    type=Parsed("DURATION", clock.parse_duration),
+    default="2d",
+    show_default=True,
+    help="The time for a move.",
+)
+@set_option
+@json_flag
+def new(
+    game: str,
+    players: Pairs,
+    bot_count: int,
+    moderators: tuple[str, ...],
+    deadline: timedelta,
+    options: Pairs,
+    as_json: bool,
+) -> None:
+    """Start a table of GAME at once, and mail the players their deal."""
+    people = [Entrant(name, address) for name, address in players]
+    table_id = start_table(
+        open_site(),
+        game,
+        [*people, *bots(bot_count, people)],
+        move_time=deadline,
+        options=dict(options),
+        moderators=moderators,
+    )
+    click.echo(json.dumps({"table": table_id}) if as_json else f"Table {table_id} has started.")
+
+
+@turnpost.command()
+@json_flag
+def tables(as_json: bool) -> None:
+    """List the tables, oldest first."""
+    with open_site().database.reading() as session:
+        query = select(Table.id, Table.game, Table.status).order_by(col(Table.created_at))
+        rows = session.exec(query).all()
+    if as_json:
+        click.echo(json.dumps([{"table": id_, "game": g, "status": s} for id_, g, s in rows]))
+    else:
+        click.echo("\n".join("  ".join(row) for row in rows) or "There are no tables yet.")
+
+
+@turnpost.command()
+@click.argument("table_id", metavar="TABLE")
+@json_flag
+def show(table_id: str, as_json: bool) -> None:
+    """Print what a spectator sees of TABLE."""
+    with open_site().database.reading() as session:
+        table = find_table(session, table_id)
+        seen = position(table, load_match(session, table), stored_dues(session, table), None)
+    click.echo(json.dumps(asdict(seen)) if as_json else render("answers/show.txt", position=seen))
+
+
+@turnpost.command()
+@click.argument("table_id", metavar="TABLE")
+def retry(table_id: str) -> None:
+    """Set a halted TABLE going again."""
+    site = open_site()
+    advance.retry(site, table_id)
+    with site.database.reading() as session:
+        if find_table(session, table_id).status == "halted":
+            raise click.ClickException("The table has halted again: the fault is still there.")
+    click.echo("The table is going again.")

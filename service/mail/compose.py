@@ -1,0 +1,72 @@
+"""Turn an outbox row into a mail."""
+
+import re
+from email import policy
+from email.headerregistry import Address
+from email.message import EmailMessage
+from email.utils import format_datetime
+
+from sqlmodel import Session
+
+from service.audit.chain import sign_receipt
+from service.mail.reading import CLOSING, OPENING
+from service.rendering import render
+from service.site import Site
+from service.store.models import Outbox, Seat
+from service.tables.letters import Letter, Notice
+from service.tables.tokens import reply_address, seat_link
+
+# Folding at 78 columns would turn a long Message-ID into an encoded word.
+_WIRE = policy.SMTP.clone(max_line_length=998, cte_type="7bit")
+_MARKERS = re.compile(r"\[(?=(?:end of )?turnpost)", re.IGNORECASE)
+
+
+def compose(site: Site, session: Session, row: Outbox) -> bytes:
+    domain = site.settings.address.partition("@")[2]
+    message = EmailMessage()
+    message["From"] = Address("Turnpost", addr_spec=site.settings.address)
+    message["To"] = row.recipient
+    message["Date"] = format_datetime(row.queued_at)
+    message["Message-ID"] = row.message_id
+    thread = [f"<table.{row.table_id}@{domain}>", *filter(None, [row.in_reply_to])]
+    message["In-Reply-To"] = thread[-1]
+    message["References"] = " ".join(thread)
+    message["Auto-Submitted"] = "auto-replied" if row.in_reply_to else "auto-generated"
+    message["X-Auto-Response-Suppress"] = "All"
+    message["X-Turnpost-Table"] = row.table_id
+    message["X-Turnpost-Kind"] = row.kind
+    if row.seat_id:
+        _write_letter(site, session, row, message)
+    else:
+        notice = Notice.model_validate_json(row.letter)
+        message["Subject"] = notice.subject
+        message.set_content(notice.text, cte=_encoding(notice.text))
+    return message.as_bytes(policy=_WIRE)
+
+
+def _write_letter(site: Site, session: Session, row: Outbox, message: EmailMessage) -> None:
+    # A marker inside a player's words would let them end the quote in someone else's reply.
+    letter = Letter.model_validate_json(_MARKERS.sub("(", row.letter))
+    position = letter.position
+    seat = session.get_one(Seat, row.seat_id)
+    # One subject for the whole game keeps it in one thread.
+    message["Subject"] = f"{position.title}, table {position.table} ({position.seat})"
+    reply_to = reply_address(site.settings, seat, letter.mark)
+    message["Reply-To"] = Address("Turnpost", addr_spec=reply_to)
+    context = {
+        "letter": letter,
+        "position": position,
+        "link": seat_link(site, session, seat),
+        "signature": sign_receipt(site.signing_key, position.table, position.receipt),
+        "opening": OPENING,
+        "closing": CLOSING,
+    }
+    text, html = render("mail/letter.txt", **context), render("mail/letter.html", **context)
+    message.set_content(text, cte=_encoding(text))
+    message.add_alternative(html, subtype="html", cte=_encoding(html))
+
+
+def _encoding(text: str) -> str:
+    """Leave the text readable as it stands where the standard allows it."""
+    fits = text.isascii() and max(map(len, text.splitlines())) < 998
+    return "7bit" if fits else "quoted-printable"

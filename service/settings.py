@@ -1,0 +1,164 @@
+"""The operator's settings, read from the environment."""
+
+import ipaddress
+import os
+import secrets
+import tempfile
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+from urllib.parse import SplitResult, urlsplit
+
+from platformdirs import user_data_dir
+
+from service.addresses import parse_address
+
+T = TypeVar("T")
+
+# A local part may have 64 octets, and a reply token takes 33 of them.
+_LONGEST_LOCAL_PART = 31
+
+
+class BadSetting(Exception):
+    """The message tells the operator what to change."""
+
+
+class Listen(NamedTuple):
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    @property
+    def url(self) -> str:
+        everywhere = self.host in ("0.0.0.0", "::")
+        return f"http://{Listen('localhost', self.port) if everywhere else self}"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+@dataclass(frozen=True)
+class Settings:
+    data_dir: Path
+    database_url: str = field(repr=False)
+    redis_url: str | None = field(repr=False)
+    http_listen: Listen
+    smtp_listen: Listen
+    base_url: str | None
+    address: str
+    relay: SplitResult | None = field(repr=False)
+    given_keys: tuple[str, ...] = field(repr=False)
+    rate_limits: bool
+
+    @classmethod
+    def read(cls, environ: Mapping[str, str] = os.environ, *, port_host: str = "") -> "Settings":
+        """`port_host` is the interface to listen on when only PORT is set."""
+
+        def setting(name: str, parse: Callable[[str], T], default: T) -> T:
+            try:
+                return parse(text) if (text := environ.get(name, "").strip()) else default
+            except ValueError as error:
+                raise BadSetting(f"{name} is wrong: {error}.") from error
+
+        data_dir = setting("TURNPOST_DATA_DIR", Path, Path(user_data_dir("turnpost")))
+        data_dir = data_dir.expanduser().resolve()
+        http = setting("PORT", lambda port: _listen(f"{port_host}:{port}"), _listen("8000"))
+        return cls(
+            data_dir=data_dir,
+            database_url=setting("DATABASE_URL", _database, f"sqlite:///{data_dir}/turnpost.db"),
+            redis_url=setting("REDIS_URL", lambda u: _url(u, "redis", "rediss").geturl(), None),
+            http_listen=setting("TURNPOST_HTTP_LISTEN", _listen, http),
+            smtp_listen=setting("TURNPOST_SMTP_LISTEN", _listen, _listen("2525")),
+            base_url=setting("TURNPOST_BASE_URL", _base_url, None),
+            address=setting("TURNPOST_ADDRESS", _sender, "play@localhost"),
+            relay=setting("TURNPOST_RELAY_URL", _relay, None),
+            given_keys=setting("TURNPOST_SECRET_KEYS", _keys, ()),
+            rate_limits=setting("TURNPOST_RATE_LIMITS", _switch, True),
+        )
+
+    def folder(self) -> Path:
+        """The data folder, made if need be. It holds every secret, so it is the owner's alone."""
+        try:
+            self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise BadSetting(f"TURNPOST_DATA_DIR can't be used: {error}.") from error
+        return self.data_dir
+
+    @cached_property
+    def secret_keys(self) -> tuple[str, ...]:
+        """Newest first."""
+        if self.given_keys:
+            return self.given_keys
+        path = self.folder() / "secret-key"
+        if not path.exists():
+            _write_once(path, secrets.token_urlsafe(32))
+        return (path.read_text().strip(),)
+
+
+def _write_once(path: Path, text: str) -> None:
+    # Processes that start together must end up with one key, and never see half of it.
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+        draft.write(text)
+        draft.flush()
+        os.fsync(draft.fileno())
+        try:
+            os.link(draft.name, path)
+        except FileExistsError:
+            return
+
+
+def _listen(text: str) -> Listen:
+    host, _, port = text.rpartition(":")
+    if not port.isdecimal() or not 0 < int(port) < 65536:
+        raise ValueError("it must be HOST:PORT, with a port from 1 to 65535")
+    return Listen(host.strip("[]") or "127.0.0.1", int(port))
+
+
+def _url(text: str, *schemes: str) -> SplitResult:
+    url = urlsplit(text)
+    if url.scheme not in schemes or not url.hostname or url.port == 0:
+        raise ValueError(f"it must start with {' or '.join(s + '://' for s in schemes)} and a host")
+    return url
+
+
+def _base_url(text: str) -> str:
+    return _url(text, "http", "https").geturl().rstrip("/")
+
+
+def _relay(text: str) -> SplitResult:
+    return _url(text, "smtp", "smtp+starttls", "smtps")
+
+
+def _database(text: str) -> str:
+    scheme, _, rest = text.partition("://")
+    if scheme in ("postgres", "postgresql", "postgresql+psycopg"):
+        return f"postgresql+psycopg://{rest}"
+    if scheme != "sqlite" or len(rest) < 2:
+        raise ValueError("it must start with postgresql:// or sqlite:/// and name a database")
+    return text
+
+
+def _sender(text: str) -> str:
+    address = parse_address(text)
+    local = address.partition("@")[0]
+    if "+" in local or len(local) > _LONGEST_LOCAL_PART:
+        raise ValueError(f"before the @ it may have {_LONGEST_LOCAL_PART} characters, and no +")
+    return address
+
+
+def _keys(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(","))))
+
+
+def _switch(text: str) -> bool:
+    if text.lower() not in ("on", "off"):
+        raise ValueError('it must be "on" or "off"')
+    return text.lower() == "on"

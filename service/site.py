@@ -1,0 +1,45 @@
+"""One installation of Turnpost: its settings, its database and its way to wake a worker."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from sqlmodel import Session
+
+from service.broker import Bell, celery_app
+from service.settings import Settings
+from service.store.database import Database
+from service.store.models import SiteValue
+
+
+@dataclass
+class Site:
+    settings: Settings
+    database: Database
+    bell: Bell = field(default_factory=Bell)
+
+    @classmethod
+    def open(cls, settings: Settings) -> "Site":
+        if settings.database_url.startswith("sqlite"):
+            settings.folder()
+        app = celery_app(settings.redis_url) if settings.redis_url else None
+        return cls(settings, Database(settings.database_url), Bell(app))
+
+    @cached_property
+    def signing_key(self) -> Ed25519PrivateKey:
+        """Signs receipts. It is made with the database and outlives any rotation of link keys."""
+        with self.database.reading() as session:
+            key = session.get_one(SiteValue, "signing_key").value
+        return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(key))
+
+    def base_url(self, session: Session) -> str:
+        if self.settings.base_url:
+            return self.settings.base_url
+        announced = session.get(SiteValue, "web_url")
+        return announced.value if announced else self.settings.http_listen.url
+
+    def announce_web(self) -> None:
+        """Record where the web process listens: a worker's own PORT says nothing about that."""
+        with self.database.writing() as session:
+            url = self.settings.base_url or self.settings.http_listen.url
+            session.merge(SiteValue(name="web_url", value=url))

@@ -1,0 +1,1 @@
+"""Alembic revisions. `service.store.schema` runs them."""

@@ -1,0 +1,200 @@
+"""The SQL tables. JSON is kept as text, because PostgreSQL's jsonb would reorder it."""
+
+from datetime import datetime
+
+from sqlalchemy import BigInteger, Index, Integer, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+SQLModel.metadata.naming_convention = {
+    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "pk": "pk_%(table_name)s",
+}
+
+# SQLite counts up only in a column of type INTEGER, which has 64 bits there anyway.
+_SERIAL = BigInteger().with_variant(Integer, "sqlite")
+
+
+class SiteValue(SQLModel, table=True):
+    __tablename__ = "site_value"
+
+    name: str = Field(primary_key=True)
+    value: str
+
+
+class Player(SQLModel, table=True):
+    id: int = Field(default=None, primary_key=True)
+    # Where mail goes. It is one of the player's Address rows.
+    email: str
+
+
+class Address(SQLModel, table=True):
+    """An address from which a player's replies are accepted."""
+
+    email: str = Field(primary_key=True)
+    player_id: int = Field(foreign_key="player.id", index=True)
+
+
+class Table(SQLModel, table=True):
+    __tablename__ = "game_table"
+
+    id: str = Field(primary_key=True)
+    game: str
+    version: int
+    options: str
+    created_at: datetime
+    move_seconds: int
+    secret: str
+    seed: str = ""
+    # playing, halted or finished
+    status: str = "playing"
+    halted_at: datetime | None = None
+    # Set while bots have moves left that one transaction did not get to.
+    resume_at: datetime | None = Field(default=None, index=True)
+    last_seq: int = 0
+    last_hash: str
+    public_seq: int = 0
+    public_hash: str = ""
+    last_event: int = 0
+    # A cache: the game as it stood after entry `checkpoint_seq`.
+    checkpoint: str | None = None
+    checkpoint_seq: int = 0
+
+
+class Moderator(SQLModel, table=True):
+    table_id: str = Field(foreign_key="game_table.id", primary_key=True)
+    email: str = Field(primary_key=True)
+
+
+class Seat(SQLModel, table=True):
+    __table_args__ = (UniqueConstraint("table_id", "name"),)
+
+    id: int = Field(default=None, primary_key=True)
+    table_id: str = Field(foreign_key="game_table.id")
+    name: str
+    # None for a bot.
+    player_id: int | None = Field(default=None, foreign_key="player.id", index=True)
+    # Part of the seat's link and reply addresses. A new one revokes them all.
+    nonce: str
+    # The latest entry that this seat may see and the public may not.
+    private_seq: int = 0
+    private_hash: str = ""
+    mailed_event: int = 0
+
+
+class OpenQuestion(SQLModel, table=True):
+    """Who is awaited, and until when. `due` is None where no answer is owed."""
+
+    __tablename__ = "question"
+
+    table_id: str = Field(foreign_key="game_table.id", primary_key=True)
+    seat: str = Field(primary_key=True)
+    key: str = Field(primary_key=True)
+    due: datetime | None = Field(default=None, index=True)
+
+
+class LogEntry(SQLModel, table=True):
+    """A link of the hash chain. Append-only, as are events and transfers."""
+
+    __tablename__ = "entry"
+
+    table_id: str = Field(foreign_key="game_table.id", primary_key=True)
+    seq: int = Field(primary_key=True)
+    at: str
+    actor: str
+    via: str
+    move: str
+    key: str | None
+    detail: str
+    salt: str
+    commitment: str
+    hash: str
+    note: str | None
+    note_salt: str | None
+    # Who may see it while the game runs: "*", or seat names with spaces between.
+    readers: str
+
+
+class TableEvent(SQLModel, table=True):
+    """Something told to one seat, or to everyone ("*"). `number` orders them and is never shown."""
+
+    __tablename__ = "event"
+
+    table_id: str = Field(foreign_key="game_table.id", primary_key=True)
+    audience: str = Field(primary_key=True)
+    number: int = Field(primary_key=True)
+    seq: int
+    at: datetime
+    text: str
+
+
+class LedgerRow(SQLModel, table=True):
+    __tablename__ = "transfer"
+
+    table_id: str = Field(foreign_key="game_table.id", primary_key=True)
+    seq: int = Field(primary_key=True)
+    position: int = Field(primary_key=True)
+    source: str
+    target: str
+    asset: str
+    amount: int = Field(sa_type=BigInteger)
+    kind: str
+    memo: str
+
+
+class Inbox(SQLModel, table=True):
+    """Something a seat sent. It is stored before it is acknowledged."""
+
+    __table_args__ = (
+        UniqueConstraint("seat_id", "fingerprint"),
+        Index(None, "status", "table_id", "id"),
+    )
+
+    id: int = Field(default=None, primary_key=True, sa_type=_SERIAL)
+    table_id: str = Field(foreign_key="game_table.id")
+    seat_id: int = Field(foreign_key="seat.id")
+    # Equal for two deliveries of one thing.
+    fingerprint: str
+    received_at: datetime
+    # mail or link
+    via: str
+    text: str
+    # What it answers: the question with this key, or the seat's questions numbered up to `mark`.
+    key: str | None = None
+    mark: int = 0
+    sender: str | None = None
+    message_id: str | None = None
+    # waiting, then the result in `outcome`
+    status: str = "waiting"
+    outcome: str | None = None
+
+
+class RawMail(SQLModel, table=True):
+    """The mail behind an inbox row, as it arrived."""
+
+    __tablename__ = "raw_mail"
+
+    inbox_id: int = Field(foreign_key="inbox.id", primary_key=True, sa_type=BigInteger)
+    raw: bytes
+
+
+class Outbox(SQLModel, table=True):
+    """A mail that is owed. `letter` is what it says, as of the transaction that queued it."""
+
+    id: int = Field(default=None, primary_key=True, sa_type=_SERIAL)
+    table_id: str = Field(foreign_key="game_table.id")
+    seat_id: int | None = Field(default=None, foreign_key="seat.id", index=True)
+    kind: str
+    recipient: str
+    message_id: str = Field(unique=True)
+    in_reply_to: str | None = None
+    letter: str
+    queued_at: datetime
+    # queued, sent or failed
+    status: str = "queued"
+    # When to try next, or when the sender's lease ends. None once it is sent or has failed.
+    due: datetime | None = Field(default=None, index=True)
+    attempts: int = 0
+    sent_at: datetime | None = None
+    error: str | None = None

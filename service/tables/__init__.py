@@ -1,0 +1,1 @@
+"""The one road: from the inbox, through the rules, to the log and the outbox."""

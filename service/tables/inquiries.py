@@ -1,0 +1,43 @@
+"""Commands that ask about a table and change nothing."""
+
+from sqlmodel import Session
+
+from service.engine import Command, Number, listing
+from service.engine.match import Match
+from service.engine.shared import shared_commands
+from service.rendering import render, rules_text
+from service.store.models import Table
+from service.tables.log import told
+from service.tables.position import questions_to_show
+
+USUAL_LOG = 100
+LONGEST_LOG = 2000
+
+
+def inquiries(session: Session, table: Table, match: Match, seat: str) -> list[Command]:
+    def show_help() -> str:
+        asked = [c for question in questions_to_show(match, seat) for c in question.ask.commands]
+        always = [*commands, *shared_commands(match.dealer, seat)]
+        return render("answers/help.txt", asked=asked, always=always)
+
+    def show_status() -> str:
+        if match.result:
+            return "The game is over."
+        return f"The table is waiting for {listing(match.awaited()) or 'nobody'}."
+
+    def show_log(count: int | None) -> str:
+        return render("answers/log.txt", events=told(session, table, seat, count or USUAL_LOG))
+
+    commands = [
+        *match.game.inquiries(match.view(seat)),
+        Command("status", "Get the current position.", answer=show_status),
+        Command("help", "List what you can type.", answer=show_help),
+        Command("rules", "Get the rules of the game.", answer=lambda: rules_text(table.game)),
+        Command(
+            "log",
+            f"Get the last {USUAL_LOG} events, or as many as you name.",
+            [Number("count", 1, LONGEST_LOG, optional=True)],
+            answer=show_log,
+        ),
+    ]
+    return commands

@@ -1,0 +1,49 @@
+"""Find a table, and rebuild its game from the checkpoint and the entries since."""
+
+import json
+
+from sqlmodel import Session, col, select
+
+from service.audit.export import body_of, entries
+from service.audit.replay import Replay
+from service.engine import Refusal
+from service.engine.match import Match
+from service.games import find_game
+from service.store.models import OpenQuestion, Seat, Table
+
+
+def find_table(session: Session, table_id: str) -> Table:
+    table = session.get(Table, table_id.strip().lower())
+    if table is None:
+        raise Refusal(f'There is no table "{table_id}".')
+    return table
+
+
+def lock_table(session: Session, table_id: str) -> Table:
+    # FOR NO KEY UPDATE shuts out other writers of the table, and still lets its inbox fill.
+    return session.get_one(Table, table_id, with_for_update={"key_share": True})
+
+
+def seats_at(session: Session, table: Table) -> dict[str, Seat]:
+    seats = session.exec(select(Seat).where(Seat.table_id == table.id).order_by(col(Seat.id)))
+    return {seat.name: seat for seat in seats}
+
+
+def open_questions(session: Session, table: Table) -> dict[tuple[str, str], OpenQuestion]:
+    rows = session.exec(select(OpenQuestion).where(OpenQuestion.table_id == table.id))
+    return {(row.seat, row.key): row for row in rows}
+
+
+def load_match(session: Session, table: Table) -> Match:
+    replay, after = Replay(table.secret), 0
+    if table.checkpoint:
+        game = find_game(table.game, table.version)
+        seed, options = bytes.fromhex(table.seed), json.loads(table.options)
+        replay.match = Match.resume(game, table.checkpoint, seed, options)
+        after = table.checkpoint_seq
+    for page in entries(session, table.id, after) if after < table.last_seq else ():
+        for entry in page:
+            replay.feed(body_of(entry), entry.note)
+    assert replay.match
+    replay.match.take_effects()
+    return replay.match

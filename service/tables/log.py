@@ -1,0 +1,111 @@
+"""Append to a table's log, and read back its events."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import insert
+from sqlmodel import Session, col, select
+
+from service import clock
+from service.audit import chain
+from service.engine import EVERYONE, Note
+from service.engine.dealer import Effects
+from service.store.models import LedgerRow, LogEntry, Seat, Table, TableEvent
+
+
+@dataclass(frozen=True)
+class Told:
+    """An event as its reader gets it."""
+
+    at: str
+    text: str
+    private: bool
+
+
+@dataclass
+class Log:
+    """The log of a locked table."""
+
+    session: Session
+    table: Table
+    seats: Mapping[str, Seat]
+    now: datetime
+
+    def append(
+        self,
+        move: str,
+        detail: Mapping[str, Any],
+        *,
+        actor: str = chain.HOST,
+        via: str = chain.HOST,
+        key: str | None = None,
+        readers: Sequence[str] = (EVERYONE,),
+        note: Note | None = None,
+    ) -> None:
+        table = self.table
+        salt, note_salt = chain.new_secret(), None
+        if note:
+            note_salt = chain.new_secret()
+            detail = {**detail, "note": chain.commit(note_salt, note.text)}
+        at = clock.stamp(self.now, "milliseconds")
+        body = chain.Body(table.last_seq + 1, at, actor, via, move, key, detail)
+        commitment = chain.commit(salt, body)
+        table.last_seq, table.last_hash = body.seq, chain.link(table.last_hash, commitment)
+        row = vars(body) | {
+            "detail": json.dumps(detail),
+            "salt": salt,
+            "commitment": commitment,
+            "hash": table.last_hash,
+            "note": note.text if note else None,
+            "note_salt": note_salt,
+            "readers": " ".join(readers),
+        }
+        self._insert(LogEntry, [row])
+        if EVERYONE in readers:
+            table.public_seq, table.public_hash = table.last_seq, table.last_hash
+        for seat in (self.seats[name] for name in readers if name in self.seats):
+            seat.private_seq, seat.private_hash = table.last_seq, table.last_hash
+
+    def record(self, effects: Effects) -> None:
+        """Store what the latest entry caused."""
+        table, seq = self.table, self.table.last_seq
+        events = [
+            {"seq": seq, "at": self.now, "number": number, "audience": name, "text": event.text}
+            for number, event in enumerate(effects.events, start=table.last_event + 1)
+            for name in event.audience
+        ]
+        table.last_event += len(effects.events)
+        self._insert(TableEvent, events)
+        transfers = enumerate(effects.transfers)
+        self._insert(LedgerRow, [{"seq": seq, "position": n, **vars(t)} for n, t in transfers])
+
+    def _insert(self, model: type, rows: Sequence[Mapping[str, Any]]) -> None:
+        if rows:
+            stamped = [{"table_id": self.table.id, **row} for row in rows]
+            self.session.connection().execute(insert(model), stamped)
+
+
+def receipt(table: Table, seat: Seat | None) -> str:
+    """The hash of the latest entry that the seat may see."""
+    return seat.private_hash if seat and seat.private_seq > table.public_seq else table.public_hash
+
+
+def told(
+    session: Session, table: Table, seat: str | None, limit: int, after: int = 0
+) -> list[Told]:
+    """The last `limit` events that the seat may see, oldest first."""
+    rows: list[TableEvent] = []
+    # A query for each audience walks the index backwards and stops, however long the game is.
+    for audience in filter(None, (EVERYONE, seat)):
+        rows += session.exec(
+            select(TableEvent)
+            .where(TableEvent.table_id == table.id, TableEvent.audience == audience)
+            .where(TableEvent.number > after)
+            .order_by(col(TableEvent.number).desc())
+            .limit(limit)
+        )
+    latest = sorted(rows, key=lambda row: row.number)[-limit:]
+    return [Told(clock.stamp(row.at), row.text, row.audience != EVERYONE) for row in latest]

@@ -1,0 +1,29 @@
+"""What became of something that a seat sent."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+Result = Literal["applied", "refused", "stale", "held"]
+
+
+class Step(BaseModel):
+    """One command. `move` is how it was understood, and `answer` an inquiry's answer."""
+
+    typed: str
+    result: Result
+    move: str | None = None
+    answer: str | None = None
+    reason: str | None = None
+    nearest: list[str] = []
+
+
+class Outcome(BaseModel):
+    steps: list[Step]
+    # Sentences of a mail that were taken for chat.
+    ignored: list[str] = []
+    receipt: str = ""
+
+    @property
+    def result(self) -> Result:
+        return next((step.result for step in self.steps if step.result != "applied"), "applied")

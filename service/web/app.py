@@ -1,0 +1,89 @@
+"""The Flask application."""
+
+import logging
+
+from flask import Flask, Response, jsonify
+from flask.typing import ResponseReturnValue
+from sqlalchemy.exc import SQLAlchemyError
+from werkzeug.exceptions import HTTPException, ServiceUnavailable
+
+from service.games import all_games, find_game
+from service.rendering import render, rules_text
+from service.site import Site
+from service.store.models import SiteValue
+from service.web import mailbox, seats
+from service.web.context import current_site, wants_json
+
+MAX_REQUEST = 256 * 1024
+
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; img-src 'self' data:; frame-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    # A seat's address is its key, and must not travel to another site.
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "X-Robots-Tag": "noindex",
+}
+
+log = logging.getLogger(__name__)
+
+
+class _App(Flask):
+    def log_exception(self, exc_info: object) -> None:
+        # Flask's own message names the path, which for a seat is a secret.
+        log.exception("A request failed")
+
+
+def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
+    app = _App(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.extensions["site"] = site
+    app.register_blueprint(seats.blueprint)
+    if with_mailbox:
+        app.register_blueprint(mailbox.blueprint)
+    app.get("/")(lambda: render("web/home.html", games=all_games(), mailbox=with_mailbox))
+    app.get(f"/rules/<any({','.join(repr(game.name) for game in all_games())}):name>")(rules)
+    app.get("/site.css")(stylesheet)
+    app.get("/healthz")(healthz)
+    app.after_request(_add_headers)
+    app.register_error_handler(HTTPException, _explain)
+    app.register_error_handler(SQLAlchemyError, _database_is_down)
+    return app
+
+
+def rules(name: str) -> str:
+    return render("web/rules.html", game=find_game(name), text=rules_text(name))
+
+
+def stylesheet() -> Response:
+    css = render("web/site.css", games=[game.name for game in all_games()])
+    return Response(css, mimetype="text/css", headers={"Cache-Control": "max-age=600"})
+
+
+def healthz() -> dict[str, str]:
+    with current_site().database.reading() as session:
+        session.get_one(SiteValue, "signing_key")
+    return {"status": "ok"}
+
+
+def _add_headers(response: Response) -> Response:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
+    return response
+
+
+def _explain(error: HTTPException) -> ResponseReturnValue:
+    headers = [(name, value) for name, value in error.get_headers() if name != "Content-Type"]
+    if wants_json():
+        return jsonify(result="error", reason=error.description), error.code or 500, headers
+    return render("web/error.html", error=error), error.code or 500, headers
+
+
+def _database_is_down(error: SQLAlchemyError) -> ResponseReturnValue:
+    log.error("The database failed: %s", error)
+    reason = "The database is out of reach. Try again in a minute: a repeat does no harm."
+    return _explain(ServiceUnavailable(reason, retry_after=30))

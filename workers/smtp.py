@@ -1,0 +1,80 @@
+"""The SMTP listener. It takes mail for this site's own addresses, and never relays."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from aiosmtpd.smtp import SMTP, Envelope, Session
+
+from service.mail.inbound import Undeliverable, is_ours, receive
+from service.mail.reading import MAX_BYTES, Unreadable
+from service.site import Site
+from workers.ports import bind
+
+MAX_RECIPIENTS = 20
+
+log = logging.getLogger(__name__)
+
+
+class _Server(SMTP):
+    # The standard allows 1,000 octets, but some clients send HTML as one long line.
+    line_length_limit = 1_000_000
+
+
+class Handler:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+
+    async def handle_RCPT(  # noqa: N802
+        self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
+    ) -> str:
+        if len(envelope.rcpt_tos) >= MAX_RECIPIENTS:
+            return "452 4.5.3 Too many recipients"
+        if not await asyncio.to_thread(is_ours, self._site, address):
+            return "550 5.1.1 No such address here. Reply to one of your game's mails."
+        envelope.rcpt_tos.append(address)
+        return "250 2.1.5 OK"
+
+    async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:  # noqa: N802
+        raw, sender = envelope.original_content or b"", (envelope.mail_from or "").strip("<>")
+        try:
+            await asyncio.to_thread(receive, self._site, raw, envelope.rcpt_tos, sender)
+        except Unreadable as error:
+            return f"554 5.6.0 {error}"
+        except Undeliverable as error:
+            return f"550 5.1.1 {error}"
+        return "250 2.0.0 Stored"
+
+    async def handle_exception(self, error: Exception) -> str:
+        # aiosmtpd would answer 500, and the sender would give the mail up for good.
+        log.error("A mail could not be stored", exc_info=error)
+        return "451 4.3.0 The mail could not be stored. Try again later."
+
+
+@contextmanager
+def listening(site: Site) -> Iterator[None]:
+    sock = bind(site.settings.smtp_listen, "TURNPOST_SMTP_LISTEN")
+    loop = asyncio.new_event_loop()
+    handler, name = Handler(site), site.settings.address.partition("@")[2]
+
+    def connect() -> SMTP:
+        return _Server(
+            handler,
+            hostname=name,
+            ident="Turnpost",
+            data_size_limit=MAX_BYTES,
+            enable_SMTPUTF8=True,
+            loop=loop,
+        )
+
+    server = loop.run_until_complete(loop.create_server(connect, sock=sock))
+    thread = threading.Thread(target=loop.run_forever, name="smtp", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        loop.call_soon_threadsafe(server.close)
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join(timeout=5)

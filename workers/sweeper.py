@@ -1,0 +1,39 @@
+"""A job repeated on a timer. It needs no broker, so it also finds work whose call was lost."""
+
+import logging
+import threading
+from collections.abc import Callable
+
+from sqlalchemy.exc import SQLAlchemyError
+
+INTERVAL = 1.0
+
+log = logging.getLogger(__name__)
+
+
+class Sweeper(threading.Thread):
+    def __init__(self, name: str, job: Callable[[], None]) -> None:
+        super().__init__(name=name, daemon=True)
+        self._job = job
+        self._woken = threading.Event()
+        self._stopping = False
+
+    def wake(self) -> None:
+        """Run the job now. Calls that arrive while it runs are merged into one more run."""
+        self._woken.set()
+
+    def run(self) -> None:
+        while not self._stopping:
+            self._woken.clear()
+            try:
+                self._job()
+            except SQLAlchemyError as error:
+                log.error("The %s sweep can't use the database: %s", self.name, error)
+            except Exception:
+                log.exception("The %s sweep failed", self.name)
+            self._woken.wait(INTERVAL)
+
+    def stop(self) -> None:
+        self._stopping = True
+        self.wake()
+        self.join(timeout=5)

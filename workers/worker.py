@@ -1,0 +1,61 @@
+"""The Celery worker: its two tasks, and the sweeps beside them."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from celery import Celery
+from celery.worker import state
+
+from service import broker
+from service.mail.outbound import send_due
+from service.site import Site
+from service.tables.advance import advance, sweep
+from workers.sweeper import Sweeper
+
+THREADS = 4
+
+
+def _prepare(site: Site) -> Celery:
+    if site.bell.app is None:
+        site.bell.app = broker.celery_app("memory://localhost")
+        site.bell.app.conf.broker_transport = "workers.transport:Transport"
+    site.bell.app.set_default()
+    return site.bell.app
+
+
+@contextmanager
+def working(site: Site) -> Iterator[threading.Thread]:
+    """Run a worker beside the caller. With no REDIS_URL its broker is in this process."""
+    app = _prepare(site)
+    # One thread does all the sending, so a relay that hangs holds up no game.
+    mail = Sweeper("mail", lambda: send_due(site))
+    tables = Sweeper("tables", lambda: sweep(site))
+
+    @app.task(name=broker.ADVANCE, shared=False, lazy=False)
+    def advance_table(table_id: str) -> None:
+        advance(site, table_id)
+
+    @app.task(name=broker.SEND, shared=False, lazy=False)
+    def send_mail() -> None:
+        mail.wake()
+
+    controller: Any = app.WorkController(
+        pool="threads",
+        concurrency=THREADS,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    )
+    celery = threading.Thread(target=controller.start, name="celery", daemon=True)
+    for thread in (celery, tables, mail):
+        thread.start()
+    try:
+        yield celery
+    finally:
+        tables.stop()
+        # The flag that Celery's own signal handlers set. Its loop looks at it between messages.
+        state.should_stop = 0  # type: ignore[assignment]
+        celery.join(timeout=3)
+        mail.stop()
