@@ -20,10 +20,10 @@ class Transport(memory.Transport):
     Channel = Channel
     polling_interval = None
 
-    def drain_events(self, connection: Any, **options: Any) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None) -> None:  # type: ignore[override]
         _published.clear()
         try:
             super().drain_events(connection, timeout=0)
         except TimeoutError:
-            if not _published.wait(min(options.get("timeout") or 0.5, 0.5)):
+            if not _published.wait(min(timeout or 0.5, 0.5)):
                 raise

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from service.engine.commands import Command, Values
 from service.engine.refusals import Prose, Refusal
-from service.engine.slots import FILLERS, Slot, Text
+from service.engine.slots import FILLERS, Slot
 from service.engine.words import Line, listing
 
 MAX_WORDS = 120
@@ -136,13 +136,15 @@ def _read(line: Line, command: Command, start: _Start) -> list[Reading]:
 
 def _shortfall(line: Line, command: Command, best: _Attempt) -> Refusal:
     lacking = _lacking(command, best)
+    if command.barred and (best.found or best.end == len(line.words)):
+        return _Incomplete(command.barred)
     form = f'The form is "{command.usage}".'
     if best.end == len(line.words):
         return _Incomplete(f"That leaves out the {listing(s.name for s in lacking)}. {form}")
     kind = _Incomplete if best.found else _Unrelated
     word = line.as_typed(best.end)[:40]
-    if lacking and not isinstance(lacking[0], Text):
-        return kind(f'I can\'t read "{word}" as the {lacking[0].name}. {form}')
+    if lacking:
+        return kind(f'I can\'t read "{word}" as the {lacking[0].name}. {lacking[0].hint or form}')
     return kind(f'I can\'t tell what "{word}" means there. {form}')
 
 

@@ -17,6 +17,7 @@ FILLERS = frozenset(
     | {"please", "space", "square", "thanks", "the", "to", "with"}
 )
 MAX_TEXT = 2000
+_MAX_HINTED = 20
 
 Meanings = tuple[str, ...]
 
@@ -49,6 +50,11 @@ class Slot(ABC):
     def write(self, value: Any) -> str:
         return str(value)
 
+    @property
+    def hint(self) -> str:
+        """A sentence on what belongs here, for someone who typed something else."""
+        return ""
+
 
 @dataclass(frozen=True)
 class _Named(Slot):
@@ -61,6 +67,13 @@ class _Named(Slot):
     @cached_property
     def names(self) -> Vocabulary:
         return self.vocabulary or Vocabulary(self.options)
+
+    @property
+    def hint(self) -> str:
+        labels = [self.names.label(value) for value in dict.fromkeys(self.options)]
+        if len(labels) > _MAX_HINTED:
+            return f"The choice runs from {labels[0]} to {labels[-1]}."
+        return f"You can name {listing(labels, 'or')}." if labels else ""
 
     def _pick(self, meanings: Meanings) -> str:
         offered = [value for value in meanings if value in self.options]

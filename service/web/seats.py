@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import asdict
 
-from flask import Blueprint, abort, redirect, request
+from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlmodel import Session
 
@@ -85,7 +85,9 @@ def move(token: str) -> ResponseReturnValue:
         reason = "This Idempotency-Key was already used for another move. Use a new one."
         return {"result": "refused", "reason": reason}, 422
     outcome = outcome_of(site, stored.id, PATIENCE)
-    return redirect(f"{token}?sent={row.fingerprint}", 303) if from_page else _report(outcome)
+    if from_page:
+        return redirect(url_for(".show", token=token, sent=row.fingerprint), 303)
+    return _report(outcome)
 
 
 def _posted() -> tuple[str, str | None, str | None]:

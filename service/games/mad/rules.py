@@ -30,6 +30,11 @@ from service.games.mad.view import MadView
 CORE = "table:core"
 # House rule: the book's table of starting hands is missing.
 HAND_SIZES = {2: 7, 3: 6, 4: 5, 5: 5, 6: 4}
+# What players of other card games will try.
+_NEVER = (
+    Command("pass", "", barred="Nobody may pass: every turn places a card."),
+    Command("draw", "", barred="Nobody may draw by choice, and you have a legal move."),
+)
 
 
 @dataclass
@@ -46,7 +51,7 @@ class Mad(Game[MadState, MadView]):
     min_players = 2
     max_players = 6
     options = (Option("hand", "Cards dealt to each player.", whole_number(2, 20)),)
-    verbs = ("play", "place", "put")
+    verbs = ("play", "place", "put", "pass", "draw")
     state_type = MadState
 
     def check(self, seats: Sequence[str], options: Mapping[str, Any]) -> str | None:
@@ -164,7 +169,7 @@ def _ask_to_place(state: MadState, dealer: Dealer) -> Ask:
         prompt = "Place a card beside one with the same number or element."
     legal = placements(state.core, hand, proliferation=proliferation)
     card, space = min(legal, key=lambda option: len(critical_spaces(state.core, *option)))
-    return Ask(state.player, "place", prompt, [play], default=f"play {card} {space}")
+    return Ask(state.player, "place", prompt, [play, *_NEVER], default=f"play {card} {space}")
 
 
 def _pick_up(state: MadState, dealer: Dealer, spaces: Sequence[str]) -> None:
