@@ -1,0 +1,67 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from service.store.database import Database
+from service.store.schema import migrate
+from tests.support import servers
+from tests.support.room import Room
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _no_settings_from_outside(monkeypatch, tmp_path):
+    for name in list(os.environ):
+        if name.startswith("TURNPOST_") or name in ("DATABASE_URL", "REDIS_URL", "PORT"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("TURNPOST_DATA_DIR", str(tmp_path))
+
+
+@pytest.fixture(scope="session")
+def _empty_sqlite(tmp_path_factory):
+    path = tmp_path_factory.mktemp("template") / "turnpost.db"
+    database = Database(f"sqlite:///{path}")
+    migrate(database)
+    database.engine.dispose()
+    return path
+
+
+@pytest.fixture(scope="session")
+def _postgres():
+    with servers.postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres_url(_postgres):
+    return _postgres.new_database()
+
+
+@pytest.fixture
+def redis_url():
+    with servers.redis() as url:
+        yield url
+
+
+@pytest.fixture
+def room(_empty_sqlite, tmp_path):
+    """A site on SQLite, with mail and links at hand."""
+    shutil.copy(_empty_sqlite, tmp_path / "turnpost.db")
+    with Room() as room:
+        yield room
+
+
+@pytest.fixture
+def postgres_room(postgres_url, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", postgres_url)
+    with Room() as room:
+        yield room
+
+
+@pytest.fixture(params=["room", "postgres_room"], ids=["sqlite", "postgres"])
+def any_room(request):
+    return request.getfixturevalue(request.param)

@@ -1,0 +1,84 @@
+"""Mail as a player gets it and answers it, and a relay that keeps what it is handed."""
+
+import email
+import re
+from contextlib import contextmanager
+from email import policy
+from email.message import EmailMessage
+from email.utils import make_msgid, parseaddr
+
+from aiosmtpd.controller import Controller
+
+from tests.support.servers import free_port
+
+
+class Mail:
+    def __init__(self, raw):
+        self.raw = raw
+        self.message = email.message_from_bytes(raw, policy=policy.default)
+        self.to = str(self.message["To"])
+        self.kind = self.message["X-Turnpost-Kind"]
+        self.reply_to = parseaddr(self.message["Reply-To"] or "")[1]
+        self.text = self.message.get_body(("plain",)).get_content().replace("\r\n", "\n")
+
+    @property
+    def html(self):
+        return self.message.get_body(("html",)).get_content()
+
+    @property
+    def link(self):
+        return re.search(r"http\S+/s/\S+", self.text)[0]
+
+    @property
+    def example(self):
+        return re.search(r"For example: (.+)", self.text)[1]
+
+    @property
+    def receipt(self):
+        return ":".join(re.search(r"Receipt: (\w+)\nSignature: (\w+)", self.text).groups())
+
+    def answer(self, typed, **headers):
+        """A reply with the typed text on top and this mail quoted below."""
+        reply = EmailMessage()
+        usual = {
+            "From": self.to,
+            "To": self.reply_to,
+            "Subject": f"Re: {self.message['Subject']}",
+            "Message-ID": make_msgid(domain="example.org"),
+            "In-Reply-To": self.message["Message-ID"],
+        }
+        for name, value in (usual | headers).items():
+            reply[name] = value
+        quote = "".join(f"> {line}\n" for line in self.text.splitlines())
+        attribution = "On Fri, 1 Jan 2027 at 09:00, Turnpost <play@localhost> wrote:"
+        reply.set_content(f"{typed}\n\n{attribution}\n{quote}")
+        return reply.as_bytes(policy=policy.SMTP)
+
+
+class Sink:
+    """Answers with the lines in `refusals` first, then accepts."""
+
+    def __init__(self):
+        self.port = free_port()
+        self.mails = []
+        self.refused = []
+        self.refusals = []
+
+    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        mail = Mail(envelope.original_content)
+        if self.refusals:
+            self.refused.append(mail)
+            return self.refusals.pop(0)
+        self.mails.append(mail)
+        return "250 OK"
+
+    @contextmanager
+    def listening(self, **options):
+        controller = Controller(
+            self, "127.0.0.1", self.port, server_hostname="relay", ready_timeout=30, **options
+        )
+        controller.start()
+        try:
+            yield self
+        finally:
+            controller.stop()

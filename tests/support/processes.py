@@ -1,0 +1,81 @@
+"""Turnpost as its operator runs it: real processes, with real SMTP in and out."""
+
+import json
+import os
+import smtplib
+import subprocess
+import sys
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.support.post import Sink
+from tests.support.servers import eventually, free_port, running, wait_for_port
+
+BIN = Path(sys.executable).parent
+ROOT = Path(__file__).parents[2]
+
+
+class Service:
+    def __init__(self, **settings):
+        self.relay = Sink()
+        self.http_port, self.smtp_port = free_port(), free_port()
+        self.environment = {
+            **os.environ,
+            "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+            "TURNPOST_HTTP_LISTEN": f"127.0.0.1:{self.http_port}",
+            "TURNPOST_SMTP_LISTEN": f"127.0.0.1:{self.smtp_port}",
+            "TURNPOST_RELAY_URL": f"smtp://127.0.0.1:{self.relay.port}",
+            **settings,
+        }
+
+    @contextmanager
+    def serve(self):
+        with self._up([BIN / "turnpost", "serve"]):
+            yield self
+
+    @contextmanager
+    def procfile(self, workers=1):
+        honcho = [BIN / "honcho", "-f", ROOT / "Procfile", "-e", os.devnull, "start"]
+        subprocess.run([*honcho, "release"], env=self.environment, check=True)
+        with self._up([*honcho, "-c", f"worker={workers}", "web", "worker", "smtp"]):
+            yield self
+
+    @contextmanager
+    def _up(self, command):
+        with self.relay.listening(), running(command, env=self.environment):
+            eventually(lambda: self.fetch(f"http://127.0.0.1:{self.http_port}/healthz"), "health")
+            wait_for_port(self.smtp_port)
+            yield
+
+    def turnpost(self, *arguments):
+        command = [BIN / "turnpost", *map(str, arguments)]
+        return subprocess.check_output(command, env=self.environment, text=True)
+
+    def new(self, game, names, *flags):
+        players = [f"--player={name}={name}@example.org" for name in names]
+        return json.loads(self.turnpost("new", game, *players, *flags, "--json"))["table"]
+
+    def fetch(self, url, body=None):
+        headers = {"Accept": "application/json", "Content-Type": "application/json"}
+        request = urllib.request.Request(url, json.dumps(body).encode() if body else None, headers)
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+            return json.load(response)
+
+    def smtp(self):
+        return smtplib.SMTP("127.0.0.1", self.smtp_port, "client")
+
+    def reply(self, mail, typed):
+        """Answer a mail over SMTP, and wait for the answer to that."""
+        before = len(self.relay.mails)
+        with self.smtp() as smtp:
+            smtp.sendmail(mail.to, [mail.reply_to], mail.answer(typed))
+
+        def answers():
+            theirs = [other for other in self.relay.mails[before:] if other.to == mail.to]
+            return [other for other in theirs if other.message["Auto-Submitted"] == "auto-replied"]
+
+        return eventually(answers, f"an answer to {typed!r}")[0]
+
+    def mails_to(self, name):
+        return [mail for mail in self.relay.mails if mail.to == f"{name}@example.org"]

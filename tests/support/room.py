@@ -1,0 +1,127 @@
+"""A whole site in the test's own thread. A wake-up call runs its worker on the spot."""
+
+import json
+from urllib.parse import urlsplit
+
+from click.testing import CliRunner
+
+from service import broker
+from service.audit.export import export
+from service.cli import turnpost
+from service.cli.base import open_site
+from service.mail.inbound import receive
+from service.mail.outbound import send_due
+from service.tables.advance import advance, sweep
+from service.tables.loading import find_table, load_match, seats_at
+from service.tables.lobby import Entrant, start_table
+from service.tables.lobby import bots as make_bots
+from service.tables.tokens import seat_link
+from service.web.app import create_app
+from tests.support.post import Mail
+
+JSON = {"Accept": "application/json"}
+
+
+def run(*arguments, **options):
+    return CliRunner().invoke(
+        turnpost, list(map(str, arguments)), catch_exceptions=False, **options
+    )
+
+
+class Room:
+    def __init__(self):
+        self.site = open_site()
+        self.site.bell = self
+        self.workers_are_up = True
+        self.mails = []
+        self.browser = create_app(self.site, with_mailbox=True).test_client()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.site.database.engine.dispose()
+
+    def ring(self, task, *arguments):
+        if self.workers_are_up and task == broker.ADVANCE:
+            advance(self.site, *arguments)
+        elif self.workers_are_up:
+            send_due(self.site, self)
+
+    def carry(self, recipient, message):
+        self.mails.append(Mail(message))
+
+    def close(self):
+        """As a carrier, it holds nothing open."""
+
+    def sweep(self):
+        sweep(self.site)
+        send_due(self.site, self)
+
+    def start(self, game="mad", names=("north", "east", "south"), bots=0, **options):
+        people = [Entrant(name, f"{name}@example.org") for name in names]
+        self.table = start_table(self.site, game, [*people, *make_bots(bots)], **options)
+        return self.table
+
+    @property
+    def match(self):
+        with self.site.database.reading() as session:
+            return load_match(session, find_table(session, self.table))
+
+    @property
+    def mover(self):
+        return self.match.awaited()[0]
+
+    @property
+    def bystander(self):
+        return self.match.dealer.left_of(self.mover)
+
+    def mails_to(self, name):
+        return [mail for mail in self.mails if mail.to == f"{name}@example.org"]
+
+    def latest(self, name):
+        return self.mails_to(name)[-1]
+
+    def deliver(self, raw, recipient):
+        """The mails that a delivery gives rise to."""
+        before = len(self.mails)
+        receive(self.site, raw, [recipient])
+        return self.mails[before:]
+
+    def reply(self, mail, typed, **headers):
+        """Answer a mail, or a seat's latest. Returns the one answer that the sender gets."""
+        mail = self.latest(mail) if isinstance(mail, str) else mail
+        sent = self.deliver(mail.answer(typed, **headers), mail.reply_to)
+        (answer,) = [other for other in sent if other.to == mail.to]
+        return answer
+
+    def link(self, name):
+        with self.site.database.reading() as session:
+            seat = seats_at(session, find_table(session, self.table))[name]
+            return urlsplit(seat_link(self.site, session, seat)).path
+
+    def look(self, name):
+        return self.browser.get(self.link(name), headers=JSON).json
+
+    def post(self, name, move, key=None, **headers):
+        body = {"move": move} | ({"key": key} if key else {})
+        return self.browser.post(self.link(name), json=body, headers=headers)
+
+    def move(self, name, move=None):
+        """Answer the seat's first question by link, with its default if no move is given."""
+        ask = self.look(name)["asks"][0]
+        return self.post(name, move or ask["default"], ask["key"])
+
+    def play_to_the_end(self):
+        while awaited := self.match.awaited():
+            assert self.move(awaited[0]).status_code == 200
+
+    def export(self, sealed_for=None):
+        with self.site.database.reading() as session:
+            return list(
+                map(json.loads, export(session, find_table(session, self.table), sealed_for))
+            )
+
+    def moves(self):
+        entries = self.export()[1:]
+        return [(e["actor"], e["via"], e["move"]) for e in entries if e["via"] != "host"]

@@ -1,0 +1,104 @@
+"""Real servers, each started by the test that needs it, on a free port of loopback."""
+
+import itertools
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import psycopg
+import pytest
+
+
+def program(name):
+    """The program's path. Without it the test is skipped, or in CI fails."""
+    found = shutil.which(name) or shutil.which(name, path="/usr/sbin:/usr/local/sbin")
+    # Debian keeps PostgreSQL's programs off the PATH.
+    debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
+    if not (debian or found):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return str(debian[-1]) if debian else found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def eventually(attempt, what, seconds=60):
+    """The first true result of `attempt`. The limit only ends a test that would hang."""
+    give_up = time.monotonic() + seconds
+    while time.monotonic() < give_up:
+        try:
+            if result := attempt():
+                return result
+        except (OSError, psycopg.OperationalError):
+            pass
+        time.sleep(0.02)
+    pytest.fail(f"Gave up waiting for {what}")
+
+
+def wait_for_port(port):
+    eventually(lambda: socket.create_connection(("127.0.0.1", port)), f"port {port}").close()
+
+
+@contextmanager
+def running(command, stop=signal.SIGTERM, **options):
+    with subprocess.Popen(command, start_new_session=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.send_signal(stop)
+            try:
+                process.wait(20)
+            except subprocess.TimeoutExpired:
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+class Postgres:
+    def __init__(self, port):
+        self._url = f"postgresql://turnpost@127.0.0.1:{port}"
+        self._names = (f"site{number}" for number in itertools.count())
+
+    def run(self, statement):
+        with psycopg.connect(f"{self._url}/postgres", autocommit=True) as connection:
+            return connection.execute(statement)
+
+    def new_database(self):
+        name = next(self._names)
+        self.run(f"CREATE DATABASE {name}")
+        return f"{self._url}/{name}"
+
+
+@contextmanager
+def postgres():
+    initdb, server = program("initdb"), program("postgres")
+    # PostgreSQL refuses to run as root.
+    user = "nobody" if os.geteuid() == 0 else None
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+        options = {"user": user, "cwd": folder, "stdout": subprocess.DEVNULL}
+        setup = ["-D", "data", "-U", "turnpost", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
+        subprocess.run([initdb, *setup], check=True, **options)
+        port = free_port()
+        listen = ["-h", "127.0.0.1", "-p", str(port), "-k", "", "-F"]
+        command = [server, "-D", "data", *listen]
+        with running(command, signal.SIGINT, stderr=subprocess.DEVNULL, **options):
+            database = Postgres(port)
+            eventually(lambda: database.run("SELECT 1"), "PostgreSQL")
+            yield database
+
+
+@contextmanager
+def redis():
+    port = free_port()
+    command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with running(command, stdout=subprocess.DEVNULL):
+        wait_for_port(port)
+        yield f"redis://127.0.0.1:{port}/0"

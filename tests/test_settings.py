@@ -1,0 +1,60 @@
+from datetime import timedelta
+
+import pytest
+
+from service.clock import describe_duration, parse_duration
+from service.settings import BadSetting, Settings
+
+
+@pytest.mark.parametrize("scheme", ["postgres", "postgresql"])
+def test_both_spellings_of_postgresql_work(scheme):
+    settings = Settings.read({"DATABASE_URL": f"{scheme}://u:p@db/turnpost"})
+    assert settings.database_url == "postgresql+psycopg://u:p@db/turnpost"
+
+
+def test_port_is_honoured_unless_the_address_is_given_whole():
+    assert str(Settings.read({"PORT": "5000"}).http_listen) == "127.0.0.1:5000"
+    both = {"PORT": "5000", "TURNPOST_HTTP_LISTEN": "[::1]:81"}
+    assert Settings.read(both).http_listen == ("::1", 81)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("DATABASE_URL", "mysql://u:hunter2@db"),
+        ("TURNPOST_RELAY_URL", "http://u:hunter2@relay"),
+        ("TURNPOST_SMTP_LISTEN", "localhost"),
+        ("TURNPOST_ADDRESS", "play+x@example.org"),
+        ("TURNPOST_BASE_URL", "example.org"),
+        ("TURNPOST_RATE_LIMITS", "maybe"),
+    ],
+)
+def test_a_wrong_setting_is_named_without_its_password(name, value):
+    with pytest.raises(BadSetting, match=name) as refused:
+        Settings.read({name: value})
+    assert "hunter2" not in str(refused.value)
+
+
+def test_the_generated_key_is_made_once_and_kept_private(tmp_path):
+    assert Settings.read().secret_keys == Settings.read().secret_keys
+    assert (tmp_path / "secret-key").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "seconds", "described"),
+    [
+        ("5s", 5, "5 seconds"),
+        ("1h30m", 5400, "1 hour 30 minutes"),
+        ("1.5 Days", 129600, "1 day 12 hours"),
+        ("1w", 604800, "7 days"),
+    ],
+)
+def test_durations_are_read_and_written(typed, seconds, described):
+    assert parse_duration(typed) == timedelta(seconds=seconds)
+    assert describe_duration(timedelta(seconds=seconds)) == described
+
+
+@pytest.mark.parametrize("typed", ["", "2", "0s", "-1d", "2 months", "999d"])
+def test_a_wrong_duration_is_refused(typed):
+    with pytest.raises(ValueError, match="is not"):
+        parse_duration(typed)
