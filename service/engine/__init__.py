@@ -1,29 +1,37 @@
 """The game interface. A game imports from here, and from nowhere else in Turnpost."""
 
+from service.engine.cards import ACE, PACK, PACK_NAMES, PACK_SPELLINGS
 from service.engine.commands import CLOCK, Ask, Command, Move, Note, Play, ask, ask_each
-from service.engine.dealer import BANK, DECK, EVERYONE, Dealer
+from service.engine.dealer import BANK, DEALER, DECK, EVERYONE, Dealer
 from service.engine.dice import Dice
-from service.engine.game import Game, Option, whole_number
+from service.engine.game import Game, Option, switch, whole_number
 from service.engine.refusals import Refusal
-from service.engine.slots import NUMBER_WORDS, Choice, Many, Number, Text
+from service.engine.slots import NUMBER_WORDS, Choice, Groups, Many, Number, Numbered, Text
 from service.engine.words import Vocabulary, counted, listing
 
 __all__ = [
+    "ACE",
     "BANK",
     "CLOCK",
+    "DEALER",
     "DECK",
     "EVERYONE",
     "NUMBER_WORDS",
+    "PACK",
+    "PACK_NAMES",
+    "PACK_SPELLINGS",
     "Ask",
     "Choice",
     "Command",
     "Dealer",
     "Dice",
     "Game",
+    "Groups",
     "Many",
     "Move",
     "Note",
     "Number",
+    "Numbered",
     "Option",
     "Play",
     "Refusal",
@@ -33,5 +41,6 @@ __all__ = [
     "ask_each",
     "counted",
     "listing",
+    "switch",
     "whole_number",
 ]

@@ -38,6 +38,13 @@ class Command:
     names_object: bool = False
     # Whether the slots alone, with no verb, make the move.
     bare: bool = False
+    # Whether it is too costly to take from loose wording: "I resign" counts, "just resign" not.
+    grave: bool = False
+    # Whether its sender learns nothing by it. A run of such commands in one mail, with the
+    # command after them, is played whole or not at all.
+    revocable: bool = False
+    # Legal moves to show before any sampled ones.
+    examples: Sequence[str] = ()
     # Makes the command an inquiry: it is answered from the slots' values, and never logged.
     answer: Callable[..., str] | None = None
 

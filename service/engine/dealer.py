@@ -1,16 +1,19 @@
 """The rules' only way to touch the world: tell, roll, transfer and finish."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final
 
 from service.engine.commands import Note
 from service.engine.dice import Dice
+from service.engine.words import Vocabulary, plain_vocabulary
 
 EVERYONE: Final = "*"
 # The source of all cards and points, and the only account that may go below zero.
 BANK: Final = "bank"
 DECK: Final = "deck"
+# The house Dealer, who collects fees.
+DEALER: Final = "dealer"
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ class Books:
 
 
 class Dealer:
-    """Accounts are seat names, BANK, DECK, or a game's own with a colon, as in "table:core"."""
+    """Accounts are seats, BANK, DECK, DEALER, or a game's own, with a colon: "table:core"."""
 
     def __init__(self, books: Books, options: Mapping[str, Any], seed: bytes) -> None:
         self.books = books
@@ -70,6 +73,11 @@ class Dealer:
     @property
     def seats(self) -> Sequence[str]:
         return self.books.seats
+
+    @property
+    def seat_names(self) -> Vocabulary:
+        """For a slot that names a seat."""
+        return plain_vocabulary(tuple(self.seats))
 
     @property
     def contenders(self) -> list[str]:
@@ -106,6 +114,10 @@ class Dealer:
         """The account's cards of these kinds, in the order of `kinds`, with every copy."""
         held = self.books.balances.get(account, {})
         return [card for card in kinds if card in held for _ in range(held[card])]
+
+    def count(self, account: str, kinds: Container[str]) -> int:
+        """How many cards of these kinds the account holds."""
+        return sum(n for card, n in self.books.balances.get(account, {}).items() if card in kinds)
 
     def transfer(
         self, source: str, target: str, asset: str, amount: int, kind: str, memo: str = ""

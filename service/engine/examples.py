@@ -18,7 +18,8 @@ def legal_moves(command: Command) -> Iterator[str]:
     """The command's legal moves in a scattered order: all if they are few, else a sample."""
     if command.barred:
         return
-    seen = set()
+    yield from command.examples
+    seen = set(command.examples)
     for values in _candidates(command):
         filled = all(slot.optional or values[slot.name] is not None for slot in command.slots)
         if filled and not (command.check and command.check(**values)):

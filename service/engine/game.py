@@ -35,6 +35,15 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
     return parse
 
 
+def switch(text: str) -> bool:
+    """An option that is on or off."""
+    words = {"on": True, "yes": True, "true": True, "1": True}
+    words |= {"off": False, "no": False, "false": False, "0": False}
+    if text.strip().lower() not in words:
+        raise ValueError('it must be "on" or "off"')
+    return words[text.strip().lower()]
+
+
 class Game(ABC, Generic[State, View]):
     """A rule book. An instance keeps nothing: a table's facts are in its state and its dealer."""
 
@@ -47,6 +56,8 @@ class Game(ABC, Generic[State, View]):
     options: ClassVar[Sequence[Option]] = ()
     # Every verb of the game, so that a move sent out of turn is told apart from chat.
     verbs: ClassVar[Sequence[str]] = ()
+    # Assets whose balances and transfers are public. A game with any keeps a ledger for players.
+    currencies: ClassVar[Sequence[str]] = ()
     # A dataclass of plain data, saved as JSON between turns.
     state_type: type[State]
 

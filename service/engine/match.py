@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from service.engine.commands import CLOCK, Ask, Command, Move, Note, Play, Question
-from service.engine.dealer import EVERYONE, Books, Dealer, Effects, Result
+from service.engine.dealer import DEALER, EVERYONE, Books, Dealer, Effects, Result
 from service.engine.dice import Dice
 from service.engine.game import AnyGame
 from service.engine.parser import opens_with, parse
@@ -99,6 +99,14 @@ class Match:
         """The seats that owe an answer. This is public."""
         owing = {question.ask.seat for question in self.questions if question.ask.default}
         return [seat for seat in self.dealer.seats if seat in owing]
+
+    def standings(self) -> dict[str, dict[str, int]]:
+        """For each of the game's currencies, what every seat and the house Dealer hold."""
+        accounts = [*self.dealer.seats, DEALER]
+        return {
+            currency: {account: self.dealer.balance(account, currency) for account in accounts}
+            for currency in self.game.currencies
+        }
 
     def is_bot(self, seat: str) -> bool:
         return seat in self.dealer.books.bots or seat in self.dealer.books.resigned

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from service.engine.commands import Command, Values
 from service.engine.refusals import Prose, Refusal
-from service.engine.slots import FILLERS, Slot
+from service.engine.slots import FILLERS, Slot, Text
 from service.engine.words import Line, listing
 
 MAX_WORDS = 120
+_MAX_FILLERS = 5
 
 _LEAD_INS = (
     *("i would like to", "id like to", "i want to", "i am going to", "im going to", "i hereby"),
@@ -34,8 +35,9 @@ def parse(text: str, commands: Sequence[Command]) -> Reading:
     line = Line(text)
     readings: list[Reading] = []
     refusals: list[Refusal] = []
+    openings = list(_openings(line))
     for command in commands:
-        for start in _starts(line, command):
+        for start in _starts(line, openings, command):
             try:
                 readings += _read(line, command, start)
             except Refusal as refusal:
@@ -59,6 +61,10 @@ def opens_with(text: str, verbs: Sequence[str]) -> bool:
     """Whether the text sets out like a command with one of these verbs."""
     line = Line(text)
     return any(line.skip(verb, at) for at in _openings(line) for verb in verbs)
+
+
+def speaks_of_self(words: Sequence[str]) -> bool:
+    return any(word in ("i", "id", "ill", "im") for word in words)
 
 
 class _Incomplete(Refusal):
@@ -86,14 +92,16 @@ def _openings(line: Line) -> Iterator[int]:
         yield at
 
 
-def _starts(line: Line, command: Command) -> Iterator[_Start]:
+def _starts(line: Line, openings: Sequence[int], command: Command) -> Iterator[_Start]:
     """The words at which the command's slots may start."""
     text = command.text_slot
     if "?" in line.text and not text and not command.answer:
         return
     # "I say we wait" and "Say, is it my turn?" are chat, and must not go to the whole table.
     chatty = text and not text.optional
-    for at in [0] if chatty else _openings(line):
+    for at in [0] if chatty else openings:
+        if command.grave and at and not speaks_of_self(line.words[:at]):
+            continue
         for verb in (command.verb, *command.aliases):
             end = line.skip(verb, at)
             if end and not (chatty and line.after(end).startswith(",")):
@@ -108,15 +116,33 @@ def _walk(
     """Every way to fill some of the slots from here on, fullest first."""
     for index, slot in enumerate(slots):
         rest = [*(() if ordered else slots[:index]), *slots[index + 1 :]]
-        at = so_far.end if slot.lead in FILLERS else line.skip(slot.lead, so_far.end)
-        for end, found in slot.spans(line, at) if at is not None else ():
+        spans = list(_spans(line, slot, so_far.end))
+        # Before text, the shortest name wins: "tell ann a secret" is for ann, and not for anna.
+        for end, found in spans[::-1] if isinstance(slots[-1], Text) else spans:
             further = _Attempt({**so_far.found, slot.name: found}, end)
             yield from _walk(line, rest, further, ordered=ordered)
         if ordered and not slot.optional:
             break
-    if so_far.end < min(len(line.words), MAX_WORDS) and line.words[so_far.end] in FILLERS:
+    if _may_skip(line, so_far.end) and not (slots and isinstance(slots[0], Text)):
         yield from _walk(line, slots, so_far._replace(end=so_far.end + 1), ordered=ordered)
     yield so_far
+
+
+def _spans(line: Line, slot: Slot, at: int) -> Iterator[tuple[int, Any]]:
+    if not slot.lead or slot.lead in FILLERS:
+        yield from slot.spans(line, at)
+    elif after := line.skip(slot.lead, at):
+        yield from slot.spans(line, after)
+        while _may_skip(line, after):
+            after += 1
+            yield from slot.spans(line, after)
+
+
+def _may_skip(line: Line, at: int) -> bool:
+    """Whether this word is a filler. A long run of them is no English, and is slow to search."""
+    run = line.words[max(at - _MAX_FILLERS, 0) : at + 1]
+    endless = len(run) > _MAX_FILLERS and FILLERS.issuperset(run)
+    return at < len(line.words) and line.words[at] in FILLERS and not endless
 
 
 def _lacking(command: Command, attempt: _Attempt) -> list[Slot]:

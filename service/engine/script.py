@@ -5,12 +5,16 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from service.engine.slots import FILLERS
 from service.engine.words import Line
 
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+")
 _LIST_MARK = re.compile(r"(?:[-*•]|\d{1,2}[.)])\s+")
 # A line that stops on one of these goes on in the next, however short it is.
-_HANGING = frozenset({"to", "not", "never", "wont", "dont", "cant", "if", "or", "might", "may"})
+_HANGING = frozenset(
+    {"to", "not", "never", "wont", "dont", "cant", "if", "or", "might", "may", "should", "could"}
+    | {"would", "cannot", "shouldnt", "wouldnt", "couldnt", "didnt", "than", "maybe", "perhaps"}
+)
 
 
 class Kind(Enum):
@@ -18,6 +22,10 @@ class Kind(Enum):
     COMMAND = auto()
     # A command whose text runs to the end of the line, such as `say`.
     TALK = auto()
+    # A costly command with no "I" before it, which could as well be a taunt: "Resign."
+    GRAVE = auto()
+    # It reads as a command, but may be the end of the sentence or message before it.
+    DOUBTFUL = auto()
 
 
 class Sentence(NamedTuple):
@@ -25,42 +33,75 @@ class Sentence(NamedTuple):
     kind: Kind
 
 
-def split(typed: str, classify: Callable[[str], Kind]) -> list[Sentence]:
+Classify = Callable[[str], Kind]
+
+
+def count_sentences(typed: str) -> int:
+    lines = filter(None, map(str.strip, typed.splitlines()))
+    return sum(len(_SENTENCE_END.findall(line)) + 1 for line in lines)
+
+
+def split(typed: str, classify: Classify, is_legal: Callable[[str], bool]) -> list[Sentence]:
+    """A command takes in what follows it, if that is no command and the two make a legal move.
+
+    So a list of hands may have one on each line, and a long list of cards may be wrapped.
+    """
+    joined: list[Sentence] = []
+    for sentence in _sentences(typed, classify):
+        if joined and (joined[-1].kind, sentence.kind) == (Kind.COMMAND, Kind.PROSE):
+            start = joined[-1].text
+            longer = f"{start}{' ' if _wrapped(start, sentence.text) else ' / '}{sentence.text}"
+            if set(Line(sentence.text).words) - FILLERS and is_legal(longer):
+                joined[-1] = Sentence(longer, Kind.COMMAND)
+                continue
+        joined.append(sentence)
+    return joined
+
+
+def _sentences(typed: str, classify: Classify) -> list[Sentence]:
     sentences: list[Sentence] = []
-    previous = ""
+    above = ""
     for line in map(str.strip, typed.splitlines()):
         found = _split_line(line, classify)
-        last = sentences[-1] if previous and found else None
-        if last and last.kind is not Kind.COMMAND and _runs_on(previous, line):
-            if last.kind is Kind.TALK and all(s.kind is Kind.PROSE for s in found):
-                sentences[-1] = Sentence(f"{last.text} {line}", Kind.TALK)
-                found = []
-            elif not previous.endswith((".", "!", "?", ":")):
-                # "...so I am not going to" and then "resign": the client broke the line.
-                found[0] = Sentence(found[0].text, Kind.PROSE)
+        if above and found and sentences[-1].kind in (Kind.PROSE, Kind.TALK):
+            unfinished = _hangs(above) or (_wrapped(above, line) and above[-1] not in ".!?:")
+            only_chat = all(sentence.kind is Kind.PROSE for sentence in found)
+            if sentences[-1].kind is Kind.TALK and unfinished and only_chat:
+                found = [Sentence(f"{sentences.pop().text} {line}", Kind.TALK)]
+            elif _in_doubt(found[0], above, unfinished):
+                found[0] = Sentence(found[0].text, Kind.DOUBTFUL)
         sentences += found
-        previous = line
+        above = line
     return sentences
 
 
-def _runs_on(previous: str, line: str) -> bool:
+def _wrapped(above: str, line: str) -> bool:
     """Whether a mail client may have broken one line in two here."""
-    wrapped = len(previous) <= 80 and len(previous) + len(line.split()[0]) >= 68
-    hanging = previous[-1].isalpha() and Line(previous[-20:]).words[-1] in _HANGING
-    return wrapped or hanging
+    return len(above) <= 80 and len(above) + len(line.split()[0]) >= 68
 
 
-def _split_line(line: str, classify: Callable[[str], Kind]) -> list[Sentence]:
+def _hangs(line: str) -> bool:
+    return line[-1].isalpha() and bool(_HANGING.intersection(Line(line[-20:]).words[-1:]))
+
+
+def _in_doubt(first: Sentence, above: str, unfinished: bool) -> bool:
+    if first.kind is Kind.COMMAND:
+        # A word or two falls on a line of its own by chance. A whole move hardly does.
+        return _hangs(above) or (unfinished and len(first.text.split()) <= 2)
+    return first.kind is not Kind.PROSE and (unfinished or _wrapped(above, first.text))
+
+
+def _split_line(line: str, classify: Classify) -> list[Sentence]:
     if mark := _LIST_MARK.match(line):
         line = line[mark.end() :]
     sentences: list[Sentence] = []
     while line:
         first, *rest = _SENTENCE_END.split(line, maxsplit=1)
         kind = classify(first)
+        in_chat = sentences and sentences[-1].kind is Kind.PROSE
         if kind is Kind.TALK:
             # "Nice one. Tell bob I said so" is chat; "play 7pu c3. say your go" is not.
-            in_chat = sentences and sentences[-1].kind is Kind.PROSE
             return [*sentences, Sentence(line, Kind.PROSE if in_chat else kind)]
-        sentences.append(Sentence(first, kind))
+        sentences.append(Sentence(first, Kind.DOUBTFUL if in_chat and kind is Kind.GRAVE else kind))
         line = "".join(rest)
     return sentences

@@ -3,12 +3,11 @@
 from service.engine.commands import Command, Move
 from service.engine.dealer import EVERYONE, Dealer
 from service.engine.slots import Choice, Text
-from service.engine.words import Vocabulary
 
 
 def shared_commands(dealer: Dealer, seat: str) -> list[Command]:
     others = [other for other in dealer.seats if other != seat]
-    listener = Choice("name", others, Vocabulary(dealer.seats), "You are {} yourself.")
+    listener = Choice("name", others, dealer.seat_names, "You are {} yourself.")
     over = "The game is over." if dealer.books.result else None
     resigned = "You have already resigned." if seat in dealer.books.resigned else None
     return [
@@ -19,7 +18,9 @@ def shared_commands(dealer: Dealer, seat: str) -> list[Command]:
             [listener, Text("message", private=True)],
             barred=over,
         ),
-        Command("resign", "Leave the game for good.", public=True, barred=over or resigned),
+        Command(
+            "resign", "Leave the game for good.", public=True, grave=True, barred=over or resigned
+        ),
     ]
 
 

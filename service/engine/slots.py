@@ -2,19 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from service.engine.dice import Dice
 from service.engine.refusals import Refusal
-from service.engine.words import Line, Vocabulary, counted, listing
+from service.engine.words import Line, Vocabulary, counted, listing, plain_vocabulary
 
 # Words that make a move read like English and add nothing to it.
 FILLERS = frozenset(
     {"a", "an", "and", "at", "card", "cards", "in", "into", "my", "number", "on", "onto"}
-    | {"please", "space", "square", "thanks", "the", "to", "with"}
+    | {"please", "space", "square", "thanks", "the", "to", "with", "your", "/"}
 )
 MAX_TEXT = 2000
 _MAX_HINTED = 20
@@ -66,7 +66,7 @@ class _Named(Slot):
 
     @cached_property
     def names(self) -> Vocabulary:
-        return self.vocabulary or Vocabulary(self.options)
+        return self.vocabulary or plain_vocabulary(tuple(self.options))
 
     @property
     def hint(self) -> str:
@@ -107,6 +107,7 @@ class Many(_Named):
     _: KW_ONLY
     least: int = 1
     most: int | None = None
+    _skipped: ClassVar = FILLERS
 
     def spans(self, line: Line, at: int) -> Iterator[tuple[int, Any]]:
         found: list[Meanings] = []
@@ -116,7 +117,7 @@ class Many(_Named):
                 at, meanings = names[0]
                 end = at
                 found.append(meanings)
-            elif found and line.words[at] in FILLERS:
+            elif found and line.words[at] in self._skipped:
                 at += 1
             else:
                 break
@@ -155,6 +156,83 @@ class Many(_Named):
 
 
 @dataclass(frozen=True)
+class Groups(Many):
+    """Several lists of the options, with "/" between. `least` and `most` bound each list.
+
+    A shortcut is a word that stands for a whole value, which is worked out when it is used.
+    """
+
+    _: KW_ONLY
+    shortcuts: Mapping[str, Callable[[], Sequence[Sequence[str]]]] = field(default_factory=dict)
+    _skipped: ClassVar = FILLERS - {"/"}
+
+    def spans(self, line: Line, at: int) -> Iterator[tuple[int, Any]]:
+        for shortcut in self.shortcuts:
+            if end := line.skip(shortcut, at):
+                yield end, shortcut
+        groups = []
+        end = at
+        while span := next(super().spans(line, at), None):
+            end = at = span[0]
+            groups.append(span[1])
+            while at < len(line.words) and line.words[at] in FILLERS:
+                if self.names.find(line, at):
+                    break
+                at += 1
+        if groups:
+            yield end, groups
+
+    def settle(self, found: Any) -> Any:
+        if isinstance(found, str):
+            return tuple(map(tuple, self.shortcuts[found]()))
+        groups = tuple(tuple(map(self._pick, group)) for group in found)
+        self._check_copies([value for group in groups for value in group])
+        for group in groups:
+            try:
+                self._check_count(group)
+            except Refusal as refusal:
+                raise Refusal(f'{refusal} Put "/" between the {self.name}.') from None
+        return groups
+
+    def sample(self, dice: Dice) -> Any:
+        group = super().sample(dice)
+        return group and (group,)
+
+    def write(self, value: Any) -> str:
+        return " / ".join(map(" ".join, value))
+
+
+def _number(line: Line, at: int) -> Iterator[tuple[int, int]]:
+    word = line.words[at] if at < len(line.words) else ""
+    if word in NUMBER_WORDS:
+        yield at + 1, NUMBER_WORDS.index(word)
+    elif word.removeprefix("-").isdecimal() and len(word) < 16:
+        yield at + 1, int(word)
+
+
+@dataclass(frozen=True)
+class Numbered(Slot):
+    """One of some numbered things, such as offers. `missing` is the reason for any other number."""
+
+    options: Sequence[int]
+    missing: str = "You can't choose number {} now."
+
+    def spans(self, line: Line, at: int) -> Iterator[tuple[int, int]]:
+        return _number(line, at)
+
+    def settle(self, found: int) -> int:
+        if found not in self.options:
+            raise Refusal(self.missing.format(found))
+        return found
+
+    def sample(self, dice: Dice) -> int | None:
+        return dice.choice(self.options) if self.options else None
+
+    def every(self) -> Sequence[int]:
+        return self.options
+
+
+@dataclass(frozen=True)
 class Number(Slot):
     """A whole number from `least` to `most`."""
 
@@ -162,11 +240,7 @@ class Number(Slot):
     most: int
 
     def spans(self, line: Line, at: int) -> Iterator[tuple[int, int]]:
-        word = line.words[at] if at < len(line.words) else ""
-        if word in NUMBER_WORDS:
-            yield at + 1, NUMBER_WORDS.index(word)
-        elif word.removeprefix("-").isdecimal() and len(word) < 16:
-            yield at + 1, int(word)
+        return _number(line, at)
 
     def settle(self, found: int) -> int:
         if not self.least <= found <= self.most:
@@ -195,6 +269,9 @@ class Text(Slot):
 
     def spans(self, line: Line, at: int) -> Iterator[tuple[int, str]]:
         rest = line.after(at)
+        if rest.startswith(("-", ".", "_")) and rest[1:2].isalnum():
+            # This is the middle of a name, such as Mary-Jane.
+            return
         # One line, so that no part of it can stand alone in a mail and be taken for a command.
         if text := " ".join((rest[1:] if rest.startswith((":", ",")) else rest).split()):
             yield len(line.words), text

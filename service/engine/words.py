@@ -3,21 +3,25 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
-_WORD = re.compile(r"[♠♥♦♣♤♡♢♧/|]|(?<!\S)-\d+(?!\w)|[^\W_]+(?:['’][^\W_]+)*")
+_WORD = re.compile(r"[♠♥♦♣♤♡♢♧/|;+)\]]|(?<!\S)-\d+(?!\w)|[^\W_]+(?:['’][^\W_]+)*")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u2060\ufeff"))
 _APOSTROPHES = dict.fromkeys(map(ord, "'’"))
 _LONGEST_NAME = 6
+# Marks that can part one group of cards from the next. They are all read as "/".
+_DIVIDERS = dict.fromkeys(map(ord, "|;+)]"), "/")
+_FOLDED = _APOSTROPHES | _DIVIDERS
 
 
 class Line:
     """A command as typed: its words without case or punctuation, and the text behind them."""
 
     def __init__(self, text: str) -> None:
-        self.text = unicodedata.normalize("NFC", text).translate(_INVISIBLE).strip()
+        self.text = unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
         self._found = list(_WORD.finditer(self.text))
         self.words = [
-            unicodedata.normalize("NFKC", found[0]).casefold().translate(_APOSTROPHES)
+            unicodedata.normalize("NFKC", found[0]).casefold().translate(_FOLDED)
             for found in self._found
         ]
 
@@ -42,6 +46,7 @@ def _squash(words: Sequence[str]) -> Iterator[str]:
         yield key
 
 
+@lru_cache(maxsize=8192)
 def _key(spelling: str) -> str:
     return ["", *_squash(Line(spelling).words)][-1]
 
@@ -81,6 +86,12 @@ class Vocabulary:
         """Each name that starts at this word, longest first: its end, and what it may mean."""
         keys = enumerate(_squash(line.words[at : at + _LONGEST_NAME]), start=at + 1)
         return [(end, self._values[key]) for end, key in keys if key in self._values][::-1]
+
+
+@lru_cache(maxsize=1024)
+def plain_vocabulary(values: tuple[str, ...]) -> Vocabulary:
+    """Values that are typed only as they stand, such as the names of seats."""
+    return Vocabulary(values)
 
 
 def listing(items: Iterable[str], conjunction: str = "and") -> str:

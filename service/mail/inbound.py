@@ -16,7 +16,8 @@ from service.tables.submit import fingerprint, storable, submit
 from service.tables.tokens import Addressee, addressee
 
 _REPLY_PREFIXES = re.compile(r"^(?:\s*(?:re|aw|sv|r)\s*:)+", re.IGNORECASE)
-_MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
+# An encoded word ("=?") could smuggle a line break into the header of our answer.
+_MESSAGE_ID = re.compile(r"<(?!.*=\?)[!-;=?-~]{1,250}>")
 
 log = logging.getLogger(__name__)
 

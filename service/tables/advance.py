@@ -9,10 +9,12 @@ from service import broker, clock
 from service.engine import Refusal
 from service.site import Site
 from service.store.models import Inbox, OpenQuestion, Table
-from service.tables.hearing import hear
+from service.tables.hearing import Hearing
 from service.tables.letters import Notice, queue_letters, tell_moderators
 from service.tables.loading import find_table, load_match, lock_table, open_questions, seats_at
-from service.tables.log import Log
+from service.tables.log import Log, receipt
+from service.tables.outcome import Outcome
+from service.tables.replies import hear_reply
 from service.tables.sitting import Sitting
 
 # A flooded table gives way to the others after this many transactions, and rings for itself.
@@ -58,16 +60,23 @@ def _sit(site: Site, table_id: str) -> bool:
             sitting.run_bots()
         sitting.expire(row.received_at if row else now)
         if row:
-            outcome = hear(sitting, next(s for s in seats.values() if s.id == row.seat_id), row)
-            row.status, row.outcome = outcome.result, outcome.model_dump_json()
-            if any(step.result == "applied" and step.answer is None for step in outcome.steps):
-                sitting.run_bots()
+            _hear(sitting, row)
         mailed = queue_letters(site.settings, sitting, row)
         sitting.save_questions()
     if mailed:
         site.bell.ring(broker.SEND)
     overdue = any(due and due <= now for due in sitting.dues.values())
-    return len(waiting) > 1 or overdue or table.resume_at is not None
+    return len(waiting) > 1 or overdue
+
+
+def _hear(sitting: Sitting, row: Inbox) -> None:
+    seat = next(seat for seat in sitting.seats.values() if seat.id == row.seat_id)
+    hearing, before = Hearing(sitting, seat, row), sitting.table.last_seq
+    outcome = hear_reply(hearing) if row.via == "mail" else Outcome(steps=[hearing.step(row.text)])
+    outcome.receipt = receipt(sitting.table, seat)
+    row.status, row.outcome = outcome.result, outcome.model_dump_json()
+    if sitting.table.last_seq > before:
+        sitting.run_bots()
 
 
 def tables_with_work(session: Session) -> list[str]:

@@ -5,13 +5,14 @@ from sqlmodel import Session
 from service.engine import Command, Number, listing
 from service.engine.match import Match
 from service.engine.shared import shared_commands
+from service.ledger.statements import payments, statement
 from service.rendering import render, rules_text
 from service.store.models import Table
 from service.tables.log import told
 from service.tables.position import questions_to_show
 
-USUAL_LOG = 100
-LONGEST_LOG = 2000
+USUAL = 100
+_COUNT = [Number("count", 1, 2000, optional=True)]
 
 
 def inquiries(session: Session, table: Table, match: Match, seat: str) -> list[Command]:
@@ -26,18 +27,31 @@ def inquiries(session: Session, table: Table, match: Match, seat: str) -> list[C
         return f"The table is waiting for {listing(match.awaited()) or 'nobody'}."
 
     def show_log(count: int | None) -> str:
-        return render("answers/log.txt", events=told(session, table, seat, count or USUAL_LOG))
+        return render("answers/log.txt", events=told(session, table, seat, count or USUAL))
 
     commands = [
         *match.game.inquiries(match.view(seat)),
         Command("status", "Get the current position.", answer=show_status),
         Command("help", "List what you can type.", answer=show_help),
         Command("rules", "Get the rules of the game.", answer=lambda: rules_text(table.game)),
-        Command(
-            "log",
-            f"Get the last {USUAL_LOG} events, or as many as you name.",
-            [Number("count", 1, LONGEST_LOG, optional=True)],
-            answer=show_log,
-        ),
+        Command("log", f"Get the last {USUAL} events, or COUNT of them.", _COUNT, answer=show_log),
+        *(_books(session, table, match, seat) if match.game.currencies else ()),
     ]
     return commands
+
+
+def _books(session: Session, table: Table, match: Match, seat: str) -> list[Command]:
+    def show_ledger(count: int | None) -> str:
+        postings = statement(session, table.id, match, seat, count or USUAL)
+        return render("answers/ledger.txt", postings=postings)
+
+    def show_report(count: int | None) -> str:
+        paid = payments(session, table.id, match.game.currencies, count or USUAL)
+        return render("answers/report.txt", payments=paid, standings=match.standings())
+
+    return [
+        Command("ledger", "Get your statement.", _COUNT, aliases=["statement"], answer=show_ledger),
+        Command(
+            "report", "Get the Dealer's report of trades and fees.", _COUNT, answer=show_report
+        ),
+    ]

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 Result = Literal["applied", "refused", "stale", "held"]
+_ECHOED = 300
 
 
 class Step(BaseModel):
@@ -16,6 +17,12 @@ class Step(BaseModel):
     answer: str | None = None
     reason: str | None = None
     nearest: list[str] = []
+
+
+def echo(text: str) -> str:
+    """Typed text, short and on one line, fit to repeat in an answer."""
+    text = " ".join(text.split())
+    return text if len(text) <= _ECHOED else f"{text[:_ECHOED]}..."
 
 
 class Outcome(BaseModel):

@@ -8,7 +8,7 @@ from typing import Any
 from sqlmodel import Session
 
 from service import clock
-from service.engine.commands import Question
+from service.engine.commands import CLOCK, Question
 from service.engine.examples import examples
 from service.engine.match import Match, plain
 from service.store.models import Seat, Table
@@ -22,6 +22,7 @@ Dues = Mapping[tuple[str, str], datetime | None]
 class Offered:
     usage: str
     help: str
+    examples: list[str]
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,14 @@ class Awaited:
 
 
 @dataclass(frozen=True)
+class Timer:
+    """Something that the clock will do, such as end the round."""
+
+    what: str
+    due: str
+
+
+@dataclass(frozen=True)
 class Position:
     table: str
     game: str
@@ -55,6 +64,7 @@ class Position:
     view: Any
     asks: list[Asked]
     awaited: list[Awaited]
+    timers: list[Timer]
     receipt: str
     at: str
 
@@ -84,19 +94,27 @@ def position(table: Table, match: Match, dues: Dues, seat: Seat | None) -> Posit
         view=plain(match.view(name)),
         asks=[_asked(question, dues[question.ask.seat, question.key]) for question in questions],
         awaited=[Awaited(awaited, _earliest(dues, awaited)) for awaited in match.awaited()],
+        timers=[
+            Timer(question.ask.prompt, clock.stamp(due))
+            for question in match.questions_for(CLOCK)
+            if (due := dues[CLOCK, question.key])
+        ],
         receipt=receipt(table, seat),
         at=clock.stamp(clock.now()),
     )
 
 
 def _asked(question: Question, due: datetime | None) -> Asked:
-    commands = [command for command in question.ask.commands if not command.barred]
+    commands = [command for command in question.ask.commands if examples([command], 1)]
+    shown = 3 if len(commands) == 1 else 1
     return Asked(
         key=question.key,
         prompt=question.ask.prompt,
         due=clock.stamp(due) if due else None,
         default=question.ask.default,
-        commands=[Offered(command.usage, command.help) for command in commands],
+        commands=[
+            Offered(c.usage, c.help, examples([c], shown) if c.slots else []) for c in commands
+        ],
         examples=examples(commands),
     )
 

@@ -69,6 +69,7 @@ class Sitting:
         self.table.resume_at = None
         for count, move in enumerate(bot_moves(self.match, self.table.last_seq)):
             if count == MAX_BOT_MOVES:
+                # The next sweep goes on, so that bots with no end in sight leave room for others.
                 self.table.resume_at = self.now
                 return
             self.play(move, "bot")

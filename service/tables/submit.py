@@ -10,8 +10,8 @@ from service import broker
 from service.site import Site
 from service.store.database import insert_if_new
 from service.store.models import Inbox, RawMail
-from service.tables.hearing import MAX_TYPED
 from service.tables.outcome import Outcome
+from service.tables.replies import MAX_TYPED
 from service.tables.tokens import redact
 
 

@@ -39,12 +39,12 @@ def test_a_lost_checkpoint_is_rebuilt_from_the_log(room):
     assert room.move("north").status_code == 200
 
 
-def test_bots_go_on_where_one_transaction_stopped(room, monkeypatch):
+def test_the_sweep_lets_bots_go_on_where_one_transaction_stopped(room, monkeypatch):
     monkeypatch.setattr(sitting, "MAX_BOT_MOVES", 3)
     room.start(names=[], bots=2)
     assert len(room.moves()) == 3
     room.sweep()
-    assert room.match.result
+    assert len(room.moves()) == 6
 
 
 def test_a_table_whose_rules_raise_halts_alone_and_loses_nothing(any_room, monkeypatch):

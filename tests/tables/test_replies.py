@@ -49,6 +49,8 @@ def test_a_mail_tells_what_happened_since_that_players_last(room, turn):
         "Hi all,\n\n{move}\n\nCheers,\nN",
         "Sorry for the wait. {move}. Your go!",
         "- {move}",
+        "Sorry for the delay, I was away all weekend with my parents in Leeds\n{move}",
+        "{move}\nI can't wait to play again.",
         "{move}\n{move}",
         "I won't resign yet.\n{move}\n\nSent from my iPhone",
     ],
@@ -67,6 +69,8 @@ def test_chat_around_a_move_does_no_harm(room, turn, typed):
         "I am not going to\nresign",
         "This hand is so bad that a weaker player than I am would surely just\nresign",
         "Nice one. Tell east nothing about it.",
+        "Hey east, just resign.",
+        "You have no chance. Resign!",
     ],
 )
 def test_quotes_and_prose_are_never_moves(room, turn, typed):
@@ -97,9 +101,19 @@ def test_a_wrong_move_gets_the_reason_and_the_nearest_legal_moves(room, turn):
     assert room.reply(answer, answer.example).kind == "update"
 
 
-def test_two_different_moves_in_one_mail_play_neither(room, turn):
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "{0}\n{1}",
+        "{0}\nOops, I meant {1}",
+        "{0}. No wait, {1}.",
+        "{0}\n{1}9",
+        "{0}\nScratch that.",
+    ],
+)
+def test_a_move_with_a_rival_or_a_correction_is_not_played(room, turn, typed):
     first, second, *_ = legal_moves(room.match.questions[0].ask.commands[0])
-    assert "in two ways" in room.reply(turn, f"{first}\n{second}").text
+    assert "two answers" in room.reply(turn, typed.format(first, second)).text
     assert room.moves() == []
 
 
@@ -159,7 +173,9 @@ def test_an_empty_mail_may_carry_its_move_in_the_subject(room, turn):
     assert len(room.moves()) == 1
 
 
-@pytest.mark.parametrize("typed", ["status\n" * 51, "x\n" * 501, "word " * 10_001])
+@pytest.mark.parametrize(
+    "typed", ["status\n" * 51, "x\n" * 501, "x. " * 501, "word " * 10_001], ids=range(4)
+)
 def test_a_mail_past_the_limits_is_refused_whole(room, turn, typed):
     assert "A mail may hold" in room.reply(turn, f"{turn.example}\n{typed}").text
     assert room.moves() == []
@@ -171,3 +187,18 @@ def test_everyone_gets_the_result_with_the_final_hash(room, turn):
         assert room.match.result.reason in room.latest(name).text
         assert room.export()[-1]["hash"] in room.latest(name).text
     assert "The game is over." in room.reply(turn, turn.example).text
+
+
+def test_a_message_id_cannot_add_a_header_to_the_answer(room, turn):
+    raw = b"Message-ID: <=?utf-8?q?a=0AX-Extra:_1?=@x>\r\n" + turn.answer("status")
+    (answer,) = room.deliver(raw, turn.reply_to)
+    assert "X-Extra" not in answer.message
+
+
+@pytest.mark.parametrize("between", ["\n", "; "])
+def test_a_command_may_go_on_in_the_next_line(room, between):
+    room.start("pooker", names=["north", "east"], options={"cards": "10"})
+    cards = room.look("north")["view"]["hand"]
+    answer = room.reply("north", "declare")
+    room.reply(answer, f"show {cards[0]} {cards[1]}{between}{cards[2]} {cards[3]}\nThanks")
+    assert room.moves()[-1][2] == f"show {cards[0]} {cards[1]} / {cards[2]} {cards[3]}"

@@ -68,3 +68,31 @@ def test_a_bot_minds_the_seat_of_a_player_who_resigns(room):
     room.play_to_the_end()
     assert quitter not in room.match.result.winners
     assert len(room.mails_to(quitter)) == mails + 1
+
+
+LONG = "This is between the two of us, and I will be blocking south all game."
+
+
+@pytest.mark.parametrize("below", ["Say nothing about it to anyone.", "Resign."])
+def test_the_wrapped_end_of_a_message_is_not_taken_for_a_command(room, below):
+    answer = room.reply("north", f"tell east {LONG}\n{below}")
+    assert "put a blank line above it" in answer.text
+    assert room.moves() == [("north", "mail", "tell east")]
+
+
+def test_a_finished_sentence_of_talk_does_not_take_in_the_next_line(room):
+    room.reply("north", f"say {LONG}\nNote to self: keep the 7Pu")
+    assert room.moves() == [("north", "mail", f"say {LONG}")]
+
+
+def test_talk_that_normalises_oddly_still_replays(room):
+    assert room.post("north", "say cafe\u200b\u0301").json["move"] == "say caf\u00e9"
+    assert room.look("east")["events"][-1]["text"] == "north says: caf\u00e9"
+
+
+@pytest.mark.parametrize(
+    ("typed", "move"), [("tell ann a secret", "tell ann"), ("tell ann-a hello", "tell anna")]
+)
+def test_a_message_goes_to_the_name_that_was_typed(room, typed, move):
+    room.start(names=["north", "ann", "anna"])
+    assert room.post("north", typed).json["move"] == move

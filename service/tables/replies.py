@@ -1,0 +1,168 @@
+"""Work through a mail: find its commands among the chat, and play those that are beyond doubt."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from service.engine import Move, Refusal
+from service.engine.examples import nearest
+from service.engine.parser import opens_with, speaks_of_self
+from service.engine.refusals import Prose
+from service.engine.script import Kind, Sentence, count_sentences, split
+from service.engine.words import Line
+from service.store.models import Address
+from service.tables.hearing import Hearing
+from service.tables.loading import load_match
+from service.tables.outcome import Outcome, Result, Step, echo
+
+MAX_TYPED = 50_000
+MAX_SENTENCES = 500
+MAX_COMMANDS = 50
+
+_CORRECTION = re.compile(
+    r"\b(oops|meant?|wait|actually|instead|rather|correction|make that)\b", re.I
+)
+_RETRACTION = re.compile(r"\b(scratch|ignore|cancel|forget|disregard) (that|the above)\b", re.I)
+_DOUBT = "It may be the end of the sentence before it. If you mean it, put a blank line above it."
+_TWO_ANSWERS = "Your mail gives two answers to one question, or takes one back. Send just one."
+_NOT_TRIED = "It was not tried, because a command before it was refused."
+_ALL_OR_NOTHING = "A command after it was refused, and these are played together or not at all."
+
+
+def hear_reply(hearing: Hearing) -> Outcome:
+    row, text = hearing.row, hearing.row.text
+    address = hearing.sitting.session.get(Address, row.sender or "")
+    if not address or address.player_id != hearing.seat.player_id:
+        sender = echo(row.sender or "") or "an unnamed sender"
+        reason = (
+            f"It came from {sender}, which is not your address. If it was you, reply from here."
+        )
+        return _whole("held", text, reason)
+    if len(text) > MAX_TYPED or count_sentences(text) > MAX_SENTENCES:
+        most = f"{MAX_TYPED:,} typed characters in {MAX_SENTENCES} sentences"
+        return _whole("refused", text, f"A mail may hold {most}.")
+    sentences = split(text, partial(_classify, hearing), partial(_is_legal, hearing))
+    chat = [sentence.text for sentence in sentences if sentence.kind is Kind.PROSE]
+    if len(sentences) - len(chat) > MAX_COMMANDS:
+        return _whole("refused", text, f"A mail may hold {MAX_COMMANDS} commands.")
+    if len(chat) == len(sentences):
+        return _nothing_understood(hearing, chat)
+    return Outcome(steps=_play(hearing, sentences), ignored=list(map(echo, chat[:10])))
+
+
+def _not_done(text: str, reason: str, result: Result = "refused") -> Step:
+    return Step(typed=echo(text), result=result, reason=reason)
+
+
+def _whole(result: Result, text: str, reason: str) -> Outcome:
+    return Outcome(steps=[_not_done(text, reason, result)])
+
+
+def _move_in(hearing: Hearing, text: str) -> Move | None:
+    try:
+        return hearing.understand(text)
+    except Refusal:
+        return None
+
+
+def _is_legal(hearing: Hearing, text: str) -> bool:
+    move = _move_in(hearing, text)
+    return bool(move and not move.command.text_slot)
+
+
+def _classify(hearing: Hearing, text: str) -> Kind:
+    try:
+        command = hearing.understand(text).command
+    except Prose:
+        return Kind.PROSE
+    except Refusal:
+        talking = [c.verb for c in (*hearing.offered, *hearing.always) if c.text_slot]
+        return Kind.TALK if opens_with(text, talking) else Kind.COMMAND
+    if command.grave and not speaks_of_self(Line(text).words):
+        return Kind.GRAVE
+    return Kind.TALK if command.text_slot else Kind.COMMAND
+
+
+def _nothing_understood(hearing: Hearing, chat: Sequence[str]) -> Outcome:
+    if not chat:
+        return _whole("refused", "", "I found nothing typed. Quoted text is never read as a move.")
+    known = [command.verb for command in (*hearing.offered, *hearing.always)]
+    hint = "Put each command in a sentence of its own, with no question mark."
+    for attempt in [text for text in chat if opens_with(text, known) and "?" not in text][:1]:
+        try:
+            hearing.understand(attempt)
+        except Refusal as refusal:
+            hint = str(refusal)
+    outcome = _whole("refused", " ".join(chat), f"I found no command in it. {hint}")
+    outcome.steps[0].nearest = nearest(hearing.offered, " ".join(chat))
+    return outcome
+
+
+def _play(hearing: Hearing, sentences: Sequence[Sentence]) -> list[Step]:
+    steps: list[Step] = []
+    # Once a move of the game has failed, the later ones may rest on it, and get this reason.
+    blocked: str | None = None
+    answered: list[list[str]] = []
+    rehearsed, failure = 0, dict[int, Step]()
+    for index, (text, kind) in enumerate(sentences):
+        if kind is Kind.PROSE or Line(text).words in answered:
+            continue
+        if kind is Kind.DOUBTFUL or not hearing.is_about_the_game(text):
+            steps.append(_not_done(text, _DOUBT) if kind is Kind.DOUBTFUL else hearing.step(text))
+            continue
+        move = None if blocked else _move_in(hearing, text)
+        if move and move.command.final and _has_rival(hearing, move, sentences[index + 1 :]):
+            blocked = _TWO_ANSWERS
+        elif move and move.command.revocable and index >= rehearsed:
+            rehearsed, failure = _rehearse(hearing, sentences, index)
+            blocked = _ALL_OR_NOTHING if failure else None
+        step = failure.get(index) or (_not_done(text, blocked) if blocked else hearing.step(text))
+        steps.append(step)
+        if step.result == "applied" and move and move.command.final:
+            answered += [Line(text).words, Line(move.text).words]
+        elif step.result != "applied" and (not blocked or index in failure):
+            blocked = _NOT_TRIED
+    return steps
+
+
+def _has_rival(hearing: Hearing, move: Move, later: Sequence[Sentence]) -> bool:
+    """Whether the rest of the mail gives the move's question another answer, or corrects it."""
+    correcting = False
+    for text, kind in later:
+        correcting = correcting or bool(kind is Kind.PROSE and _CORRECTION.search(text))
+        if kind is Kind.PROSE and _RETRACTION.search(text):
+            return True
+        words = text.split()[-12:]
+        tails = [" ".join(words[start:]) for start in range(len(words))] if correcting else []
+        for candidate in tails if kind is Kind.PROSE else [text]:
+            other = _move_in(hearing, candidate)
+            if other and other.key == move.key and other.command.final and other.text != move.text:
+                return True
+            attempt = not other and opens_with(candidate, [move.verb, *move.command.aliases])
+            if attempt and _classify(hearing, candidate) is not Kind.PROSE:
+                return True
+    return False
+
+
+def _rehearse(
+    hearing: Hearing, sentences: Sequence[Sentence], first: int
+) -> tuple[int, dict[int, Step]]:
+    """Try the moves on a copy of the game, up to the first that would reveal something.
+
+    Returns where the run ends, and the refusal, by its index, if there is one.
+    """
+    sitting = hearing.sitting
+    copy = Hearing(sitting, hearing.seat, hearing.row, load_match(sitting.session, sitting.table))
+    for index, (text, kind) in enumerate(sentences[first:], start=first):
+        if kind is Kind.PROSE or not copy.is_about_the_game(text):
+            continue
+        try:
+            if kind is Kind.DOUBTFUL:
+                raise Refusal(_DOUBT)
+            move = copy.understand(text)
+        except Refusal as refusal:
+            return len(sentences), {index: copy.refused(text, refusal)}
+        if not move.command.revocable:
+            return index, {}
+        copy.match.apply(move)
+    return len(sentences), {}
