@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --no-deps
 
-.PHONY: demo test lint pins
+.PHONY: demo test lint bench pins
 
 demo: .venv/installed
 	TURNPOST_DATA_DIR="$${TURNPOST_DATA_DIR:-.demo}" $(BIN)/turnpost demo
@@ -15,6 +15,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/installed
+	$(BIN)/python -m benchmarks.best
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 COMPILE := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate

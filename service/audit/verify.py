@@ -8,6 +8,7 @@ from service.audit import chain
 from service.audit.logfile import BadLog, Line, read_log, validate
 from service.audit.replay import Closing, Opening, Replay
 from service.engine import Refusal
+from service.engine.match import Match
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Verdict:
     # None while the game is unfinished.
     winners: list[str] | None
     replayed: bool
+    # Each currency's closing balances, as the moves give them.
+    books: dict[str, dict[str, int]]
 
 
 def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
@@ -45,11 +48,17 @@ def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
     _check_receipts(receipts, list(unseen), opening.site_key, header.table)
 
     closing = _closing(last, opening) if _is_host(last, "close") else None
-    if closing and not sealed:
-        _replay(file, closing)
-    winners = closing.winners if closing else None
-    replayed = bool(closing and not sealed)
-    return Verdict(header.table, opening.game, last.seq, sealed, last.hash, winners, replayed)
+    match = _replay(file, closing) if closing and not sealed else None
+    return Verdict(
+        table=header.table,
+        game=opening.game,
+        entries=last.seq,
+        sealed=sealed,
+        last_hash=last.hash,
+        winners=closing.winners if closing else None,
+        replayed=match is not None,
+        books=match.standings() if match else {},
+    )
 
 
 def _is_host(line: Line, move: str) -> bool:
@@ -77,7 +86,7 @@ def _closing(line: Line, opening: Opening) -> Closing:
     return closing
 
 
-def _replay(file: BinaryIO, closing: Closing) -> None:
+def _replay(file: BinaryIO, closing: Closing) -> Match:
     replay = Replay(closing.secret)
     for line in read_log(file)[1]:
         body = line.body()
@@ -89,6 +98,7 @@ def _replay(file: BinaryIO, closing: Closing) -> None:
         transfers = replay.match.take_effects().transfers if replay.match else []
         if line.transfers != [list(astuple(transfer)) for transfer in transfers]:
             raise BadLog.at(line.seq, "its transfers are not those that the rules make.")
-    result = replay.match.result if replay.match else None
-    if result is None or result.winners != closing.winners:
+    match = replay.match
+    if not (match and match.result and match.result.winners == closing.winners):
         raise BadLog.at(line.seq, "its result is not the one that the moves give.")
+    return match

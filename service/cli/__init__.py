@@ -1,6 +1,6 @@
 """The operator's commands."""
 
-from service.cli import audit, games, tables
+from service.cli import audit, games, ledger, tables
 from service.cli.base import turnpost
 
-__all__ = ["audit", "games", "tables", "turnpost"]
+__all__ = ["audit", "games", "ledger", "tables", "turnpost"]

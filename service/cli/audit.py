@@ -58,6 +58,9 @@ def verify(file: BinaryIO, receipts: tuple[str, ...]) -> None:
         click.echo("The log is unfinished: moves can be replayed only once the secret is revealed.")
     elif verdict.replayed:
         click.echo("The secret matches its commitment, and every move and transfer replays.")
+        for currency, balances in verdict.books.items():
+            held = ", ".join(f"{account} {balance}" for account, balance in balances.items())
+            click.echo(f"The books close with these {currency}: {held}.")
         click.echo(f"Won by {listing(verdict.winners) or 'nobody'}.")
     else:
         raise Refusal("The game is over but entries are sealed, so its result can't be checked.")

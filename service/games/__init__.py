@@ -3,9 +3,10 @@
 from service.engine import Refusal, listing
 from service.engine.game import AnyGame
 from service.games.mad.rules import Mad
+from service.games.pooker.game import Pooker
 
 # Every version that a stored table may use stays in this list, oldest first.
-_GAMES: list[AnyGame] = [Mad()]
+_GAMES: list[AnyGame] = [Mad(), Pooker()]
 
 
 def all_games() -> list[AnyGame]:

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from werkzeug.datastructures import MultiDict
 
-from service.engine import Choice, Command, Many, Number, Text
+from service.engine import Choice, Command, Groups, Many, Number, Numbered
+from service.engine.examples import examples
 from service.engine.slots import Slot
 
 _MAX_FIELDS = 12
+_MAX_BOXES = 60
 
 
 @dataclass(frozen=True)
@@ -27,16 +29,21 @@ class Form:
 
 
 def forms_for(commands: Sequence[Command]) -> list[Form]:
-    return [Form(c, [_field(slot) for slot in c.slots]) for c in commands if not c.barred]
+    return [Form(c, [_field(slot) for slot in c.slots]) for c in commands if examples([c], 1)]
 
 
 def _field(slot: Slot) -> Field:
     if isinstance(slot, Choice):
         return Field(slot, "radio", [(value, slot.names.label(value)) for value in slot.every()])
-    if isinstance(slot, Many):
+    if isinstance(slot, Numbered):
+        return Field(slot, "radio", [(str(number), str(number)) for number in slot.options])
+    if isinstance(slot, Many) and _few_enough_to_tick(slot):
         return Field(slot, "checkbox", [(value, slot.names.label(value)) for value in slot.options])
-    assert isinstance(slot, Number | Text)
     return Field(slot, "number" if isinstance(slot, Number) else "text")
+
+
+def _few_enough_to_tick(slot: Many) -> bool:
+    return len(slot.options) <= _MAX_BOXES and not isinstance(slot, Groups)
 
 
 def typed_move(posted: "MultiDict[str, str]") -> str:

@@ -9,6 +9,7 @@ from sqlmodel import Session
 
 from service import clock
 from service.engine.shared import shared_commands
+from service.ledger.statements import statement
 from service.rendering import render
 from service.store.models import Inbox, Seat, Table
 from service.tables.inquiries import inquiries
@@ -23,6 +24,7 @@ from service.web.forms import forms_for, typed_move
 
 PATIENCE = 2.0
 _EVENTS_SHOWN = 60
+_POSTINGS_SHOWN = 40
 
 blueprint = Blueprint("seats", __name__)
 
@@ -53,6 +55,9 @@ def show(token: str) -> ResponseReturnValue:
             forms={question.key: forms_for(question.ask.commands) for question in questions},
             shared=forms_for(shared_commands(match.dealer, seat.name)),
             inquiries=inquiries(session, table, match, seat.name),
+            postings=statement(session, table.id, match, seat.name, _POSTINGS_SHOWN)
+            if match.game.currencies
+            else [],
             sent=sent,
             outcome=Outcome.model_validate_json(sent.outcome) if sent and sent.outcome else None,
             once=secrets.token_hex(8),

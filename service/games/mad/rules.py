@@ -104,8 +104,8 @@ class Mad(Game[MadState, MadView]):
         return MadView(
             proliferation=_proliferation(state, dealer),
             core={space: state.core[space] for space in SPACES if space in state.core},
-            stockpile=len(dealer.cards(DECK, CARDS)),
-            hand_sizes={other: len(dealer.cards(other, CARDS)) for other in dealer.seats},
+            stockpile=dealer.count(DECK, CARDS),
+            hand_sizes={other: dealer.count(other, CARDS) for other in dealer.seats},
             hand=dealer.cards(seat, CARDS) if seat else None,
             must_place=state.must_place if seat == state.player else None,
         )
@@ -182,7 +182,7 @@ def _pick_up(state: MadState, dealer: Dealer, spaces: Sequence[str]) -> None:
 def _fallout(dealer: Dealer, culprit: str) -> bool:
     """False if the Stockpile can't give every other player a card."""
     others = dealer.seats_from(culprit)[1:]
-    if len(dealer.cards(DECK, CARDS)) < len(others):
+    if dealer.count(DECK, CARDS) < len(others):
         return False
     dealer.tell(f"Fallout: one card each for {listing(others)}.", to=EVERYONE)
     for seat in others:
@@ -191,5 +191,5 @@ def _fallout(dealer: Dealer, culprit: str) -> bool:
 
 
 def _end(dealer: Dealer, reason: str) -> None:
-    held = {seat: len(dealer.cards(seat, CARDS)) for seat in dealer.contenders}
+    held = {seat: dealer.count(seat, CARDS) for seat in dealer.contenders}
     dealer.finish([seat for seat in held if held[seat] == min(held.values())], reason)

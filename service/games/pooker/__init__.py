@@ -1,0 +1,1 @@
+"""Pooker: trade cards, then show poker hands for points."""

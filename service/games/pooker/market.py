@@ -1,0 +1,95 @@
+"""Pooker as a part of any table. It never blocks a turn, and neither grants points nor ends.
+
+The host game calls `stock` once and `admit` for each player. In each of its turns it calls
+`tidy`, yields `asks` among its own, and hands `play` any move that answers one of them.
+"""
+
+from collections.abc import Iterator
+
+from service.engine import BANK, CLOCK, DEALER, DECK, EVERYONE, PACK, Ask, Command, Dealer, Move
+from service.games.pooker import showdown, trading
+from service.games.pooker.state import PookerState
+
+_END_ROUND = Command("end round", "", public=True)
+
+
+def stock(dealer: Dealer, packs: int) -> None:
+    for card in PACK:
+        dealer.transfer(BANK, DECK, card, packs, "stock")
+
+
+def admit(state: PookerState, dealer: Dealer, seat: str, cards: int) -> None:
+    state.players.append(seat)
+    for _ in range(cards):
+        dealer.draw(DECK, seat, PACK)
+    dealer.tell(f"You are dealt {' '.join(dealer.cards(seat, PACK))}.", to=seat)
+
+
+def dismiss(state: PookerState, dealer: Dealer, seat: str) -> None:
+    """A player's cards go back to the Deck. A Dealer's duties pass to the house."""
+    if seat == state.collector:
+        state.collector = DEALER
+        dealer.tell("The house takes over as Dealer.", to=EVERYONE)
+    if seat in state.players:
+        state.players.remove(seat)
+        for card in dealer.cards(seat, PACK):
+            dealer.transfer(seat, DECK, card, 1, "return", "Left the game")
+
+
+def tidy(state: PookerState, dealer: Dealer) -> None:
+    """Draw the consequences of whatever has changed, inside Pooker or outside it."""
+    showdown.count_votes(state, dealer)
+    trading.lapse_offers(state, dealer)
+    showdown.settle(state, dealer)
+
+
+def round_is_over(state: PookerState) -> bool:
+    return not state.showdown and all(seat in state.ready for seat in state.players)
+
+
+def next_round(state: PookerState, dealer: Dealer) -> None:
+    state.round += 1
+    state.ready, state.movers, state.offers_made = [], [], {}
+    short = [seat for seat in state.players if dealer.count(seat, PACK) < trading.MAX_HAND]
+    if dealer.count(DECK, PACK) < len(short):
+        dealer.tell(f"Round {state.round} begins. The Deck is too short to deal.", to=EVERYONE)
+        return
+    dealer.tell(f"Round {state.round} begins.", to=EVERYONE)
+    for seat in short:
+        dealer.tell(f"You are dealt {dealer.draw(DECK, seat, PACK)}.", to=seat)
+
+
+def asks(state: PookerState, dealer: Dealer) -> list[Ask]:
+    if state.showdown:
+        return [showdown.ask_to_show(state, dealer, s) for s in showdown.awaited(state, dealer)]
+    name = f"round{state.round}"
+    prompt = "The market is open. Nothing is required of you."
+    return [
+        *showdown.ballots(state),
+        *(Ask(seat, name, prompt, _market(state, dealer, seat)) for seat in state.players),
+        Ask(CLOCK, name, f"Round {state.round} ends", [_END_ROUND], default=_END_ROUND.verb),
+    ]
+
+
+def _market(state: PookerState, dealer: Dealer, seat: str) -> Iterator[Command]:
+    yield Command(
+        "ready",
+        "Let the round end early, once all are ready. You can still trade until then.",
+        aliases=("im ready", "am ready", "pass"),
+        barred="You are ready already." if seat in state.ready else None,
+        final=False,
+        public=True,
+    )
+    yield from trading.Trader(state, dealer, seat).commands()
+    yield from showdown.calls(state, dealer, seat)
+
+
+def play(state: PookerState, dealer: Dealer, move: Move) -> None:
+    if move.verb in trading.VERBS:
+        trading.play(state, dealer, move)
+    elif move.verb in showdown.VERBS:
+        showdown.play(state, dealer, move)
+    elif move.seat == CLOCK:
+        state.ready = list(state.players)
+    else:
+        state.ready.append(move.seat)

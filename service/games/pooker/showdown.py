@@ -1,0 +1,166 @@
+"""The rule "Pooker: the Showdown": the Motion, the declaration, the showing and the prize."""
+
+from collections.abc import Iterator
+
+from service.engine import (
+    BANK,
+    DECK,
+    EVERYONE,
+    PACK,
+    PACK_NAMES,
+    Ask,
+    Choice,
+    Command,
+    Dealer,
+    Groups,
+    Move,
+    Vocabulary,
+    counted,
+    listing,
+)
+from service.games.pooker.best import best
+from service.games.pooker.scoring import Arrangement, describe, total
+from service.games.pooker.state import POINTS, Motion, PookerState, Showdown
+
+CARDS_TO_DECLARE = 10
+VERBS = ("motion", "declare", "vote", "show", "show nothing")
+_SIDES = Vocabulary({"for": ["yes", "aye", "in favour", "in favor"], "against": ["no", "nay"]})
+
+
+def calls(state: PookerState, dealer: Dealer, seat: str) -> Iterator[Command]:
+    """The two ways to bring about a Showdown."""
+    no_motion = "You have made your Motion for this round." if seat in state.movers else None
+    yield Command(
+        "motion",
+        "Ask everyone to vote for a Showdown.",
+        aliases=("motion to show", "move to show", "make a motion", "make a motion to show"),
+        barred="A Motion is already pending." if state.motion else no_motion,
+        final=False,
+        public=True,
+    )
+    held = dealer.count(seat, PACK)
+    too_few = f"Declaring takes {CARDS_TO_DECLARE} cards, and you hold {held}."
+    yield Command(
+        "declare",
+        "Start a Showdown now. You must then show two cards or more.",
+        aliases=("declare showdown", "declare a showdown"),
+        barred=too_few if held < CARDS_TO_DECLARE else None,
+        public=True,
+    )
+
+
+def ballots(state: PookerState) -> list[Ask]:
+    if not state.motion:
+        return []
+    side = Choice("side", ["for", "against"], _SIDES)
+    vote = Command("vote", "Vote for or against the Motion.", [side], public=True)
+    prompt = f"{state.motion.mover} has made a Motion to Show Cards."
+    voters = [seat for seat in state.players if seat not in state.motion.votes]
+    return [Ask(seat, "motion", prompt, [vote], default="vote against") for seat in voters]
+
+
+def awaited(state: PookerState, dealer: Dealer) -> list[str]:
+    shown = state.showdown.shown if state.showdown else state.players
+    return [seat for seat in state.players if seat not in shown and dealer.cards(seat, PACK)]
+
+
+def ask_to_show(state: PookerState, dealer: Dealer, seat: str) -> Ask:
+    declarer = bool(state.showdown and state.showdown.declarer == seat)
+    must_show = "You declared this Showdown, so you must show two cards or more."
+
+    def check(hands: Arrangement) -> str | None:
+        if declarer and sum(map(len, hands)) < 2:
+            return must_show
+        return None
+
+    def offer() -> Iterator[Command]:
+        hand = dealer.cards(seat, PACK)
+        # With nothing that scores, the least that a declarer may show is the best there is.
+        shortcuts = {"best": lambda: best(hand) or [hand[-2:]]}
+        yield Command(
+            "show",
+            'Show hands of up to five cards, with "/" between them, or "show best".',
+            [Groups("hands", hand, PACK_NAMES, "You don't hold {}.", most=5, shortcuts=shortcuts)],
+            check=check,
+            examples=["show best"],
+            public=not state.sealed,
+        )
+        yield Command(
+            "show nothing",
+            "Keep all your cards.",
+            aliases=("show none", "show no", "pass", "fold"),
+            barred=must_show if declarer else None,
+            public=not state.sealed,
+        )
+
+    prompt = "Showdown! The highest total wins its score in points. Every card shown is lost."
+    return Ask(seat, "showdown", prompt, offer(), "show best" if declarer else "show nothing")
+
+
+def play(state: PookerState, dealer: Dealer, move: Move) -> None:
+    seat = move.seat
+    if move.verb == "motion":
+        state.movers.append(seat)
+        state.motion = Motion(seat, {seat: True})
+        dealer.tell(f"{seat} makes a Motion to Show Cards.", to=EVERYONE)
+    elif move.verb == "declare":
+        begin(state, dealer, f"{seat} declares a Showdown.", declarer=seat)
+    elif move.verb == "vote":
+        assert state.motion
+        state.motion.votes[seat] = move["side"] == "for"
+        dealer.tell(f"{seat} votes {move['side']} the Motion.", to=EVERYONE)
+    else:
+        assert state.showdown
+        hands = [list(hand) for hand in move["hands"]] if move.verb == "show" else []
+        state.showdown.shown[seat] = hands
+        if state.sealed:
+            dealer.tell(f"{seat} has answered under seal.", to=EVERYONE)
+        else:
+            _publish(dealer, seat, hands)
+
+
+def begin(state: PookerState, dealer: Dealer, cause: str, declarer: str | None = None) -> None:
+    dealer.tell(f"{cause} The Motion lapses." if state.motion else cause, to=EVERYONE)
+    state.motion, state.showdown = None, Showdown(declarer)
+
+
+def count_votes(state: PookerState, dealer: Dealer) -> None:
+    """Close the Motion as soon as the votes still to come can't change its fate."""
+    if not state.motion:
+        return
+    votes = [state.motion.votes.get(seat) for seat in state.players]
+    if 2 * votes.count(True) > len(votes):
+        state.motion = None
+        begin(state, dealer, "The Motion passes, and a Showdown begins.")
+    elif 2 * votes.count(False) >= len(votes):
+        state.motion = None
+        dealer.tell("The Motion fails.", to=EVERYONE)
+
+
+def _publish(dealer: Dealer, seat: str, hands: Arrangement) -> None:
+    shown = f"{describe(hands)}, for {total(hands)} in all" if hands else "nothing"
+    dealer.tell(f"{seat} shows {shown}.", to=EVERYONE)
+
+
+def settle(state: PookerState, dealer: Dealer) -> None:
+    """Pay the prize and take in the cards, once everyone has answered."""
+    if not state.showdown or awaited(state, dealer):
+        return
+    shown = {s: state.showdown.shown[s] for s in state.players if s in state.showdown.shown}
+    state.showdown = None
+    memo = f"Showdown in round {state.round}"
+    for seat, hands in shown.items():
+        if state.sealed:
+            _publish(dealer, seat, hands)
+        for card in (card for hand in hands for card in hand):
+            dealer.transfer(seat, DECK, card, 1, "return", memo)
+    highest = max(map(total, shown.values()), default=0)
+    if not highest:
+        dealer.tell("Nobody scores, so there is no prize.", to=EVERYONE)
+        return
+    winners = [seat for seat, hands in shown.items() if total(hands) == highest]
+    share = highest // len(winners)
+    for seat in winners:
+        dealer.transfer(BANK, seat, POINTS, share, "prize", memo)
+    wins = "wins" if len(winners) == 1 else "tie, and each win"
+    dealer.tell(f"{listing(winners)} {wins} {counted(share, 'point')}.", to=EVERYONE)
