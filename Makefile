@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --no-deps
 
-.PHONY: demo test lint bench pins
+.PHONY: demo test lint bench playthroughs pins
 
 demo: .venv/installed
 	TURNPOST_DATA_DIR="$${TURNPOST_DATA_DIR:-.demo}" $(BIN)/turnpost demo
@@ -18,6 +18,11 @@ lint: .venv/installed-dev
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks.best
+
+# The readable games that the tests hold each rule book to.
+playthroughs: .venv/installed
+	for game in $$($(BIN)/turnpost games | sed -n 's/^\([a-z-]*\):.*/\1/p'); do \
+	    $(BIN)/python -m service.suite.playthrough $$game > tests/games/playthroughs/$$game.txt; done
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 COMPILE := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import cache
+from inspect import cleandoc
 from pathlib import Path
 
 import jinja2
@@ -10,6 +11,8 @@ from markupsafe import Markup
 
 from service import clock
 from service.engine import counted, listing
+from service.engine.game import AnyGame
+from service.games import all_games
 
 # A wheel carries the templates inside the package. A checkout's own take precedence, because
 # an editable install holds only a copy.
@@ -31,10 +34,33 @@ def _markdown(text: str) -> Markup:
     return Markup(MarkdownIt("commonmark", {"html": False}).enable("table").render(text))
 
 
+def _spelt_out(value: object) -> str:
+    """Any part of a view, on one line."""
+    if isinstance(value, dict):
+        return "; ".join(f"{key} {_spelt_out(inner)}" for key, inner in value.items()) or "none"
+    if isinstance(value, list):
+        return ", ".join(map(_spelt_out, value)) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value)
+
+
+def _guest(name: str) -> str | None:
+    """A template of a game from another package: its own if it has one, else the default."""
+    folder, _, file = name.rpartition("/")
+    for game in (game for game in all_games() if folder == f"games/{game.name}"):
+        for place in filter(None, [game.templates, TEMPLATES / "games" / "default"]):
+            if (place / file).is_file():
+                return (place / file).read_text(encoding="utf-8")
+    return None
+
+
 @cache
 def environment() -> jinja2.Environment:
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
+        loader=jinja2.ChoiceLoader(
+            [jinja2.FileSystemLoader(TEMPLATES), jinja2.FunctionLoader(_guest)]
+        ),
         autoescape=jinja2.select_autoescape(["html"]),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -43,7 +69,12 @@ def environment() -> jinja2.Environment:
         auto_reload=False,
     )
     templates.filters.update(
-        counted=counted, listing=listing, markdown=_markdown, time_left=_time_left, when=_when
+        counted=counted,
+        listing=listing,
+        markdown=_markdown,
+        spelt_out=_spelt_out,
+        time_left=_time_left,
+        when=_when,
     )
     return templates
 
@@ -52,6 +83,8 @@ def render(name: str, /, **context: object) -> str:
     return environment().get_template(name).render(context)
 
 
-def rules_text(game: str) -> str:
+def rules_text(game: AnyGame) -> str:
     """The game's rules page, in Markdown."""
-    return render(f"games/{game}/rules.md")
+    return render(
+        f"games/{game.name}/rules.md", game=game, description=cleandoc(type(game).__doc__ or "")
+    )

@@ -56,11 +56,6 @@ def pair(form: str) -> Parsed:
     return Parsed(form, parse)
 
 
-set_option = click.option(
-    "--set", "options", type=pair("OPTION=VALUE"), multiple=True, help="An option of the game."
-)
-
-
 def open_site(settings: Settings | None = None) -> Site:
     """The site that the environment describes, with its database brought up to date."""
     site = Site.open(settings or Settings.read())

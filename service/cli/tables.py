@@ -8,7 +8,9 @@ import click
 from sqlmodel import col, select
 
 from service import clock
-from service.cli.base import Parsed, json_flag, open_site, pair, set_option, turnpost
+from service.cli.base import Parsed, json_flag, open_site, pair, turnpost
+from service.cli.options import set_option, typed_options
+from service.games import find_game
 from service.rendering import render
 from service.store.models import Table
 from service.tables import advance
@@ -51,7 +53,7 @@ def new(
         game,
         [*people, *bots(bot_count, people)],
         move_time=deadline,
-        options=dict(options),
+        options=typed_options(find_game(game), options),
         moderators=moderators,
     )
     click.echo(json.dumps({"table": table_id}) if as_json else f"Table {table_id} has started.")

@@ -1,6 +1,7 @@
 """The rules' only way to touch the world: tell, roll, transfer and finish."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final
 
@@ -135,6 +136,24 @@ class Dealer:
             if not held[asset]:
                 del held[asset]
         self.effects.transfers.append(Transfer(source, target, asset, amount, kind, memo))
+
+    def redeal(
+        self,
+        accounts: Sequence[str],
+        kinds: Collection[str],
+        dice: Dice,
+        keep: Mapping[str, Iterable[str]] | None = None,
+    ) -> None:
+        """For `Game.redeal` alone: mix these accounts' cards, other than those in `keep`."""
+        loose = {account: Counter(self.cards(account, kinds)) for account in accounts}
+        for account in accounts:
+            loose[account] -= Counter((keep or {}).get(account, ()))
+        cards = [(account, card) for account in accounts for card in loose[account].elements()]
+        holders = [account for account, _ in cards]
+        dice.shuffle(holders)
+        for (account, card), holder in zip(cards, holders, strict=True):
+            if holder != account:
+                self.transfer(account, holder, card, 1, "redeal")
 
     def draw(self, source: str, target: str, kinds: Iterable[str], kind: str = "deal") -> str:
         """Move one card, picked by the source's dice.

@@ -3,10 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
 from service.engine.commands import Ask, Command, Play
-from service.engine.dealer import Dealer
+from service.engine.dealer import DECK, Dealer
 from service.engine.dice import Dice
 from service.engine.examples import examples
 from service.engine.refusals import Refusal
@@ -24,6 +25,8 @@ class Option:
     help: str
     parse: Callable[[str], Any]
     default: Any = None
+    # Whether the operator names a file, whose text is then what `parse` is given.
+    from_file: bool = False
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
@@ -58,6 +61,9 @@ class Game(ABC, Generic[State, View]):
     verbs: ClassVar[Sequence[str]] = ()
     # Assets whose balances and transfers are public. A game with any keeps a ledger for players.
     currencies: ClassVar[Sequence[str]] = ()
+    # For a game in another package: a folder with any of position.txt, position.html, style.css
+    # and rules.md. Without them the view is listed, and the class's docstring is the rules.
+    templates: ClassVar[Path | None] = None
     # A dataclass of plain data, saved as JSON between turns.
     state_type: type[State]
 
@@ -95,6 +101,16 @@ class Game(ABC, Generic[State, View]):
             dealer.finish(dealer.contenders, "Everyone else has resigned.")
         elif all(other in dealer.books.bots for other in dealer.contenders):
             dealer.finish([], "Only bots are left.")
+
+    def redeal(self, state: State, dealer: Dealer, seat: str | None, dice: Dice) -> None:
+        """For the suite: change at random all that this seat (or a spectator) cannot know.
+
+        The result must be a position that the seat could be in. By default the other seats' cards
+        and the Deck are mixed.
+        """
+        accounts = [*(other for other in dealer.seats if other != seat), DECK]
+        assets = {asset for held in dealer.books.balances.values() for asset in held}
+        dealer.redeal(accounts, sorted(assets.difference(self.currencies)), dice)
 
     @property
     def table_sizes(self) -> str:

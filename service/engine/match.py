@@ -192,7 +192,7 @@ class Match:
             self.dealer.books.resigned.append(move.seat)
             self.dealer.tell(f"{move.seat} resigns.", to=EVERYONE, urgent=True)
             self.game.leave(self.state, self.dealer, move.seat)
-            self._run(None)
+            self.ask_afresh()
         else:
             talk(self.dealer, move)
 
@@ -207,6 +207,10 @@ class Match:
         self.game.join(self.state, self.dealer, seat)
         self.dealer.books.seats.append(seat)
         self.since += 1
+        self.ask_afresh()
+
+    def ask_afresh(self) -> None:
+        """Have the rules rebuild their Asks, after something outside them has changed the game."""
         self._run(None)
 
     def _run(self, move: Move | None) -> None:

@@ -53,17 +53,23 @@ def _write_letter(site: Site, session: Session, row: Outbox, message: EmailMessa
     message["Subject"] = f"{position.title}, table {position.table} ({position.seat})"
     reply_to = reply_address(site.settings, seat, letter.mark)
     message["Reply-To"] = Address("Turnpost", addr_spec=reply_to)
+    signature = sign_receipt(site.signing_key, position.table, position.receipt)
+    text, html = letter_parts(letter, seat_link(site, session, seat), signature)
+    message.set_content(text, cte=_encoding(text))
+    message.add_alternative(html, subtype="html", cte=_encoding(html))
+
+
+def letter_parts(letter: Letter, link: str, signature: str) -> tuple[str, str]:
+    """The plain text and the HTML."""
     context = {
         "letter": letter,
-        "position": position,
-        "link": seat_link(site, session, seat),
-        "signature": sign_receipt(site.signing_key, position.table, position.receipt),
+        "position": letter.position,
+        "link": link,
+        "signature": signature,
         "opening": OPENING,
         "closing": CLOSING,
     }
-    text, html = render("mail/letter.txt", **context), render("mail/letter.html", **context)
-    message.set_content(text, cte=_encoding(text))
-    message.add_alternative(html, subtype="html", cte=_encoding(html))
+    return render("mail/letter.txt", **context), render("mail/letter.html", **context)
 
 
 def _encoding(text: str) -> str:

@@ -33,7 +33,7 @@ def inquiries(session: Session, table: Table, match: Match, seat: str) -> list[C
         *match.game.inquiries(match.view(seat)),
         Command("status", "Get the current position.", answer=show_status),
         Command("help", "List what you can type.", answer=show_help),
-        Command("rules", "Get the rules of the game.", answer=lambda: rules_text(table.game)),
+        Command("rules", "Get the rules of the game.", answer=lambda: rules_text(match.game)),
         Command("log", f"Get the last {USUAL} events, or COUNT of them.", _COUNT, answer=show_log),
         *(_books(session, table, match, seat) if match.game.currencies else ()),
     ]

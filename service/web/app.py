@@ -56,7 +56,8 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
 
 
 def rules(name: str) -> str:
-    return render("web/rules.html", game=find_game(name), text=rules_text(name))
+    game = find_game(name)
+    return render("web/rules.html", game=game, text=rules_text(game))
 
 
 def stylesheet() -> Response:

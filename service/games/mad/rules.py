@@ -113,6 +113,12 @@ class Mad(Game[MadState, MadView]):
     def bot(self, view: MadView, ask: Ask, dice: Dice) -> str:
         return bot.choose(view, dice)
 
+    def redeal(self, state: MadState, dealer: Dealer, seat: str | None, dice: Dice) -> None:
+        # Everyone knows that the player who is asked has a legal move.
+        playable, _ = _default(state, dealer)
+        hidden = [*(other for other in dealer.seats if other != seat), DECK]
+        dealer.redeal(hidden, CARDS, dice, keep={state.player: [playable]})
+
 
 def _labels(cards: Iterable[str]) -> str:
     return listing(CARDS[card].label for card in cards)
@@ -167,9 +173,14 @@ def _ask_to_place(state: MadState, dealer: Dealer) -> Ask:
         prompt = f"You had no legal move and drew {CARDS[state.must_place].label}. Place it."
     else:
         prompt = "Place a card beside one with the same number or element."
-    legal = placements(state.core, hand, proliferation=proliferation)
-    card, space = min(legal, key=lambda option: len(critical_spaces(state.core, *option)))
+    card, space = _default(state, dealer)
     return Ask(state.player, "place", prompt, [play, *_NEVER], default=f"play {card} {space}")
+
+
+def _default(state: MadState, dealer: Dealer) -> tuple[str, str]:
+    cards = [state.must_place] if state.must_place else dealer.cards(state.player, CARDS)
+    legal = placements(state.core, cards, proliferation=_proliferation(state, dealer))
+    return min(legal, key=lambda option: len(critical_spaces(state.core, *option)))
 
 
 def _pick_up(state: MadState, dealer: Dealer, spaces: Sequence[str]) -> None:

@@ -1,11 +1,13 @@
 """Pooker at a table of its own, with the house's starting points and endings."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from service.engine import (
     BANK,
     DEALER,
+    DECK,
     EVERYONE,
     PACK,
     Ask,
@@ -114,3 +116,17 @@ class Pooker(Game[PookerState, PookerView]):
 
     def bot(self, view: PookerView, ask: Ask, dice: Dice) -> str | None:
         return bot.choose(view, ask, dice)
+
+    def redeal(self, state: PookerState, dealer: Dealer, seat: str | None, dice: Dice) -> None:
+        state.offers = [offer for offer in state.offers if seat in offer.numbers]
+        others = [other for other in state.players if other != seat]
+        known = {other: Counter[str]() for other in state.players}
+        for offer in state.offers:
+            known[offer.sender] |= Counter(offer.gives)
+        for other, hands in state.showdown.shown.items() if state.showdown else ():
+            if state.sealed and other != seat:
+                hands.clear()
+            known[other] = Counter(card for hand in hands for card in hand)
+        for other in others:
+            state.last_numbers[other] = state.last_numbers.get(other, 0) + dice.below(3)
+        dealer.redeal([*others, DECK], PACK, dice, {s: list(known[s].elements()) for s in others})

@@ -1,0 +1,6 @@
+"""The checks that every game must pass, Turnpost's own and other people's alike."""
+
+from service.suite.checks import CHECKS
+from service.suite.trial import Failure
+
+__all__ = ["CHECKS", "Failure"]
