@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
 _UNITS = {"week": 604800, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
 _SPELLINGS = {
@@ -45,3 +46,18 @@ def describe_duration(duration: timedelta) -> str:
             counts.append((count, unit))
     words = [f"{count} {unit}{'s' * (count != 1)}" for count, unit in counts[:2] if count]
     return " ".join(words) or "no time"
+
+
+class Rate(NamedTuple):
+    """So many in any period of this length."""
+
+    most: int
+    period: timedelta
+
+    @classmethod
+    def parse(cls, text: str) -> "Rate":
+        """Read "100/hour" or "30/10m", or raise ValueError."""
+        most, _, period = map(str.strip, text.partition("/"))
+        if not most.isdecimal() or not int(most) or not period:
+            raise ValueError("it must be a number and a time, such as 100/hour")
+        return cls(int(most), parse_duration(period if period[0].isdigit() else f"1{period}"))

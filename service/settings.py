@@ -11,9 +11,12 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 from urllib.parse import SplitResult, urlsplit
 
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from platformdirs import user_data_dir
 
 from service.addresses import parse_address
+from service.clock import Rate
 
 T = TypeVar("T")
 
@@ -55,6 +58,13 @@ class Settings:
     base_url: str | None
     address: str
     relay: SplitResult | None = field(repr=False)
+    imap: SplitResult | None = field(repr=False)
+    webhook_password: str | None = field(repr=False)
+    mailgun_key: str | None = field(repr=False)
+    smtp_certificate: Path | None
+    dkim_key: bytes | None = field(repr=False)
+    dkim_selector: str
+    send_rate: Rate | None
     given_keys: tuple[str, ...] = field(repr=False)
     rate_limits: bool
 
@@ -80,6 +90,13 @@ class Settings:
             base_url=setting("TURNPOST_BASE_URL", _base_url, None),
             address=setting("TURNPOST_ADDRESS", _sender, "play@localhost"),
             relay=setting("TURNPOST_RELAY_URL", _relay, None),
+            imap=setting("TURNPOST_IMAP_URL", _imap, None),
+            webhook_password=setting("TURNPOST_WEBHOOK_PASSWORD", str, None),
+            mailgun_key=setting("TURNPOST_MAILGUN_KEY", str, None),
+            smtp_certificate=setting("TURNPOST_SMTP_CERTIFICATE", Path, None),
+            dkim_key=setting("TURNPOST_DKIM_KEY", _rsa_key, None),
+            dkim_selector=setting("TURNPOST_DKIM_SELECTOR", str, "turnpost"),
+            send_rate=setting("TURNPOST_SEND_RATE", Rate.parse, None),
             given_keys=setting("TURNPOST_SECRET_KEYS", _keys, ()),
             rate_limits=setting("TURNPOST_RATE_LIMITS", _switch, True),
         )
@@ -92,15 +109,23 @@ class Settings:
             raise BadSetting(f"TURNPOST_DATA_DIR can't be used: {error}.") from error
         return self.data_dir
 
+    @property
+    def domain(self) -> str:
+        return self.address.partition("@")[2]
+
+    def kept_file(self, name: str, make: Callable[[], str]) -> Path:
+        """A private file in the data folder, made the first time that it is needed."""
+        path = self.folder() / name
+        if not path.exists():
+            _write_once(path, make())
+        return path
+
     @cached_property
     def secret_keys(self) -> tuple[str, ...]:
         """Newest first."""
         if self.given_keys:
             return self.given_keys
-        path = self.folder() / "secret-key"
-        if not path.exists():
-            _write_once(path, secrets.token_urlsafe(32))
-        return (path.read_text().strip(),)
+        return (self.kept_file("secret-key", secrets.token_urlsafe).read_text().strip(),)
 
 
 def _write_once(path: Path, text: str) -> None:
@@ -123,8 +148,15 @@ def _listen(text: str) -> Listen:
 
 
 def _url(text: str, *schemes: str) -> SplitResult:
-    url = urlsplit(text)
-    if url.scheme not in schemes or not url.hostname or url.port == 0:
+    try:
+        url = urlsplit(text)
+        port = url.port
+    except ValueError:
+        # Python's own message would quote a piece of the password.
+        raise ValueError(
+            "its port is no number. Percent-encode any / ? or # in a password"
+        ) from None
+    if url.scheme not in schemes or not url.hostname or port == 0:
         raise ValueError(f"it must start with {' or '.join(s + '://' for s in schemes)} and a host")
     return url
 
@@ -135,6 +167,26 @@ def _base_url(text: str) -> str:
 
 def _relay(text: str) -> SplitResult:
     return _url(text, "smtp", "smtp+starttls", "smtps")
+
+
+def _imap(text: str) -> SplitResult:
+    url = _url(text, "imaps", "imap+starttls", "imap")
+    if not (url.username and url.password):
+        raise ValueError("it must hold a user and a password: imaps://USER:PASSWORD@HOST")
+    return url
+
+
+def _rsa_key(text: str) -> bytes:
+    """The key itself, or the name of its file."""
+    try:
+        pem = text.encode() if text.startswith("-----") else Path(text).expanduser().read_bytes()
+        key = serialization.load_pem_private_key(pem, None)
+    except (OSError, TypeError, ValueError) as error:
+        raise ValueError("it must be an RSA key in PEM with no password, or its file") from error
+    if not isinstance(key, RSAPrivateKey):
+        raise ValueError("it must be an RSA key")
+    plain = serialization.NoEncryption()
+    return key.private_bytes(serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, plain)
 
 
 def _database(text: str) -> str:

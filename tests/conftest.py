@@ -2,12 +2,14 @@ import os
 import shutil
 
 import pytest
+from freezegun import freeze_time
 from hypothesis import settings
 
 from service.store.database import Database
 from service.store.schema import migrate
 from tests.support import servers
 from tests.support.room import Room
+from workers.certificate import self_signed
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -65,3 +67,26 @@ def postgres_room(postgres_url, monkeypatch):
 @pytest.fixture(params=["room", "postgres_room"], ids=["sqlite", "postgres"])
 def any_room(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def certificate(tmp_path_factory):
+    """A key and certificate for localhost. Put it in SSL_CERT_FILE to have it trusted."""
+    path = tmp_path_factory.mktemp("tls") / "localhost.pem"
+    path.write_text(self_signed("localhost"))
+    return path
+
+
+@pytest.fixture
+def time():
+    with freeze_time(
+        "2027-01-01 12:00", ignore=["aiosmtpd", "_pytest"], real_asyncio=True
+    ) as frozen:
+        yield frozen
+
+
+@pytest.fixture
+def turn(room):
+    """The first turn mail of a new table."""
+    room.start(moderators=["referee@example.org"])
+    return room.latest(room.mover)

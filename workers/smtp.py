@@ -6,11 +6,13 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from aiosmtpd.smtp import SMTP, Envelope, Session
+from aiosmtpd.smtp import SMTP, Envelope, Session, TLSSetupException
 
-from service.mail.inbound import Undeliverable, is_ours, receive
+from service.mail.inbound import Undeliverable, receive
 from service.mail.reading import MAX_BYTES, Unreadable
+from service.mail.routing import is_ours
 from service.site import Site
+from workers.certificate import server_context
 from workers.ports import bind
 
 MAX_RECIPIENTS = 20
@@ -48,6 +50,9 @@ class Handler:
         return "250 2.0.0 Stored"
 
     async def handle_exception(self, error: Exception) -> str:
+        if isinstance(error, TLSSetupException):
+            log.info("A sender's TLS handshake failed")
+            return "454 4.7.0 TLS failed"
         # aiosmtpd would answer 500, and the sender would give the mail up for good.
         log.error("A mail could not be stored", exc_info=error)
         return "451 4.3.0 The mail could not be stored. Try again later."
@@ -55,9 +60,10 @@ class Handler:
 
 @contextmanager
 def listening(site: Site) -> Iterator[None]:
+    tls = server_context(site.settings)
     sock = bind(site.settings.smtp_listen, "TURNPOST_SMTP_LISTEN")
     loop = asyncio.new_event_loop()
-    handler, name = Handler(site), site.settings.address.partition("@")[2]
+    handler, name = Handler(site), site.settings.domain
 
     def connect() -> SMTP:
         return _Server(
@@ -66,6 +72,7 @@ def listening(site: Site) -> Iterator[None]:
             ident="Turnpost",
             data_size_limit=MAX_BYTES,
             enable_SMTPUTF8=True,
+            tls_context=tls,
             loop=loop,
         )
 

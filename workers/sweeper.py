@@ -36,4 +36,3 @@ class Sweeper(threading.Thread):
     def stop(self) -> None:
         self._stopping = True
         self.wake()
-        self.join(timeout=5)

@@ -10,7 +10,8 @@ from waitress.server import create_server
 
 from service.site import Site
 from service.web import mailbox
-from service.web.app import MAX_REQUEST, create_app
+from service.web.app import create_app
+from service.web.webhooks import MAX_POST
 from workers.ports import bind
 
 # A request may wait two seconds for its worker, so threads are mostly idle.
@@ -26,7 +27,7 @@ def serving(site: Site) -> Iterator[None]:
         sockets=[sock],
         threads=THREADS,
         ident="Turnpost",
-        max_request_body_size=4 * MAX_REQUEST,
+        max_request_body_size=MAX_POST,
         # The mailbox must see these to know that a proxy stands in front.
         clear_untrusted_proxy_headers=False,
     )

@@ -1,6 +1,7 @@
 """The Celery worker: its two tasks, and the sweeps beside them."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,6 +10,8 @@ from celery import Celery
 from celery.worker import state
 
 from service import broker
+from service.mail.carriers import carrier_for
+from service.mail.imap import Collector
 from service.mail.outbound import send_due
 from service.site import Site
 from service.tables.advance import advance, sweep
@@ -30,8 +33,11 @@ def working(site: Site) -> Iterator[threading.Thread]:
     """Run a worker beside the caller. With no REDIS_URL its broker is in this process."""
     app = _prepare(site)
     # One thread does all the sending, so a relay that hangs holds up no game.
-    mail = Sweeper("mail", lambda: send_due(site))
-    tables = Sweeper("tables", lambda: sweep(site))
+    carrier = carrier_for(site.settings)
+    mail = Sweeper("mail", lambda: send_due(site, carrier))
+    sweepers = [Sweeper("tables", lambda: sweep(site)), mail]
+    if site.settings.imap:
+        sweepers.append(Sweeper("IMAP", Collector(site).collect))
 
     @app.task(name=broker.ADVANCE, shared=False, lazy=False)
     def advance_table(table_id: str) -> None:
@@ -49,13 +55,16 @@ def working(site: Site) -> Iterator[threading.Thread]:
         without_mingle=True,
     )
     celery = threading.Thread(target=controller.start, name="celery", daemon=True)
-    for thread in (celery, tables, mail):
+    for thread in (celery, *sweepers):
         thread.start()
     try:
         yield celery
     finally:
-        tables.stop()
+        for sweeper in sweepers:
+            sweeper.stop()
         # The flag that Celery's own signal handlers set. Its loop looks at it between messages.
         state.should_stop = 0  # type: ignore[assignment]
-        celery.join(timeout=3)
-        mail.stop()
+        # Work that is cut short is not lost, so the wait is only a courtesy.
+        give_up = time.monotonic() + 3
+        for thread in (*sweepers, celery):
+            thread.join(max(give_up - time.monotonic(), 0))

@@ -4,17 +4,17 @@ import codecs
 import io
 import json
 from collections.abc import Iterator
-from typing import Annotated, Any, BinaryIO, Literal, TypeVar
+from typing import Annotated, Any, BinaryIO, Literal
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic import BaseModel, ConfigDict, StringConstraints
 
 from service.audit import chain
+from service.shapes import validate
 
 FORMAT_VERSION = 1
 MAX_LINE = 4_000_000
 
 Hex = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
-Model = TypeVar("Model", bound=BaseModel)
 
 
 class BadLog(Exception):
@@ -76,16 +76,6 @@ def read_log(file: BinaryIO) -> tuple[Header, Iterator[Line]]:
     except ValueError as error:
         raise BadLog(f"This is not a Turnpost log. In its first line, {error}") from error
     return header, _lines(header, texts)
-
-
-def validate(model: type[Model], fields: object) -> Model:
-    """Raises ValueError with one short sentence."""
-    try:
-        return model.model_validate(fields)
-    except ValidationError as error:
-        first = error.errors()[0]
-        name = ".".join(map(str, first["loc"]))
-        raise ValueError(f'"{name}" is wrong ({first["msg"]}).') from error
 
 
 def _texts(file: BinaryIO) -> Iterator[str]:

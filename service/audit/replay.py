@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from service.audit import chain
-from service.audit.logfile import Strict, validate
+from service.audit.logfile import Strict
 from service.engine import Move, Note, Refusal
 from service.engine.match import Match
 from service.games import find_game
+from service.shapes import validate
 
 
 class Opening(Strict):

@@ -5,10 +5,11 @@ from dataclasses import astuple, dataclass
 from typing import BinaryIO
 
 from service.audit import chain
-from service.audit.logfile import BadLog, Line, read_log, validate
+from service.audit.logfile import BadLog, Line, read_log
 from service.audit.replay import Closing, Opening, Replay
 from service.engine import Refusal
 from service.engine.match import Match
+from service.shapes import validate
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,10 @@
 """Where outgoing mail is handed over: an SMTP relay, or the local mailbox."""
 
 import mailbox
+import re
 import smtplib
 import ssl
+import time
 from contextlib import suppress
 from typing import Protocol
 from urllib.parse import SplitResult, unquote
@@ -10,6 +12,9 @@ from urllib.parse import SplitResult, unquote
 from service.settings import Settings
 
 TIMEOUT = 15
+_IDLE_SECONDS = 10
+_OUR_FAULT = re.compile(r"relay(ing| access)? (is )?(denied|not)|authenticat", re.IGNORECASE)
+_UNKNOWN = re.compile(r"5\.1\.[1-36]\b|unknown|no such|not exist|not found", re.IGNORECASE)
 _PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 
 
@@ -25,10 +30,15 @@ class Rejected(Exception):
     """This mail will never go through."""
 
 
+class NoSuchAddress(Rejected):
+    """Nor will any other mail to its recipient."""
+
+
 class Carrier(Protocol):
     def carry(self, recipient: str, message: bytes) -> None: ...
 
-    def close(self) -> None: ...
+    def rest(self) -> None:
+        """There is nothing to send for now."""
 
 
 def carrier_for(settings: Settings) -> Carrier:
@@ -52,34 +62,42 @@ class LocalCarrier:
         except OSError as error:
             raise Unreachable(f"The local mailbox can't be written: {error}") from error
 
-    def close(self) -> None:
+    def rest(self) -> None:
         """It holds nothing open."""
 
 
 class Relay:
-    """Connects for the first mail, and keeps the connection until `close`."""
+    """Connects for the first mail, and keeps the connection while more keep coming."""
 
     def __init__(self, url: SplitResult, sender: str) -> None:
         self._url = url
         self._sender = sender
         self._connection: smtplib.SMTP | None = None
+        self._used = 0.0
 
     def carry(self, recipient: str, message: bytes) -> None:
-        connection = self._connection or self._connect()
+        reused = self._connection is not None
+        connection = self._connection or self.connect()
+        self._used = time.monotonic()
         try:
             connection.sendmail(self._sender, [recipient], message)
         except smtplib.SMTPRecipientsRefused as error:
-            self.close()
-            raise _verdict(*error.recipients[recipient]) from error
+            raise _verdict(*error.recipients[recipient], at_recipient=True) from error
         except smtplib.SMTPDataError as error:
-            self.close()
             raise _verdict(error.smtp_code, error.smtp_error) from error
         except OSError as error:
-            # A refused sender comes here too. That is ours to mend, so the mail must wait.
             self.close()
-            raise Unreachable(f"The relay failed: {error}") from error
+            if not reused:
+                # A refused sender comes here too. That is ours to mend, so the mail must wait.
+                raise Unreachable(f"The relay failed: {error}") from error
+            # Relays hang up on a connection that has idled, or has carried many mails.
+            self.carry(recipient, message)
 
-    def _connect(self) -> smtplib.SMTP:
+    def rest(self) -> None:
+        if time.monotonic() - self._used > _IDLE_SECONDS:
+            self.close()
+
+    def connect(self) -> smtplib.SMTP:
         url = self._url
         host, port = url.hostname or "", url.port or _PORTS[url.scheme]
         name = self._sender.partition("@")[2]
@@ -108,8 +126,10 @@ class Relay:
             connection.close()
 
 
-def _verdict(code: int, reply: bytes | str) -> Exception:
-    text = reply.decode(errors="replace") if isinstance(reply, bytes) else reply
-    # 530 asks us to sign in, which says nothing against this mail.
-    kind = Rejected if code >= 500 and code != 530 else Deferred
-    return kind(f"The relay answered {code} {text}")
+def _verdict(code: int, reply: bytes | str, *, at_recipient: bool = False) -> Exception:
+    text = " ".join((reply.decode(errors="replace") if isinstance(reply, bytes) else reply).split())
+    reason = f"The relay answered {code} {text}"
+    # A relay that wants us to sign in, or will not relay for us, says nothing against this mail.
+    if code < 500 or code == 530 or (at_recipient and _OUR_FAULT.search(text)):
+        return Deferred(reason)
+    return NoSuchAddress(reason) if at_recipient and _UNKNOWN.search(text) else Rejected(reason)

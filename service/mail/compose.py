@@ -11,37 +11,62 @@ from sqlmodel import Session
 from service.audit.chain import sign_receipt
 from service.mail.reading import CLOSING, OPENING
 from service.rendering import render
+from service.settings import Settings
 from service.site import Site
 from service.store.models import Outbox, Seat
 from service.tables.letters import Letter, Notice
-from service.tables.tokens import reply_address, seat_link
+from service.tables.tokens import reply_address, seat_link, signed_link
 
 # Folding at 78 columns would turn a long Message-ID into an encoded word.
 _WIRE = policy.SMTP.clone(max_line_length=998, cte_type="7bit")
+# One-click unsubscribing counts only if the signature covers both of its headers.
+_DKIM_HEADERS = [
+    *(b"from", b"to", b"subject", b"date", b"message-id", b"reply-to", b"content-type"),
+    *(b"list-unsubscribe", b"list-unsubscribe-post"),
+]
 _MARKERS = re.compile(r"\[(?=(?:end of )?turnpost)", re.IGNORECASE)
 
 
 def compose(site: Site, session: Session, row: Outbox) -> bytes:
-    domain = site.settings.address.partition("@")[2]
     message = EmailMessage()
     message["From"] = Address("Turnpost", addr_spec=site.settings.address)
     message["To"] = row.recipient
     message["Date"] = format_datetime(row.queued_at)
     message["Message-ID"] = row.message_id
-    thread = [f"<table.{row.table_id}@{domain}>", *filter(None, [row.in_reply_to])]
-    message["In-Reply-To"] = thread[-1]
-    message["References"] = " ".join(thread)
+    root = row.table_id and f"<table.{row.table_id}@{site.settings.domain}>"
+    if thread := list(filter(None, [root, row.in_reply_to])):
+        message["In-Reply-To"] = thread[-1]
+        message["References"] = " ".join(thread)
     message["Auto-Submitted"] = "auto-replied" if row.in_reply_to else "auto-generated"
     message["X-Auto-Response-Suppress"] = "All"
-    message["X-Turnpost-Table"] = row.table_id
+    if row.table_id:
+        message["X-Turnpost-Table"] = row.table_id
     message["X-Turnpost-Kind"] = row.kind
     if row.seat_id:
         _write_letter(site, session, row, message)
     else:
         notice = Notice.model_validate_json(row.letter)
         message["Subject"] = notice.subject
-        message.set_content(notice.text, cte=_encoding(notice.text))
-    return message.as_bytes(policy=_WIRE)
+        text = f"{OPENING} {_MARKERS.sub('(', notice.text).strip()}\n{CLOSING}\n"
+        message.set_content(text, cte=_encoding(text))
+    return _signed(site.settings, message.as_bytes(policy=_WIRE))
+
+
+def _signed(settings: Settings, raw: bytes) -> bytes:
+    if not settings.dkim_key:
+        return raw
+    # Imported here because it brings a DNS library that most sites never need.
+    import dkim
+
+    signature: bytes = dkim.sign(
+        raw,
+        settings.dkim_selector.encode(),
+        settings.domain.encode(),
+        settings.dkim_key,
+        canonicalize=(b"relaxed", b"relaxed"),
+        include_headers=_DKIM_HEADERS,
+    )
+    return signature + raw
 
 
 def _write_letter(site: Site, session: Session, row: Outbox, message: EmailMessage) -> None:
@@ -54,18 +79,25 @@ def _write_letter(site: Site, session: Session, row: Outbox, message: EmailMessa
     reply_to = reply_address(site.settings, seat, letter.mark)
     message["Reply-To"] = Address("Turnpost", addr_spec=reply_to)
     signature = sign_receipt(site.signing_key, position.table, position.receipt)
-    text, html = letter_parts(letter, seat_link(site, session, seat), signature)
+    message["List-Unsubscribe"] = f"<{seat_link(site, session, seat, 'unsubscribe')}>"
+    message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    held = row.inbox_id if row.kind == "held" else None
+    accept_link = signed_link(site, session, "held", held, seat) if held else None
+    text, html = letter_parts(letter, seat_link(site, session, seat), signature, accept_link)
     message.set_content(text, cte=_encoding(text))
     message.add_alternative(html, subtype="html", cte=_encoding(html))
 
 
-def letter_parts(letter: Letter, link: str, signature: str) -> tuple[str, str]:
+def letter_parts(
+    letter: Letter, link: str, signature: str, accept_link: str | None = None
+) -> tuple[str, str]:
     """The plain text and the HTML."""
     context = {
         "letter": letter,
         "position": letter.position,
         "link": link,
         "signature": signature,
+        "accept_link": accept_link,
         "opening": OPENING,
         "closing": CLOSING,
     }

@@ -1,85 +1,94 @@
-"""Every inbound mail ends here: find its seat, and store what was typed."""
+"""Every way in ends here: SMTP, IMAP, standard input, webhooks and the local mailbox."""
 
-import logging
+import hashlib
 import re
 from collections.abc import Sequence
 
-from sqlmodel import Session, col, select
-
 from service import clock
-from service.mail.reading import Incoming, read
-from service.settings import Settings
+from service.mail import holds, probe, returns
+from service.mail.fresh_links import send_fresh_links
+from service.mail.reading import Incoming, Unreadable, read
+from service.mail.routing import MESSAGE_ID, addressees, is_for_the_site
 from service.site import Site
-from service.store.models import Inbox, Outbox, Seat
-from service.tables.letters import Letter
+from service.store.models import Inbox, Seat
 from service.tables.submit import fingerprint, storable, submit
-from service.tables.tokens import Addressee, addressee
 
 _REPLY_PREFIXES = re.compile(r"^(?:\s*(?:re|aw|sv|r)\s*:)+", re.IGNORECASE)
-# An encoded word ("=?") could smuggle a line break into the header of our answer.
-_MESSAGE_ID = re.compile(r"<(?!.*=\?)[!-;=?-~]{1,250}>")
-
-log = logging.getLogger(__name__)
+_HEAD = 256 * 1024
 
 
 class Undeliverable(Exception):
-    """The mail names no seat. The message is for its sender."""
+    """The mail names no seat, and is from no player."""
+
+    def __init__(self, *, to_bare_address: bool) -> None:
+        super().__init__("This mail names no seat. Reply to one of your game's mails.")
+        self.to_bare_address = to_bare_address
 
 
-def is_ours(site: Site, recipient: str) -> bool:
-    """The bare address counts too: bounces come to it, and so does mail that lost its token."""
-    with site.database.reading() as session:
-        known = addressee(site.settings, session, recipient)
-    return bool(known) or recipient.lower() == site.settings.address
+def receive(site: Site, raw: bytes, recipients: Sequence[str], sender: str | None = None) -> bool:
+    """On return the mail is on disk, or needs no keeping. Returns whether it was about a game.
 
-
-def receive(site: Site, raw: bytes, recipients: Sequence[str], sender: str | None = None) -> None:
-    """On return the mail is on disk, or needs no keeping. Raises Unreadable or Undeliverable.
-
-    `recipients` and `sender` are the envelope's.
+    `recipients` and `sender` are the envelope's, where known. Raises Unreadable or Undeliverable.
     """
-    mail = read(raw, envelope_sender=sender)
+    return _route(site, read(raw, envelope_sender=sender), raw, recipients)
+
+
+def receive_unrefusable(
+    site: Site, raw: bytes, recipients: Sequence[str], sender: str | None = None
+) -> bool:
+    """For a mail that someone else has accepted for us, so that its sender can't be refused.
+
+    A player whose mail is past a limit is told so by mail. A stranger is told nothing.
+    """
+    try:
+        try:
+            return receive(site, raw, recipients, sender)
+        except Unreadable as error:
+            head = re.split(rb"\r?\n\r?\n", raw[:_HEAD], maxsplit=1)[0] + b"\r\n\r\n"
+            return _route(site, read(head, envelope_sender=sender), head, recipients, str(error))
+    except (Unreadable, Undeliverable):
+        return False
+
+
+def _route(
+    site: Site, mail: Incoming, raw: bytes, recipients: Sequence[str], fault: str | None = None
+) -> bool:
+    everyone = [*recipients, *mail.recipients]
+    if probe.arrived(site, everyone):
+        return True
     if mail.kind != "human":
-        # Answering a machine is how mail loops start.
-        log.info("Dropped an automatic mail (%s)", mail.kind)
-        return
+        # Never a move, and never answered: answering a machine is how mail loops start.
+        return returns.note(site, mail, raw, recipients)
+    if holds.accept_by_reply(site, mail):
+        return True
     with site.database.reading() as session:
-        found = _addressees(site.settings, session, recipients, mail)
-    if not found:
-        raise Undeliverable("This mail names no seat. Reply to one of your game's mails.")
+        found = addressees(site.settings, session, recipients, mail)
+    identity = mail.message_id or hashlib.sha256(raw).hexdigest()
+    # It goes back out in a header, so only a well-formed one is kept.
+    message_id = mail.message_id if MESSAGE_ID.fullmatch(mail.message_id) else None
+    sender = storable(mail.sender[:320])
     for seat, mark in found:
         text = mail.typed if mail.typed.strip() else _move_in_subject(mail, seat)
-        identity = mail.message_id or raw.hex()
         row = Inbox(
             table_id=seat.table_id,
             seat_id=seat.id,
-            fingerprint=fingerprint("mail", identity, mail.sender, text, mark),
+            fingerprint=fingerprint("mail", identity, sender, text, mark),
             received_at=clock.now(),
             via="mail",
             text=text,
             mark=mark,
-            sender=storable(mail.sender[:320]),
-            # It goes back out in a header, so only a well-formed one is kept.
-            message_id=mail.message_id if _MESSAGE_ID.fullmatch(mail.message_id) else None,
+            sender=sender,
+            message_id=message_id,
+            fault=fault,
         )
         submit(site, row, raw)
-
-
-def _addressees(
-    settings: Settings, session: Session, envelope: Sequence[str], mail: Incoming
-) -> list[Addressee]:
-    for addresses in (envelope, mail.recipients[:20]):
-        named = filter(None, (addressee(settings, session, address) for address in addresses))
-        # Of two addresses for one seat, the later one answers more questions.
-        if seats := {found.seat.id: found for found in sorted(named, key=lambda a: a.mark)}:
-            return list(seats.values())
-    # Some servers strip the plus part. The mail being answered names the seat just as well.
-    for message_id in filter(_MESSAGE_ID.fullmatch, mail.references[:20]):
-        ours = (Outbox.message_id == message_id, col(Outbox.seat_id).is_not(None))
-        if answered := session.exec(select(Outbox).where(*ours)).first():
-            seat = session.get_one(Seat, answered.seat_id)
-            return [Addressee(seat, Letter.model_validate_json(answered.letter).mark)]
-    return []
+    if found or (
+        is_for_the_site(site.settings, everyone)
+        and send_fresh_links(site, sender, fingerprint(identity), message_id)
+    ):
+        return True
+    addressed = map(str.lower, recipients or mail.recipients)
+    raise Undeliverable(to_bare_address=site.settings.address in addressed)
 
 
 def _move_in_subject(mail: Incoming, seat: Seat) -> str:

@@ -165,6 +165,8 @@ class Inbox(SQLModel, table=True):
     mark: int = 0
     sender: str | None = None
     message_id: str | None = None
+    # Why the mail could not be read, where its way in had no means of refusing it.
+    fault: str | None = None
     # waiting, then the result in `outcome`
     status: str = "waiting"
     outcome: str | None = None
@@ -182,19 +184,46 @@ class RawMail(SQLModel, table=True):
 class Outbox(SQLModel, table=True):
     """A mail that is owed. `letter` is what it says, as of the transaction that queued it."""
 
+    __table_args__ = (Index(None, "seat_id", "status"),)
+
     id: int = Field(default=None, primary_key=True, sa_type=_SERIAL)
-    table_id: str = Field(foreign_key="game_table.id")
-    seat_id: int | None = Field(default=None, foreign_key="seat.id", index=True)
+    table_id: str | None = Field(default=None, foreign_key="game_table.id")
+    # Set for a Letter. Any other mail is a Notice.
+    seat_id: int | None = Field(default=None, foreign_key="seat.id")
+    # The inbox row that it answers.
+    inbox_id: int | None = Field(default=None, foreign_key="inbox.id", sa_type=BigInteger)
     kind: str
     recipient: str
     message_id: str = Field(unique=True)
     in_reply_to: str | None = None
     letter: str
     queued_at: datetime
-    # queued, sent or failed
-    status: str = "queued"
-    # When to try next, or when the sender's lease ends. None once it is sent or has failed.
+    # queued and sending; then sent, merged, withheld or failed; later perhaps bounced
+    status: str = Field(default="queued", index=True)
+    # When to try next, or when the sender's lease ends. None once no try is to come.
     due: datetime | None = Field(default=None, index=True)
     attempts: int = 0
     sent_at: datetime | None = None
     error: str | None = None
+
+
+class StoppedAddress(SQLModel, table=True):
+    """An address that gets no mail until its owner says so."""
+
+    __tablename__ = "stopped_address"
+
+    email: str = Field(primary_key=True)
+    # bounce, complaint or unsubscribe
+    cause: str
+    reason: str
+    at: datetime
+
+
+class Tally(SQLModel, table=True):
+    """One use of something that is capped. Rows are deleted once they no longer count."""
+
+    __table_args__ = (Index(None, "name", "expires"),)
+
+    id: int = Field(default=None, primary_key=True, sa_type=_SERIAL)
+    name: str
+    expires: datetime = Field(index=True)

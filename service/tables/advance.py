@@ -73,6 +73,7 @@ def _hear(sitting: Sitting, row: Inbox) -> None:
     seat = next(seat for seat in sitting.seats.values() if seat.id == row.seat_id)
     hearing, before = Hearing(sitting, seat, row), sitting.table.last_seq
     outcome = hear_reply(hearing) if row.via == "mail" else Outcome(steps=[hearing.step(row.text)])
+    outcome.moved = hearing.moved
     outcome.receipt = receipt(sitting.table, seat)
     row.status, row.outcome = outcome.result, outcome.model_dump_json()
     if sitting.table.last_seq > before:
@@ -113,7 +114,7 @@ def _halt(site: Site, table_id: str, error: Exception) -> None:
             f"turnpost retry {table.id}"
         )
         notice = Notice(subject=f"Table {table.id} is halted", text=text)
-        tell_moderators(site.settings, session, table, notice)
+        tell_moderators(site.settings, session, table.id, notice)
     site.bell.ring(broker.SEND)
 
 

@@ -26,6 +26,7 @@ class Hearing:
         self.match = match or sitting.match
         questions = self.match.questions_for(seat.name)
         self.keys = [q.key for q in questions if q.key == row.key or q.number <= row.mark]
+        self.moved = False
         self._look_around()
 
     def _look_around(self) -> None:
@@ -59,6 +60,7 @@ class Hearing:
             return self.refused(text, refusal)
         received = clock.stamp(self.row.received_at, "milliseconds")
         self.sitting.play(move, self.row.via, {"received": received})
+        self.moved = self.moved or move.question is not None
         self._look_around()
         return Step(typed=echo(text), result="applied", move=move.text)
 

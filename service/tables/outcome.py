@@ -30,6 +30,9 @@ class Outcome(BaseModel):
     # Sentences of a mail that were taken for chat.
     ignored: list[str] = []
     receipt: str = ""
+    # Whether it held any command at all, and whether one was a move in the game itself.
+    understood: bool = True
+    moved: bool = False
 
     @property
     def result(self) -> Result:

@@ -34,10 +34,9 @@ def hear_reply(hearing: Hearing) -> Outcome:
     address = hearing.sitting.session.get(Address, row.sender or "")
     if not address or address.player_id != hearing.seat.player_id:
         sender = echo(row.sender or "") or "an unnamed sender"
-        reason = (
-            f"It came from {sender}, which is not your address. If it was you, reply from here."
-        )
-        return _whole("held", text, reason)
+        return _whole("held", text, f"It came from {sender}, which is not one of your addresses.")
+    if row.fault:
+        return _whole("refused", "", row.fault)
     if len(text) > MAX_TYPED or count_sentences(text) > MAX_SENTENCES:
         most = f"{MAX_TYPED:,} typed characters in {MAX_SENTENCES} sentences"
         return _whole("refused", text, f"A mail may hold {most}.")
@@ -55,7 +54,7 @@ def _not_done(text: str, reason: str, result: Result = "refused") -> Step:
 
 
 def _whole(result: Result, text: str, reason: str) -> Outcome:
-    return Outcome(steps=[_not_done(text, reason, result)])
+    return Outcome(steps=[_not_done(text, reason, result)], understood=False)
 
 
 def _move_in(hearing: Hearing, text: str) -> Move | None:

@@ -14,10 +14,14 @@ from service.site import Site
 from service.store.models import Seat
 
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
-_LINK = r"\d{1,10}-[a-z2-9]{8}\.[\w-]{27}"
 _REPLY = r"[a-z2-7]{32}"
-# Found by shape, so that a link is caught even inside a mail scanner's rewritten address.
-_TOKENS = re.compile(rf"{_LINK}|(?:(?<=\+)|(?<=%2b)){_REPLY}|{_REPLY}(?=@|%40)", re.IGNORECASE)
+# Tokens are found by their shape, so that one is caught even when a mail client has wrapped it
+# or a scanner has rewritten its link ("-" as "-2D").
+_TOKENS = re.compile(
+    rf"\d{{1,19}}-(?:2D)?(?:\n?[{_ALPHABET}]){{8}}\n?\.(?:\n?[\w-]){{27}}[\w-]*"
+    rf"|(?:(?<=\+)|(?<=%2b))(?:\n?[a-z2-7]){{32}}|{_REPLY}(?=@|%40)",
+    re.IGNORECASE,
+)
 
 
 class Addressee(NamedTuple):
@@ -32,27 +36,37 @@ def random_name(length: int = 8) -> str:
     return "".join(secrets.choice(_ALPHABET) for _ in range(length))
 
 
-def _signer(settings: Settings) -> Signer:
-    return Signer(settings.secret_keys[::-1], salt="seat-link", key_derivation="hmac")
+def _signer(settings: Settings, purpose: str) -> Signer:
+    return Signer(settings.secret_keys[::-1], salt=purpose, key_derivation="hmac")
 
 
-def seat_link(site: Site, session: Session, seat: Seat) -> str:
-    token = _signer(site.settings).sign(f"{seat.id}-{seat.nonce}").decode()
-    return f"{site.base_url(session)}/s/{token}"
+def signed_link(site: Site, session: Session, path: str, row_id: int, seat: Seat) -> str:
+    """A link to /PATH/TOKEN for a row that belongs to the seat. It opens no other path."""
+    token = _signer(site.settings, path).sign(f"{row_id}-{seat.nonce}").decode()
+    return f"{site.base_url(session)}/{path}/{token}"
 
 
-def seat_for_link(settings: Settings, session: Session, token: str) -> Seat | None:
-    if not re.fullmatch(_LINK, token, re.ASCII):
+def open_link(settings: Settings, path: str, token: str) -> tuple[int, str] | None:
+    """The row's id and its seat's nonce, if the token is ours."""
+    if not re.fullmatch(r"\d{1,18}-\w{8}\.[\w-]{27}", token, re.ASCII):
         return None
     try:
-        seat_id, _, nonce = _signer(settings).unsign(token).decode().partition("-")
+        row_id, _, nonce = _signer(settings, path).unsign(token).decode().partition("-")
     except BadData:
         return None
     # The last character has spare bits. Only the spelling that was mailed counts.
     signature = token.partition(".")[2]
-    if base64_encode(base64_decode(signature)).decode() != signature:
-        return None
-    seat = session.get(Seat, int(seat_id))
+    exact = base64_encode(base64_decode(signature)).decode() == signature
+    return (int(row_id), nonce) if exact else None
+
+
+def seat_link(site: Site, session: Session, seat: Seat, path: str = "s") -> str:
+    return signed_link(site, session, path, seat.id, seat)
+
+
+def seat_for_link(settings: Settings, session: Session, token: str, path: str = "s") -> Seat | None:
+    seat_id, nonce = open_link(settings, path, token) or (0, "")
+    seat = session.get(Seat, seat_id)
     return seat if seat and seat.nonce == nonce else None
 
 

@@ -3,23 +3,22 @@
 import secrets
 from dataclasses import asdict
 
-from flask import Blueprint, abort, redirect, request, url_for
+from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
-from sqlmodel import Session
 
 from service import clock
 from service.engine.shared import shared_commands
 from service.ledger.statements import statement
+from service.mail.stops import mail_trouble
 from service.rendering import render
-from service.store.models import Inbox, Seat, Table
+from service.store.models import Inbox, Table
 from service.tables.inquiries import inquiries
 from service.tables.loading import load_match
 from service.tables.log import told
 from service.tables.outcome import Outcome
 from service.tables.position import position, questions_to_show, stored_dues
 from service.tables.submit import find_sent, fingerprint, outcome_of, storable, submit
-from service.tables.tokens import seat_for_link
-from service.web.context import current_site, wants_json
+from service.web.context import current_site, linked_seat, wants_json
 from service.web.forms import forms_for, typed_move
 
 PATIENCE = 2.0
@@ -29,23 +28,17 @@ _POSTINGS_SHOWN = 40
 blueprint = Blueprint("seats", __name__)
 
 
-def _seat(session: Session, token: str) -> Seat:
-    seat = seat_for_link(current_site().settings, session, token)
-    if seat is None:
-        abort(404, "This link opens no seat. It may have been cut short: try your latest mail.")
-    return seat
-
-
 @blueprint.get("/s/<token>")
 def show(token: str) -> ResponseReturnValue:
     with current_site().database.reading() as session:
-        seat = _seat(session, token)
+        seat = linked_seat(session, token)
         table = session.get_one(Table, seat.table_id)
         match = load_match(session, table)
         seen = position(table, match, stored_dues(session, table), seat)
         events = told(session, table, seat.name, _EVENTS_SHOWN)
+        trouble = mail_trouble(session, seat)
         if wants_json():
-            return {**vars(seen), "events": [asdict(event) for event in events]}
+            return {**vars(seen), "events": list(map(asdict, events)), "mail_trouble": trouble}
         sent = find_sent(session, seat.id, storable(request.args.get("sent", "")))
         questions = questions_to_show(match, seat.name)
         return render(
@@ -58,6 +51,8 @@ def show(token: str) -> ResponseReturnValue:
             postings=statement(session, table.id, match, seat.name, _POSTINGS_SHOWN)
             if match.game.currencies
             else [],
+            trouble=trouble,
+            token=token,
             sent=sent,
             outcome=Outcome.model_validate_json(sent.outcome) if sent and sent.outcome else None,
             once=secrets.token_hex(8),
@@ -68,7 +63,7 @@ def show(token: str) -> ResponseReturnValue:
 def move(token: str) -> ResponseReturnValue:
     site = current_site()
     with site.database.reading() as session:
-        seat = _seat(session, token)
+        seat = linked_seat(session, token)
     # curl labels JSON as a form. Reading the body first keeps it for a second look.
     request.get_data(cache=True)
     from_page = not wants_json() and "once" in request.form

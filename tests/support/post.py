@@ -29,6 +29,9 @@ class Mail:
     def link(self):
         return re.search(r"http\S+/s/\S+", self.text)[0]
 
+    def link_to(self, path):
+        return re.search(rf"/{path}/[\w.-]+", f"{self.text} {self.message['List-Unsubscribe']}")[0]
+
     @property
     def example(self):
         return re.search(r"For example: (.+)", self.text)[1]
@@ -63,9 +66,18 @@ class Sink:
         self.mails = []
         self.refused = []
         self.refusals = []
+        self.unknown = []
+        self.connections = set()
+
+    async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
+        if address in self.unknown:
+            return "550 5.1.1 User unknown"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
         mail = Mail(envelope.original_content)
+        self.connections.add(session.peer)
         if self.refusals:
             self.refused.append(mail)
             return self.refusals.pop(0)
@@ -82,3 +94,11 @@ class Sink:
             yield self
         finally:
             controller.stop()
+
+
+def nested(mail):
+    """A reply whose parts lie deeper than the limit."""
+    layers = "".join(
+        f"Content-Type: multipart/mixed; boundary=b{n}x\r\n\r\n--b{n}x\r\n" for n in range(40)
+    )
+    return f"From: {mail.to}\r\nTo: {mail.reply_to}\r\n{layers}\r\nresign\r\n".encode()

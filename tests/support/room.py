@@ -1,6 +1,7 @@
 """A whole site in the test's own thread. A wake-up call runs its worker on the spot."""
 
 import json
+import os
 from urllib.parse import urlsplit
 
 from click.testing import CliRunner
@@ -9,8 +10,10 @@ from service import broker
 from service.audit.export import export
 from service.cli import turnpost
 from service.cli.base import open_site
+from service.mail.carriers import carrier_for
 from service.mail.inbound import receive
 from service.mail.outbound import send_due
+from service.settings import Settings
 from service.tables.advance import advance, sweep
 from service.tables.loading import find_table, load_match, seats_at
 from service.tables.lobby import Entrant, start_table
@@ -51,8 +54,17 @@ class Room:
     def carry(self, recipient, message):
         self.mails.append(Mail(message))
 
-    def close(self):
+    def rest(self):
         """As a carrier, it holds nothing open."""
+
+    def send(self):
+        """Send what is due through the carrier that the settings name."""
+        carrier = carrier_for(self.site.settings)
+        send_due(self.site, carrier)
+        getattr(carrier, "close", carrier.rest)()
+
+    def configure(self, **environment):
+        self.site.settings = Settings.read({**os.environ, **environment})
 
     def sweep(self):
         sweep(self.site)

@@ -1,7 +1,9 @@
 """Real servers, each started by the test that needs it, on a free port of loopback."""
 
+import grp
 import itertools
 import os
+import pwd
 import shutil
 import signal
 import socket
@@ -76,14 +78,19 @@ class Postgres:
 
 
 @contextmanager
+def _unprivileged():
+    """An account and a folder for a server that refuses to run as root."""
+    account = pwd.getpwnam("nobody") if os.geteuid() == 0 else pwd.getpwuid(os.geteuid())
+    with tempfile.TemporaryDirectory() as folder:
+        os.chown(folder, account.pw_uid, account.pw_gid)
+        switch = {"user": account.pw_uid, "group": account.pw_gid} if os.geteuid() == 0 else {}
+        yield account, {**switch, "cwd": folder, "stdout": subprocess.DEVNULL}
+
+
+@contextmanager
 def postgres():
     initdb, server = program("initdb"), program("postgres")
-    # PostgreSQL refuses to run as root.
-    user = "nobody" if os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-        options = {"user": user, "cwd": folder, "stdout": subprocess.DEVNULL}
+    with _unprivileged() as (_, options):
         setup = ["-D", "data", "-U", "turnpost", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
         subprocess.run([initdb, *setup], check=True, **options)
         port = free_port()
@@ -102,3 +109,56 @@ def redis():
     with running(command, stdout=subprocess.DEVNULL):
         wait_for_port(port)
         yield f"redis://127.0.0.1:{port}/0"
+
+
+_DOVECOT = """
+base_dir = {folder}/run
+state_dir = {folder}/state
+log_path = /dev/stderr
+protocols = imap
+listen = 127.0.0.1
+ssl_cert = <{folder}/certificate.pem
+ssl_key = <{folder}/certificate.pem
+mail_location = maildir:{folder}/mail
+first_valid_uid = 1
+default_login_user = {user}
+default_internal_user = {user}
+default_internal_group = {group}
+passdb {{
+  driver = static
+  args = password=p/w
+}}
+userdb {{
+  driver = static
+  args = uid={user} gid={group} home={folder}
+}}
+service anvil {{
+  chroot =
+}}
+service imap-login {{
+  chroot =
+  inet_listener imap {{
+    port = {port}
+  }}
+  inet_listener imaps {{
+    port = {tls_port}
+  }}
+}}
+"""
+
+
+@contextmanager
+def dovecot(certificate):
+    """Dovecot 2.3 with one mailbox, whose password is p/w. Gives its plain and its TLS port."""
+    server, port, tls_port = program("dovecot"), free_port(), free_port()
+    with _unprivileged() as (account, options):
+        folder, group = Path(options["cwd"]), grp.getgrgid(account.pw_gid).gr_name
+        (folder / "certificate.pem").write_text(certificate.read_text())
+        (folder / "dovecot.conf").write_text(
+            _DOVECOT.format(
+                folder=folder, user=account.pw_name, group=group, port=port, tls_port=tls_port
+            )
+        )
+        with running([server, "-F", "-c", folder / "dovecot.conf"], **options):
+            wait_for_port(port)
+            yield port, tls_port

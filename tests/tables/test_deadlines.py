@@ -1,14 +1,5 @@
 from datetime import timedelta
 
-import pytest
-from freezegun import freeze_time
-
-
-@pytest.fixture
-def time():
-    with freeze_time("2027-01-01 12:00:00") as frozen:
-        yield frozen
-
 
 def test_a_turn_mail_states_the_deadline_and_the_default(room, time):
     room.start()

@@ -8,13 +8,6 @@ from service.mail.inbound import Undeliverable
 from tests.support.positions import understand
 
 
-@pytest.fixture
-def turn(room):
-    """The first turn mail of a new table."""
-    room.start()
-    return room.latest(room.mover)
-
-
 def test_everyone_gets_the_deal_and_only_the_first_player_a_turn(room, turn):
     assert sorted(mail.kind for mail in room.mails) == ["turn", "update", "update"]
     assert all("You are dealt" in mail.text for mail in room.mails)
@@ -165,7 +158,7 @@ def test_a_reply_that_lost_its_token_is_traced_through_its_references(room, turn
 
 def test_a_mail_that_names_no_seat_is_turned_away(room, turn):
     with pytest.raises(Undeliverable):
-        room.deliver(b"From: north@example.org\r\n\r\nresign\r\n", "play@localhost")
+        room.deliver(b"From: stranger@example.org\r\n\r\nresign\r\n", "play@localhost")
 
 
 def test_an_empty_mail_may_carry_its_move_in_the_subject(room, turn):

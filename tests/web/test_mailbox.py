@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from service.mail.outbound import send_due
 from service.settings import Settings
 from service.web.mailbox import is_safe
 
@@ -12,7 +11,7 @@ def page(room):
     """The address of the one mail in the local mailbox."""
     room.workers_are_up = False
     room.start(names=["north"], bots=1)
-    send_due(room.site)
+    room.send()
     room.workers_are_up = True
     return re.search(r'href="(/mailbox/[^"]+)"', room.browser.get("/mailbox/").text)[1]
 

@@ -1,11 +1,15 @@
+import email
 import smtplib
+import ssl
 from dataclasses import replace
+from email import policy
 
 import pytest
 from sqlalchemy.exc import OperationalError
 
 from service.mail import inbound
 from service.settings import Listen
+from tests.support.post import nested
 from tests.support.servers import free_port
 from workers.smtp import listening
 
@@ -46,3 +50,29 @@ def test_a_mail_that_cannot_be_stored_is_not_acknowledged(room, smtp, monkeypatc
 
 def test_a_mail_over_the_size_limit_is_refused_before_it_is_sent(smtp):
     assert smtp.mail("north@example.org", ["SIZE=99000000"])[0] == 552
+
+
+def test_starttls_works_with_no_setting_up(room, smtp, tmp_path):
+    smtp._host = "localhost"
+    smtp.starttls(context=ssl.create_default_context(cafile=tmp_path / "smtp-certificate.pem"))
+    mail = room.latest("north")
+    smtp.sendmail(mail.to, [mail.reply_to], mail.answer("say hello"))
+    assert len(room.moves()) == 1
+
+
+def test_a_reply_with_a_photo_is_fine_and_a_nest_of_parts_is_refused(room, smtp):
+    mail = room.latest("north")
+    reply = email.message_from_bytes(mail.answer("say look at this"), policy=policy.SMTP)
+    reply.add_attachment(bytes(3_000_000), "image", "jpeg", filename="board.jpg")
+    smtp.sendmail(mail.to, [mail.reply_to], reply.as_bytes())
+    assert room.moves() == [("north", "mail", "say look at this")]
+
+    with pytest.raises(smtplib.SMTPDataError, match=r"554.*nested"):
+        smtp.sendmail(mail.to, [mail.reply_to], nested(mail))
+
+
+def test_a_stranger_is_refused_on_the_line_and_gets_no_mail(room, smtp):
+    before = len(room.mails)
+    with pytest.raises(smtplib.SMTPDataError, match="550"):
+        smtp.sendmail("a@example.net", ["play@localhost"], b"From: a@example.net\r\n\r\nhelp\r\n")
+    assert len(room.mails) == before

@@ -142,7 +142,7 @@ def _create_post_room() -> None:
         *_required(TEXT, "fingerprint via text status"),
         *_required(TIME, "received_at"),
         *_required(INTEGER, "mark"),
-        *_optional(TEXT, "key sender message_id outcome"),
+        *_optional(TEXT, "key sender message_id fault outcome"),
         sa.UniqueConstraint("seat_id", "fingerprint"),
         indexes=("status table_id id",),
     )
@@ -156,13 +156,25 @@ def _create_post_room() -> None:
         "outbox",
         "id",
         *_required(SERIAL, "id"),
-        _table_id(),
+        _refers("table_id", "game_table", TEXT, nullable=True),
         _refers("seat_id", "seat", nullable=True),
+        _refers("inbox_id", "inbox", sa.BigInteger(), nullable=True),
         *_required(TEXT, "kind recipient message_id letter status"),
         *_required(TIME, "queued_at"),
         *_required(INTEGER, "attempts"),
         *_optional(TEXT, "in_reply_to error"),
         *_optional(TIME, "due sent_at"),
         sa.UniqueConstraint("message_id"),
-        indexes=("due", "seat_id"),
+        indexes=("due", "status", "seat_id status"),
+    )
+    _create(
+        "stopped_address", "email", *_required(TEXT, "email cause reason"), *_required(TIME, "at")
+    )
+    _create(
+        "tally",
+        "id",
+        *_required(SERIAL, "id"),
+        *_required(TEXT, "name"),
+        *_required(TIME, "expires"),
+        indexes=("name expires", "expires"),
     )

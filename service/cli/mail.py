@@ -1,0 +1,107 @@
+"""Commands that take mail in, show how it is read, and list what did not go out."""
+
+import json
+import sys
+import traceback
+from pathlib import Path
+from typing import NoReturn
+
+import click
+from sqlmodel import col, select
+
+from service import clock
+from service.cli.base import json_flag, open_site, turnpost
+from service.engine import Refusal
+from service.mail import inbound, stops
+from service.mail.reading import MAX_BYTES, Unreadable, read
+from service.store.models import Outbox, StoppedAddress
+
+# From sysexits.h.
+EX_DATAERR, EX_NOUSER, EX_TEMPFAIL = 65, 67, 75
+
+
+@turnpost.command()
+@click.option(
+    "--recipient",
+    "recipients",
+    multiple=True,
+    envvar=["ORIGINAL_RECIPIENT", "RECIPIENT"],
+    help="The envelope's recipient. Without it, the headers are used.",
+)
+@click.option("--sender", help="The envelope's sender, which is empty for a bounce.")
+def receive(recipients: tuple[str, ...], sender: str | None) -> None:
+    """Store one mail from standard input, for Postfix or procmail.
+
+    Exits with 0 once it is stored, 65 if it is past a limit, 67 if its recipient is unknown,
+    and 75 if it should be tried again.
+    """
+    raw = sys.stdin.buffer.read(MAX_BYTES + 1)
+    try:
+        inbound.receive(open_site(), raw, recipients, sender)
+    except inbound.Undeliverable as error:
+        # A stranger's mail to the bare address is dropped, since a bounce would be backscatter.
+        if not error.to_bare_address:
+            _fail(EX_NOUSER, f"5.1.1 {error}")
+    except Unreadable as error:
+        _fail(EX_DATAERR, f"5.6.0 {error}")
+    except Exception as error:
+        # Whatever is wrong on our side, the mail server must keep the mail.
+        cause = traceback.format_exception_only(getattr(error, "orig", error))[-1].strip()
+        _fail(EX_TEMPFAIL, f"4.3.0 The mail could not be stored. {cause}")
+
+
+def _fail(status: int, message: str) -> NoReturn:
+    click.echo(message, err=True)
+    sys.exit(status)
+
+
+@turnpost.command("read-mail")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@json_flag
+def read_mail(files: tuple[str, ...], as_json: bool) -> None:
+    """Show how each mail would be read. It changes nothing."""
+    readings = [_reading(name) for name in files]
+    for reading in readings:
+        if as_json:
+            click.echo(json.dumps(reading))
+            continue
+        click.echo(f"{reading['file']}: {reading.get('error') or reading['kind']}")
+        for line in (reading.get("reason") or reading["typed"] or "").splitlines():
+            click.echo(f"  | {line}")
+    if any("error" in reading for reading in readings):
+        sys.exit(1)
+
+
+def _reading(name: str) -> dict[str, str | None]:
+    try:
+        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+            mail = read(file.read(MAX_BYTES + 1))
+    except (OSError, Unreadable) as error:
+        reason = getattr(error, "strerror", None) or str(error)
+        return {"file": name, "kind": None, "typed": None, "error": reason}
+    report = {"reason": mail.report.reason} if mail.report else {}
+    return {"file": name, "kind": mail.kind, "typed": mail.typed, **report}
+
+
+@turnpost.command()
+@click.option("--resume", metavar="ADDRESS", help="Clear a stop, and send what was missed.")
+def outbox(resume: str | None) -> None:
+    """List stopped addresses, and the latest mail that is waiting or has failed."""
+    site = open_site()
+    if resume:
+        with site.database.reading() as session:
+            mailed = select(Outbox.id).where(Outbox.recipient == resume.lower()).limit(1)
+            if not session.exec(mailed).first():
+                raise Refusal(f"No mail has been written to {resume}.")
+        stops.resume(site, resume.lower())
+    troubled = select(Outbox).where(col(Outbox.status).in_(["queued", "failed", "bounced"]))
+    with site.database.reading() as session:
+        lines = [
+            f"{clock.stamp(stop.at)}  stopped  {stop.email}  {stop.cause}  {stop.reason}"
+            for stop in session.exec(select(StoppedAddress))
+        ]
+        lines += [
+            f"{clock.stamp(row.queued_at)}  {row.status}  {row.recipient}  {row.error or ''}"
+            for row in session.exec(troubled.order_by(col(Outbox.id).desc()).limit(50))
+        ]
+    click.echo("\n".join(lines) or "No mail is waiting, and none has failed.")

@@ -1,0 +1,67 @@
+"""A reply from an address that is not the player's waits until the player accepts it.
+
+Whoever sent it has the seat's link and reply address, and can forge a From line. So accepting
+takes something found only in the question that we mailed: its own link, or its Message-ID.
+"""
+
+from contextlib import suppress
+
+from sqlmodel import Session
+
+from service import clock
+from service.addresses import parse_address
+from service.engine.words import Line
+from service.mail.reading import Incoming
+from service.mail.routing import our_mail
+from service.settings import Settings
+from service.site import Site
+from service.store.database import insert_if_new
+from service.store.models import Address, Inbox, Player, Seat
+from service.tables.submit import find_sent, fingerprint, submit
+from service.tables.tokens import open_link
+
+_YES = ("yes", "accept", "confirm")
+_WITH_YES = {*_YES, "please", "thanks", "it", "that", "this", "was", "is", "me", "i", "sent", "its"}
+
+
+def held_for_link(settings: Settings, session: Session, token: str) -> Inbox | None:
+    inbox_id, nonce = open_link(settings, "held", token) or (0, "")
+    row = session.get(Inbox, inbox_id)
+    return row if row and session.get_one(Seat, row.seat_id).nonce == nonce else None
+
+
+def is_accepted(session: Session, held: Inbox) -> bool:
+    return find_sent(session, held.seat_id, fingerprint("accepted", held.id)) is not None
+
+
+def accept(site: Site, inbox_id: int) -> None:
+    """Add the sender's address, and send the mail down the road again as the player's own."""
+    with site.database.writing() as session:
+        held = session.get_one(Inbox, inbox_id)
+        player = session.get_one(Player, session.get_one(Seat, held.seat_id).player_id)
+        with suppress(ValueError):
+            # An address that is already another player's stays theirs.
+            insert_if_new(
+                session, Address(email=parse_address(held.sender or ""), player_id=player.id)
+            )
+    again = Inbox(
+        **held.model_dump(include={"table_id", "seat_id", "via", "text", "mark", "fault"}),
+        fingerprint=fingerprint("accepted", held.id),
+        received_at=clock.now(),
+        sender=player.email,
+    )
+    submit(site, again)
+
+
+def accept_by_reply(site: Site, mail: Incoming) -> bool:
+    """Returns whether the mail was the player's "yes" to our question."""
+    lines = [Line(line).words for line in mail.typed[:1000].splitlines() if "?" not in line]
+    if not any(set(words) <= _WITH_YES and set(words).intersection(_YES) for words in lines):
+        return False
+    with site.database.reading() as session:
+        question = our_mail(session, mail.references[:1])
+    if not question or question.kind != "held" or question.recipient != mail.sender:
+        return False
+    assert question.inbox_id
+    accept(site, question.inbox_id)
+    return True

@@ -1,0 +1,82 @@
+"""Addresses that get no mail, mail that failed, and who is told of either."""
+
+from datetime import timedelta
+
+from sqlmodel import Session, col, delete, select, update
+
+from service import broker, clock
+from service.clock import Rate
+from service.settings import Settings
+from service.site import Site
+from service.store.database import insert_if_new
+from service.store.models import Outbox, Player, Seat, StoppedAddress, Table
+from service.store.tallies import spend
+from service.tables.letters import Notice, tell_moderators
+
+_CAUSES = {
+    "bounce": "it bounced",
+    "complaint": "it was reported as spam",
+    "unsubscribe": "its reader unsubscribed",
+}
+
+
+def stop(settings: Settings, session: Session, email: str, cause: str, reason: str = "") -> None:
+    if session.get(StoppedAddress, email):
+        return
+    stopped = StoppedAddress(email=email, cause=cause, reason=reason, at=clock.now())
+    insert_if_new(session, stopped)
+    seats = select(Seat).join(Player).join(Table).where(Player.email == email)
+    for seat in session.exec(seats.where(Table.status != "finished")).all():
+        _report(settings, session, seat, f"is stopped, because {_why(stopped)}")
+
+
+def report_failure(settings: Settings, session: Session, row: Outbox, reason: str) -> None:
+    if row.seat_id and spend(session, {f"failure:{row.seat_id}": Rate(1, timedelta(days=1))}):
+        _report(settings, session, session.get_one(Seat, row.seat_id), f"has failed ({reason})")
+
+
+def _why(stopped: StoppedAddress) -> str:
+    return _CAUSES[stopped.cause] + (f" ({stopped.reason})" if stopped.reason else "")
+
+
+def _report(settings: Settings, session: Session, seat: Seat, trouble: str) -> None:
+    text = (
+        f"Mail to {seat.name} at table {seat.table_id} {trouble}. Their deadlines still run. "
+        "Their page still works, and has a button that sends their mail again."
+    )
+    notice = Notice(subject=f"Table {seat.table_id}: no mail reaches {seat.name}", text=text)
+    tell_moderators(settings, session, seat.table_id, notice)
+
+
+def mail_trouble(session: Session, seat: Seat) -> str | None:
+    """What the seat's page should say about its mail, if anything."""
+    player = session.get(Player, seat.player_id) if seat.player_id else None
+    if stopped := session.get(StoppedAddress, player.email) if player else None:
+        return f"Mail to you is stopped, because {_why(stopped)}."
+    latest = _latest(session, seat.id)
+    return (
+        f"The last mail to you failed. {latest.error}"
+        if latest and latest.status == "failed"
+        else None
+    )
+
+
+def _latest(session: Session, seat_id: int) -> Outbox | None:
+    mails = select(Outbox).where(Outbox.seat_id == seat_id).order_by(col(Outbox.id).desc())
+    return session.exec(mails.limit(1)).first()
+
+
+def resume(site: Site, email: str) -> None:
+    """Clear the stop, and queue again what was missed, to go as one mail a table."""
+    missed = col(Outbox.status).in_(["withheld", "failed", "bounced"])
+    with site.database.writing() as session:
+        session.exec(delete(StoppedAddress).where(col(StoppedAddress.email) == email))
+        for seat_id in session.exec(
+            select(Seat.id).join(Player).where(Player.email == email)
+        ).all():
+            latest = _latest(session, seat_id)
+            # Where a later mail got through, an older one would only show a stale position.
+            if latest and latest.status != "sent":
+                again = update(Outbox).where(col(Outbox.seat_id) == seat_id, missed)
+                session.exec(again.values(status="queued", due=clock.now()))
+    site.bell.ring(broker.SEND)
