@@ -1,8 +1,10 @@
 """The one source of time, and the ways time is written."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
+from functools import cache
 from typing import NamedTuple
+from zoneinfo import available_timezones
 
 _UNITS = {"week": 604800, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
 _SPELLINGS = {
@@ -11,6 +13,7 @@ _SPELLINGS = {
     for spelling in (unit, unit + "s", unit[0], unit[:3], unit[:3] + "s")
 } | {"hr": 3600, "hrs": 3600}
 _PART = re.compile(r"\s*(\d{1,9}(?:\.\d{1,3})?)\s*([a-z]+)[\s,]*")
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _LONGEST = timedelta(days=366)
 
 
@@ -46,6 +49,41 @@ def describe_duration(duration: timedelta) -> str:
             counts.append((count, unit))
     words = [f"{count} {unit}{'s' * (count != 1)}" for count, unit in counts[:2] if count]
     return " ".join(words) or "no time"
+
+
+def weekday(word: str) -> int | None:
+    """Monday is 0. The first three letters are enough."""
+    word = word.removesuffix("s") if word.endswith("days") else word
+    return next((n for n, name in enumerate(_WEEKDAYS) if word[2:] and name.startswith(word)), None)
+
+
+def day_name(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
+
+
+@cache
+def _zones() -> dict[str, list[str]]:
+    """By full name and by city. Abbreviations are left out: EST knows no daylight saving."""
+    zones = {"utc": ["UTC"], "gmt": ["UTC"]}
+    for name in sorted(name for name in available_timezones() if "/" in name):
+        zones[name.lower()] = [name]
+        if not name.startswith(("Etc/", "US/", "posix/", "right/")):
+            zones.setdefault(name.rpartition("/")[2].lower(), []).append(name)
+    return zones
+
+
+def parse_zone(text: str) -> str:
+    """Read "Europe/Berlin", "new york" or "UTC+2", or raise ValueError."""
+    key = "_".join(text.lower().split())
+    if offset := re.fullmatch(r"(?:utc|gmt)_?([+-])0?(\d{1,2})(?::00)?", key):
+        # The database's signs are the other way round.
+        key = f"etc/gmt{'-' if offset[1] == '+' else '+'}{offset[2]}"
+    found = _zones().get(key, [])
+    if len(found) > 1:
+        raise ValueError(f'"{text}" could be {" or ".join(found)}')
+    if not found:
+        raise ValueError(f'"{text[:60]}" is not a time zone, such as Europe/Berlin or New York')
+    return found[0]
 
 
 class Rate(NamedTuple):

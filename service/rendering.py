@@ -4,6 +4,7 @@ from datetime import datetime
 from functools import cache
 from inspect import cleandoc
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import jinja2
 from markdown_it import MarkdownIt
@@ -21,9 +22,12 @@ _CHECKOUT = _PACKAGE.parent / "templates"
 TEMPLATES = _CHECKOUT if (_CHECKOUT / "games").is_dir() else _PACKAGE / "templates"
 
 
-def _when(stamp: str) -> str:
-    moment = datetime.fromisoformat(stamp)
-    return f"{moment:%a} {moment.day} {moment:%b %Y, %H:%M} UTC"
+def _when(stamp: str, zone: str) -> str:
+    moment = datetime.fromisoformat(stamp).astimezone(ZoneInfo(zone))
+    # Some zones have no abbreviation, only an offset such as "-03".
+    return f"{moment:%a} {clock.day_name(moment)}, {moment:%H:%M %Z}".replace(
+        " +", " UTC+"
+    ).replace(" -", " UTC-")
 
 
 def _time_left(stamp: str, since: str) -> str:

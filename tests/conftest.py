@@ -23,6 +23,12 @@ def _no_settings_from_outside(monkeypatch, tmp_path):
     monkeypatch.setenv("TURNPOST_DATA_DIR", str(tmp_path))
 
 
+@pytest.fixture
+def no_waiting(monkeypatch):
+    """A post to a link returns at once if no worker has answered."""
+    monkeypatch.setattr("service.web.seats.PATIENCE", 0)
+
+
 @pytest.fixture(scope="session")
 def _empty_sqlite(tmp_path_factory):
     path = tmp_path_factory.mktemp("template") / "turnpost.db"

@@ -14,6 +14,7 @@ from service.mail.routing import is_ours
 from service.site import Site
 from workers.certificate import server_context
 from workers.ports import bind
+from workers.sweeper import pulsing
 
 MAX_RECIPIENTS = 20
 
@@ -80,7 +81,8 @@ def listening(site: Site) -> Iterator[None]:
     thread = threading.Thread(target=loop.run_forever, name="smtp", daemon=True)
     thread.start()
     try:
-        yield
+        with pulsing(site, "smtp"):
+            yield
     finally:
         loop.call_soon_threadsafe(server.close)
         loop.call_soon_threadsafe(loop.stop)

@@ -2,9 +2,13 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from sqlalchemy.exc import SQLAlchemyError
+
+from service.site import Site
+from service.tables.outages import PULSE_SECONDS, beat
 
 INTERVAL = 1.0
 
@@ -12,9 +16,10 @@ log = logging.getLogger(__name__)
 
 
 class Sweeper(threading.Thread):
-    def __init__(self, name: str, job: Callable[[], None]) -> None:
+    def __init__(self, name: str, job: Callable[[], None], interval: float | None = None) -> None:
         super().__init__(name=name, daemon=True)
         self._job = job
+        self._interval = interval or INTERVAL
         self._woken = threading.Event()
         self._stopping = False
 
@@ -31,8 +36,23 @@ class Sweeper(threading.Thread):
                 log.error("The %s sweep can't use the database: %s", self.name, error)
             except Exception:
                 log.exception("The %s sweep failed", self.name)
-            self._woken.wait(INTERVAL)
+            self._woken.wait(self._interval)
 
     def stop(self) -> None:
         self._stopping = True
         self.wake()
+
+
+def pulse(site: Site, source: str) -> Sweeper:
+    """Shows that this part of the service is up. A gap in the pulse extends deadlines."""
+    return Sweeper(f"{source} pulse", lambda: beat(site, source), PULSE_SECONDS)
+
+
+@contextmanager
+def pulsing(site: Site, source: str) -> Iterator[None]:
+    thread = pulse(site, source)
+    thread.start()
+    try:
+        yield
+    finally:
+        thread.stop()

@@ -13,6 +13,7 @@ from service.web import mailbox
 from service.web.app import create_app
 from service.web.webhooks import MAX_POST
 from workers.ports import bind
+from workers.sweeper import pulse, pulsing
 
 # A request may wait two seconds for its worker, so threads are mostly idle.
 THREADS = 16
@@ -33,7 +34,8 @@ def serving(site: Site) -> Iterator[None]:
     )
     threading.Thread(target=server.run, name="web", daemon=True).start()
     try:
-        yield
+        with pulsing(site, "web"):
+            yield
     finally:
         server.task_dispatcher.shutdown(cancel_pending=False, timeout=3)
 
@@ -52,7 +54,9 @@ def run_gunicorn(site: Site) -> None:
 
         def load(self) -> Flask:
             # This runs after the fork, so that no child shares a connection.
-            return create_app(Site.open(site.settings))
+            own = Site.open(site.settings)
+            pulse(own, "web").start()
+            return create_app(own)
 
     site.announce_web()
     site.database.engine.dispose()

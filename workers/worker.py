@@ -11,13 +11,15 @@ from celery.worker import state
 
 from service import broker
 from service.mail.carriers import carrier_for
+from service.mail.digests import queue_digests
 from service.mail.imap import Collector
 from service.mail.outbound import send_due
 from service.site import Site
 from service.tables.advance import advance, sweep
-from workers.sweeper import Sweeper
+from workers.sweeper import Sweeper, pulsing
 
 THREADS = 4
+DIGEST_SECONDS = 30
 
 
 def _prepare(site: Site) -> Celery:
@@ -36,6 +38,7 @@ def working(site: Site) -> Iterator[threading.Thread]:
     carrier = carrier_for(site.settings)
     mail = Sweeper("mail", lambda: send_due(site, carrier))
     sweepers = [Sweeper("tables", lambda: sweep(site)), mail]
+    sweepers.append(Sweeper("digests", lambda: queue_digests(site), DIGEST_SECONDS))
     if site.settings.imap:
         sweepers.append(Sweeper("IMAP", Collector(site).collect))
 
@@ -58,7 +61,8 @@ def working(site: Site) -> Iterator[threading.Thread]:
     for thread in (celery, *sweepers):
         thread.start()
     try:
-        yield celery
+        with pulsing(site, "worker"):
+            yield celery
     finally:
         for sweeper in sweepers:
             sweeper.stop()

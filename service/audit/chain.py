@@ -13,6 +13,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 # The actor and channel of entries that are no move: open, join, start, close and the like.
 HOST = "host"
+# The channel of a seat's commands that are about the table and not the game, such as "away".
+DESK = "desk"
 MOVE_CHANNELS = ("mail", "link", "clock", "bot", "order", "moderator")
 
 

@@ -10,13 +10,22 @@ from service.games import find_game
 from service.shapes import validate
 
 
+class Timing(Strict):
+    """A table's clock. `deadline` is as the organiser typed it. With 0 misses no bot steps in."""
+
+    deadline: str = "2d"
+    grace_seconds: int = 0
+    away_seconds: int = 30 * 86400
+    misses: int = 3
+
+
 class Opening(Strict):
     """The detail of a log's first entry."""
 
     game: str
     version: int
     options: dict[str, str]
-    move_seconds: int
+    timing: Timing
     secret_commitment: str
     site_key: str
 
@@ -51,7 +60,7 @@ class Replay:
             self._host(body)
         elif self.match is None:
             raise Refusal("The game has not started.")
-        else:
+        elif body.via != chain.DESK:
             self.match.apply(_recall(self.match, body, note))
 
     def _host(self, body: chain.Body) -> None:
@@ -69,8 +78,22 @@ class Replay:
                 bots=[joining.seat for joining in self._joined if joining.bot],
                 options=self._opening.options,
             )
-        elif body.move not in ("resume", "close") or not self.match:
-            raise Refusal(f'The host cannot "{body.move}" here.')
+        elif self.match:
+            _host_in_play(self.match, body)
+        else:
+            raise Refusal(f'The host cannot "{body.move}" before the start.')
+
+
+def _host_in_play(match: Match, body: chain.Body) -> None:
+    seat = body.detail.get("seat", "")
+    if body.move == "mind" and seat in match.dealer.seats:
+        match.mind(seat)
+    elif body.move == "reseat" and seat in match.dealer.seats:
+        match.reseat(seat)
+    elif body.move == "draw" and not match.result:
+        match.agree_draw()
+    elif body.move not in ("away", "extend", "pause", "resume", "close"):
+        raise Refusal(f'The host cannot "{body.move}" here.')
 
 
 def _recall(match: Match, body: chain.Body, note: str | None) -> Move:

@@ -11,7 +11,7 @@ from service.audit import export as exporting
 from service.audit import verify as verifying
 from service.cli.base import Parsed, open_site, turnpost
 from service.engine import Refusal, listing
-from service.tables.loading import find_table, seats_at
+from service.tables.loading import find_seat, find_table
 
 
 @turnpost.command()
@@ -21,8 +21,8 @@ def export(table_id: str, sealed_for: str | None) -> None:
     """Print the log of TABLE as JSON Lines."""
     with open_site().database.reading() as session:
         table = find_table(session, table_id)
-        if sealed_for is not None and sealed_for not in (seats := seats_at(session, table)):
-            raise Refusal(f'There is no seat "{sealed_for}". The seats are {listing(seats)}.')
+        if sealed_for is not None:
+            find_seat(session, table, sealed_for)
         for line in exporting.export(session, table, sealed_for):
             click.echo(line)
 

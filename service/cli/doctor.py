@@ -20,6 +20,7 @@ from service.mail.compose import compose
 from service.settings import BadSetting, Settings, is_loopback
 from service.site import Site
 from service.store.models import Outbox, StoppedAddress, Table
+from service.tables import outages
 
 T = TypeVar("T")
 
@@ -51,6 +52,7 @@ def doctor(wait: timedelta) -> None:
     checks: dict[str, Callable[[], str]] = {
         "settings": lambda: _settings(site),
         "database": lambda: _database(site),
+        "pulse": lambda: _pulse(site),
         "broker": lambda: _broker(site),
         "relay": lambda: _relay(site.settings),
         "mailbox": lambda: _mailbox(site.settings),
@@ -93,6 +95,15 @@ def _database(site: Site) -> str:
         )
     trouble = f" {failed} mails failed and {stopped} addresses are stopped: see turnpost outbox."
     return f"{site.database.engine.name} is up to date.{trouble if failed or stopped else ''}"
+
+
+def _pulse(site: Site) -> str:
+    with site.database.reading() as session:
+        silent = outages.silent_sources(site.settings, session, clock.now())
+    if silent:
+        since = ", ".join(f"{pulse.source} since {clock.stamp(pulse.at)}" for pulse in silent)
+        raise _Fault(f"Deadlines are on hold, because these are silent: {since}. Start them.")
+    return "no outage holds the deadlines."
 
 
 def _broker(site: Site) -> str:

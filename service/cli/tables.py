@@ -8,17 +8,30 @@ import click
 from sqlmodel import col, select
 
 from service import clock
+from service.audit.replay import Timing
 from service.cli.base import Parsed, json_flag, open_site, pair, turnpost
 from service.cli.options import set_option, typed_options
 from service.games import find_game
 from service.rendering import render
 from service.store.models import Table
-from service.tables import advance
-from service.tables.loading import find_table, load_match
+from service.tables import advance, outages
+from service.tables.loading import find_seat, find_table, load_match
 from service.tables.lobby import Entrant, bots, start_table
+from service.tables.pace import parse_deadline
 from service.tables.position import position, stored_dues
+from service.tables.submit import outcome_of, submit_substitute
 
 Pairs = tuple[tuple[str, str], ...]
+
+_USUAL = Timing()
+_SECONDS = Parsed(
+    "DURATION", lambda text: 0 if text == "0" else int(clock.parse_duration(text).total_seconds())
+)
+
+
+def _deadline(text: str) -> str:
+    parse_deadline(text)
+    return text
 
 
 @turnpost.command()
@@ -30,10 +43,21 @@ Pairs = tuple[tuple[str, str], ...]
 )
 @click.option(
     "--deadline",
-    type=Parsed("DURATION", clock.parse_duration),
-    default="2d",
+    type=Parsed("WHEN", _deadline),
+    default=_USUAL.deadline,
     show_default=True,
-    help="The time for a move.",
+    help='The time for a move, a fixed hour ("mon,wed,fri 18:00 Europe/Berlin"), or none.',
+)
+@click.option("--grace", type=_SECONDS, default="0", help="Time allowed after each deadline.")
+@click.option(
+    "--away", type=_SECONDS, default="30d", show_default=True, help="Each player's time away."
+)
+@click.option(
+    "--misses",
+    type=click.IntRange(0, 1000),
+    default=_USUAL.misses,
+    show_default=True,
+    help="Deadlines missed in a row before a bot steps in. With 0, none ever does.",
 )
 @set_option
 @json_flag
@@ -42,7 +66,10 @@ def new(
     players: Pairs,
     bot_count: int,
     moderators: tuple[str, ...],
-    deadline: timedelta,
+    deadline: str,
+    grace: int,
+    away: int,
+    misses: int,
     options: Pairs,
     as_json: bool,
 ) -> None:
@@ -52,7 +79,7 @@ def new(
         open_site(),
         game,
         [*people, *bots(bot_count, people)],
-        move_time=deadline,
+        timing=Timing(deadline=deadline, grace_seconds=grace, away_seconds=away, misses=misses),
         options=typed_options(find_game(game), options),
         moderators=moderators,
     )
@@ -86,10 +113,35 @@ def show(table_id: str, as_json: bool) -> None:
 @turnpost.command()
 @click.argument("table_id", metavar="TABLE")
 def retry(table_id: str) -> None:
-    """Set a halted TABLE going again."""
+    """Set a halted or paused TABLE going again."""
     site = open_site()
     advance.retry(site, table_id)
     with site.database.reading() as session:
         if find_table(session, table_id).status == "halted":
             raise click.ClickException("The table has halted again: the fault is still there.")
     click.echo("The table is going again.")
+
+
+@turnpost.command()
+@click.argument("table_id", metavar="TABLE")
+@click.argument("name", metavar="SEAT")
+@click.argument("address")
+def substitute(table_id: str, name: str, address: str) -> None:
+    """Give SEAT to the person at ADDRESS. The seat's old links stop working."""
+    site = open_site()
+    with site.database.reading() as session:
+        seat = find_seat(session, find_table(session, table_id), name)
+    row = submit_substitute(site, seat, address)
+    advance.advance(site, seat.table_id)
+    outcome = outcome_of(site, row.id)
+    if outcome and outcome.result != "applied":
+        raise click.ClickException(outcome.steps[0].reason or "")
+    click.echo(f"{address} now plays {seat.name}." if outcome else "It waits for the halted table.")
+
+
+@turnpost.command()
+@click.argument("lasting", type=Parsed("DURATION", clock.parse_duration))
+def outage(lasting: timedelta) -> None:
+    """Extend every deadline for an outage that has just ended, such as a mail provider's."""
+    outages.declare(open_site(), lasting)
+    click.echo(f"Open deadlines get back up to {clock.describe_duration(lasting)}.")

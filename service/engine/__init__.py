@@ -4,7 +4,7 @@ from service.engine.cards import ACE, PACK, PACK_NAMES, PACK_SPELLINGS
 from service.engine.commands import CLOCK, Ask, Command, Move, Note, Play, ask, ask_each
 from service.engine.dealer import BANK, DEALER, DECK, EVERYONE, Dealer
 from service.engine.dice import Dice
-from service.engine.game import Game, Option, switch, whole_number
+from service.engine.game import Game, Option, Routine, switch, whole_number
 from service.engine.refusals import Refusal
 from service.engine.slots import NUMBER_WORDS, Choice, Groups, Many, Number, Numbered, Text
 from service.engine.words import Vocabulary, counted, listing
@@ -35,6 +35,7 @@ __all__ = [
     "Option",
     "Play",
     "Refusal",
+    "Routine",
     "Text",
     "Vocabulary",
     "ask",

@@ -47,6 +47,8 @@ class Command:
     examples: Sequence[str] = ()
     # Makes the command an inquiry: it is answered from the slots' values, and never logged.
     answer: Callable[..., str] | None = None
+    # For the service's own commands, which are carried out by this and never reach the rules.
+    action: Callable[..., None] | None = None
 
     @property
     def text_slot(self) -> Text | None:

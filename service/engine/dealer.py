@@ -57,6 +57,8 @@ class Books:
     seats: list[str]
     bots: list[str] = field(default_factory=list)
     resigned: list[str] = field(default_factory=list)
+    # Seats that a bot plays for now, because their players have gone quiet.
+    minded: list[str] = field(default_factory=list)
     balances: dict[str, dict[str, int]] = field(default_factory=dict)
     rolls: dict[str, int] = field(default_factory=dict)
     result: Result | None = None

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from service.engine.commands import Ask, Command, Play
 from service.engine.dealer import DECK, Dealer
@@ -27,6 +27,13 @@ class Option:
     default: Any = None
     # Whether the operator names a file, whose text is then what `parse` is given.
     from_file: bool = False
+
+
+class Routine(NamedTuple):
+    """The moves that the standing orders "always" and "never" play."""
+
+    always: str
+    never: str
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
@@ -61,6 +68,12 @@ class Game(ABC, Generic[State, View]):
     verbs: ClassVar[Sequence[str]] = ()
     # Assets whose balances and transfers are public. A game with any keeps a ledger for players.
     currencies: ClassVar[Sequence[str]] = ()
+    # By the name of their Ask: yes-or-no questions that a standing order can answer, and
+    # questions that a list of targets can, each with the move that has {} for a seat.
+    routines: ClassVar[Mapping[str, Routine]] = {}
+    targeting: ClassVar[Mapping[str, str]] = {}
+    # False if `leave` takes a seat out of the game, so that no substitute can have it.
+    keeps_seats: ClassVar[bool] = True
     # For a game in another package: a folder with any of position.txt, position.html, style.css
     # and rules.md. Without them the view is listed, and the class's docstring is the rules.
     templates: ClassVar[Path | None] = None

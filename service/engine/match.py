@@ -42,7 +42,7 @@ def plain(value: object) -> Any:
 class Match:
     """`checkpoint` holds the game as it stood between turns, and `since` counts the steps after.
 
-    A step is `apply` or `join`. `resume` from the checkpoint, then those steps, gives this match.
+    A step is a move or a change of seats. `resume`, then those steps, gives this match again.
     """
 
     def __init__(self, game: AnyGame, dealer: Dealer, saved: _Saved, seed: bytes) -> None:
@@ -109,7 +109,11 @@ class Match:
         }
 
     def is_bot(self, seat: str) -> bool:
-        return seat in self.dealer.books.bots or seat in self.dealer.books.resigned
+        books = self.dealer.books
+        return seat in books.bots or seat in books.resigned or seat in books.minded
+
+    def may_be_reseated(self, seat: str) -> bool:
+        return not self.result and (self.game.keeps_seats or seat in self.dealer.contenders)
 
     def take_effects(self) -> Effects:
         """What has been told and transferred since this was last called."""
@@ -117,9 +121,12 @@ class Match:
         return effects
 
     def understand(
-        self, seat: str, text: str, keys: Collection[str], inquiries: Sequence[Command] = ()
+        self, seat: str, text: str, keys: Collection[str], others: Sequence[Command] = ()
     ) -> Move:
-        """Read a move sent in answer to the questions with these keys. It changes nothing."""
+        """Read a move sent in answer to the questions with these keys. It changes nothing.
+
+        `others` are the service's own commands, which may be sent at any time.
+        """
         offers: list[tuple[Command, Question | None]] = []
         unaddressed: list[Command] = []
         for question in self.questions_for(seat):
@@ -129,7 +136,7 @@ class Match:
                 else:
                     unaddressed.append(command)
         if seat != CLOCK:
-            offers += [(c, None) for c in (*shared_commands(self.dealer, seat), *inquiries)]
+            offers += [(c, None) for c in (*shared_commands(self.dealer, seat), *others)]
         try:
             command, values = parse(text, [command for command, _ in offers])
         except Prose:
@@ -207,6 +214,25 @@ class Match:
         self.game.join(self.state, self.dealer, seat)
         self.dealer.books.seats.append(seat)
         self.since += 1
+        self.ask_afresh()
+
+    def mind(self, seat: str) -> None:
+        """Let a bot play the seat."""
+        self.dealer.books.minded.append(seat)
+        self.since += 1
+
+    def reseat(self, seat: str) -> None:
+        """Give the seat to a person: its own player again, or a substitute."""
+        if not self.may_be_reseated(seat):
+            raise Refusal(f"Nobody can take the seat of {seat}.")
+        books = self.dealer.books
+        for seats in (books.bots, books.resigned, books.minded):
+            seats[:] = [other for other in seats if other != seat]
+        self.since += 1
+        self.ask_afresh()
+
+    def agree_draw(self) -> None:
+        self.dealer.finish(self.dealer.contenders, "The players have agreed to a draw.")
         self.ask_afresh()
 
     def ask_afresh(self) -> None:

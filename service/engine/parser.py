@@ -104,6 +104,9 @@ def _starts(line: Line, openings: Sequence[int], command: Command) -> Iterator[_
             continue
         for verb in (command.verb, *command.aliases):
             end = line.skip(verb, at)
+            # Nor may words follow it: "draw a card" offers no draw.
+            if end and command.grave and set(line.words[end:]) - {"please", "thanks"}:
+                continue
             if end and not (chatty and line.after(end).startswith(",")):
                 yield _Start(end, verbal=True)
         if command.bare and at < len(line.words):

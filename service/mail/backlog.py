@@ -23,6 +23,7 @@ def consolidate(session: Session, row: Outbox) -> Outbox:
     waiting = session.exec(
         select(Outbox)
         .where(Outbox.seat_id == row.seat_id, Outbox.status == "queued", Outbox.kind != "held")
+        .where(Outbox.recipient == row.recipient)
         .order_by(col(Outbox.id))
         .with_for_update(skip_locked=True)
     ).all()

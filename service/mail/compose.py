@@ -8,12 +8,14 @@ from email.utils import format_datetime
 
 from sqlmodel import Session
 
+from service import clock
 from service.audit.chain import sign_receipt
 from service.mail.reading import CLOSING, OPENING
 from service.rendering import render
 from service.settings import Settings
 from service.site import Site
 from service.store.models import Outbox, Seat
+from service.tables.fairness import with_lost_time
 from service.tables.letters import Letter, Notice
 from service.tables.tokens import reply_address, seat_link, signed_link
 
@@ -47,9 +49,16 @@ def compose(site: Site, session: Session, row: Outbox) -> bytes:
     else:
         notice = Notice.model_validate_json(row.letter)
         message["Subject"] = notice.subject
+        if notice.unsubscribe:
+            _offer_unsubscribing(message, notice.unsubscribe)
         text = f"{OPENING} {_MARKERS.sub('(', notice.text).strip()}\n{CLOSING}\n"
         message.set_content(text, cte=_encoding(text))
     return _signed(site.settings, message.as_bytes(policy=_WIRE))
+
+
+def _offer_unsubscribing(message: EmailMessage, link: str) -> None:
+    message["List-Unsubscribe"] = f"<{link}>"
+    message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
 
 
 def _signed(settings: Settings, raw: bytes) -> bytes:
@@ -72,15 +81,16 @@ def _signed(settings: Settings, raw: bytes) -> bytes:
 def _write_letter(site: Site, session: Session, row: Outbox, message: EmailMessage) -> None:
     # A marker inside a player's words would let them end the quote in someone else's reply.
     letter = Letter.model_validate_json(_MARKERS.sub("(", row.letter))
+    if row.kind == "turn":
+        letter.position = with_lost_time(letter.position, clock.now() - row.queued_at)
     position = letter.position
-    seat = session.get_one(Seat, row.seat_id)
+    seat = Seat(id=row.seat_id or 0, table_id=position.table, name="", nonce=letter.nonce)
     # One subject for the whole game keeps it in one thread.
     message["Subject"] = f"{position.title}, table {position.table} ({position.seat})"
     reply_to = reply_address(site.settings, seat, letter.mark)
     message["Reply-To"] = Address("Turnpost", addr_spec=reply_to)
     signature = sign_receipt(site.signing_key, position.table, position.receipt)
-    message["List-Unsubscribe"] = f"<{seat_link(site, session, seat, 'unsubscribe')}>"
-    message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    _offer_unsubscribing(message, seat_link(site, session, seat, "unsubscribe"))
     held = row.inbox_id if row.kind == "held" else None
     accept_link = signed_link(site, session, "held", held, seat) if held else None
     text, html = letter_parts(letter, seat_link(site, session, seat), signature, accept_link)

@@ -17,6 +17,7 @@ from service.settings import Settings
 from service.site import Site
 from service.store.database import insert_if_new
 from service.store.models import Address, Inbox, Player, Seat
+from service.tables.letters import Letter
 from service.tables.submit import find_sent, fingerprint, submit
 from service.tables.tokens import open_link
 
@@ -60,8 +61,13 @@ def accept_by_reply(site: Site, mail: Incoming) -> bool:
         return False
     with site.database.reading() as session:
         question = our_mail(session, mail.references[:1])
-    if not question or question.kind != "held" or question.recipient != mail.sender:
-        return False
+        if not question or question.kind != "held" or question.recipient != mail.sender:
+            return False
+        if (
+            Letter.model_validate_json(question.letter).nonce
+            != session.get_one(Seat, question.seat_id).nonce
+        ):
+            return False
     assert question.inbox_id
     accept(site, question.inbox_id)
     return True

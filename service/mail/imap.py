@@ -14,6 +14,7 @@ from service.mail.inbound import receive_unrefusable
 from service.mail.reading import MAX_BYTES
 from service.site import Site
 from service.store.models import SiteValue
+from service.tables.outages import beat
 
 _TIMEOUT = 60
 _WAIT_SECONDS = 4
@@ -110,6 +111,7 @@ class Collector:
         ):
             self._take(uid)
             self._keep_place(uid)
+        beat(self._site, "imap")
 
     def _take(self, uid: int) -> None:
         # One byte past the limit is enough to know that a mail is too large.

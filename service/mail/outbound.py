@@ -14,6 +14,7 @@ from service.mail.stops import report_failure, stop
 from service.site import Site
 from service.store import tallies
 from service.store.models import Outbox, SiteValue, StoppedAddress
+from service.tables.fairness import ROUTINE_DELAY, stir
 from service.tables.submit import storable
 
 _BATCH = 10
@@ -84,6 +85,8 @@ def _send_batch(site: Site, carrier: Carrier, rows: Sequence[Outbox]) -> bool:
             _postpone(site, [row], error)
         else:
             _mark(site, [row], status="sent", due=None, sent_at=clock.now(), error=None)
+            if row.kind == "turn" and row.table_id and clock.now() - row.queued_at > ROUTINE_DELAY:
+                stir(site, row.table_id)
     return True
 
 

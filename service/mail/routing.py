@@ -52,6 +52,9 @@ def addressees(
     # Some servers strip the plus part. The mail being answered names the seat just as well.
     answered = our_mail(session, mail.references)
     if answered and answered.seat_id:
-        seat = session.get_one(Seat, answered.seat_id)
-        return [Addressee(seat, Letter.model_validate_json(answered.letter).mark)]
+        seat, letter = (
+            session.get_one(Seat, answered.seat_id),
+            Letter.model_validate_json(answered.letter),
+        )
+        return [Addressee(seat, letter.mark)] if letter.nonce == seat.nonce else []
     return []

@@ -9,7 +9,7 @@ from service.clock import Rate
 from service.settings import Settings
 from service.site import Site
 from service.store.database import insert_if_new
-from service.store.models import Outbox, Player, Seat, StoppedAddress, Table
+from service.store.models import OpenQuestion, Outbox, Player, Seat, StoppedAddress, Table
 from service.store.tallies import spend
 from service.tables.letters import Notice, tell_moderators
 
@@ -28,6 +28,12 @@ def stop(settings: Settings, session: Session, email: str, cause: str, reason: s
     seats = select(Seat).join(Player).join(Table).where(Player.email == email)
     for seat in session.exec(seats.where(Table.status != "finished")).all():
         _report(settings, session, seat, f"is stopped, because {_why(stopped)}")
+        # A bounce earns an extension, which the table's own worker gives.
+        asked = (
+            col(OpenQuestion.table_id) == seat.table_id,
+            col(OpenQuestion.wake_at).is_not(None),
+        )
+        session.exec(update(OpenQuestion).where(*asked).values(wake_at=clock.now()))
 
 
 def report_failure(settings: Settings, session: Session, row: Outbox, reason: str) -> None:
@@ -77,6 +83,7 @@ def resume(site: Site, email: str) -> None:
             latest = _latest(session, seat_id)
             # Where a later mail got through, an older one would only show a stale position.
             if latest and latest.status != "sent":
-                again = update(Outbox).where(col(Outbox.seat_id) == seat_id, missed)
+                theirs = (col(Outbox.seat_id) == seat_id, col(Outbox.recipient) == email)
+                again = update(Outbox).where(*theirs, missed)
                 session.exec(again.values(status="queued", due=clock.now()))
     site.bell.ring(broker.SEND)

@@ -27,6 +27,14 @@ class Player(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     # Where mail goes. It is one of the player's Address rows.
     email: str
+    # What each new seat of theirs starts with.
+    notify: str = "turn"
+    zone: str | None = None
+    away_until: datetime | None = None
+    digest_at: datetime | None = Field(default=None, index=True)
+    # Deadlines met and missed in seats that they have since given up.
+    on_time: int = 0
+    late: int = 0
 
 
 class Address(SQLModel, table=True):
@@ -44,13 +52,15 @@ class Table(SQLModel, table=True):
     version: int
     options: str
     created_at: datetime
-    move_seconds: int
+    timing: str
     secret: str
     seed: str = ""
-    # playing, halted or finished
+    # playing, paused, dormant, halted or finished
     status: str = "playing"
-    halted_at: datetime | None = None
-    # Set while bots have moves left that one transaction did not get to.
+    stopped_at: datetime | None = None
+    # Deadlines that have passed since any player last sent anything.
+    unanswered: int = 0
+    # Set to call a worker: bots have moves left, or a deadline may need extending.
     resume_at: datetime | None = Field(default=None, index=True)
     last_seq: int = 0
     last_hash: str
@@ -81,17 +91,42 @@ class Seat(SQLModel, table=True):
     private_seq: int = 0
     private_hash: str = ""
     mailed_event: int = 0
+    # turn, all, digest or off
+    notify: str = "turn"
+    zone: str | None = None
+    away_until: datetime | None = None
+    # How much of the table's allowance for absence is used or booked.
+    away_seconds: int = 0
+    on_time: int = 0
+    late: int = 0
+    # Deadlines missed in a row.
+    misses: int = 0
+    # The time of the bounce that has had its one extension.
+    bounce_allowed: datetime | None = None
+    orders: str | None = None
+    # pause, resume or draw
+    consent: str | None = None
+    consent_at: datetime | None = None
 
 
 class OpenQuestion(SQLModel, table=True):
-    """Who is awaited, and until when. `due` is None where no answer is owed."""
+    """Who is awaited, and until when. `due` is None where no answer is owed, or no clock runs."""
 
     __tablename__ = "question"
 
     table_id: str = Field(foreign_key="game_table.id", primary_key=True)
     seat: str = Field(primary_key=True)
     key: str = Field(primary_key=True)
-    due: datetime | None = Field(default=None, index=True)
+    owed: bool = False
+    opened_at: datetime
+    due: datetime | None = None
+    # The time that it was given when it opened.
+    seconds: int = 0
+    reminded: bool = False
+    # Time lost before this has been given back.
+    credited_to: datetime
+    # When a worker must next look at it: for its reminder, or its default.
+    wake_at: datetime | None = Field(default=None, index=True)
 
 
 class LogEntry(SQLModel, table=True):
@@ -157,7 +192,7 @@ class Inbox(SQLModel, table=True):
     # Equal for two deliveries of one thing.
     fingerprint: str
     received_at: datetime
-    # mail or link
+    # mail, link or moderator
     via: str
     text: str
     # What it answers: the question with this key, or the seat's questions numbered up to `mark`.
@@ -165,6 +200,8 @@ class Inbox(SQLModel, table=True):
     mark: int = 0
     sender: str | None = None
     message_id: str | None = None
+    # Passed on from another of the player's tables, where it has had its answer.
+    relayed: bool = False
     # Why the mail could not be read, where its way in had no means of refusing it.
     fault: str | None = None
     # waiting, then the result in `outcome`
@@ -184,7 +221,7 @@ class RawMail(SQLModel, table=True):
 class Outbox(SQLModel, table=True):
     """A mail that is owed. `letter` is what it says, as of the transaction that queued it."""
 
-    __table_args__ = (Index(None, "seat_id", "status"),)
+    __table_args__ = (Index(None, "seat_id", "status"), Index(None, "seat_id", "queued_at"))
 
     id: int = Field(default=None, primary_key=True, sa_type=_SERIAL)
     table_id: str | None = Field(default=None, foreign_key="game_table.id")
@@ -227,3 +264,17 @@ class Tally(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True, sa_type=_SERIAL)
     name: str
     expires: datetime = Field(index=True)
+
+
+class Pulse(SQLModel, table=True):
+    """When a part of the service last showed that it works."""
+
+    source: str = Field(primary_key=True)
+    at: datetime
+
+
+class Outage(SQLModel, table=True):
+    id: int = Field(default=None, primary_key=True)
+    source: str
+    start: datetime
+    end: datetime = Field(index=True)

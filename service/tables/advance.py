@@ -9,13 +9,16 @@ from service import broker, clock
 from service.engine import Refusal
 from service.site import Site
 from service.store.models import Inbox, OpenQuestion, Table
+from service.tables.desk.consent import act_on_consent
 from service.tables.hearing import Hearing
 from service.tables.letters import Notice, queue_letters, tell_moderators
-from service.tables.loading import find_table, load_match, lock_table, open_questions, seats_at
+from service.tables.loading import find_table, load_match, lock_table, seats_at
 from service.tables.log import Log, receipt
 from service.tables.outcome import Outcome
 from service.tables.replies import hear_reply
 from service.tables.sitting import Sitting
+from service.tables.timekeeping import keep_time, note_sign_of_life, remind, start_clock
+from service.tables.vacancies import announce_vacancy
 
 # A flooded table gives way to the others after this many transactions, and rings for itself.
 _FAIR_SHARE = 20
@@ -45,8 +48,8 @@ def _sit(site: Site, table_id: str) -> bool:
         table = lock_table(session, table_id)
         if table.status == "halted":
             return False
-        # Read the time before the inbox, so that nothing stored by then can be timed out.
-        now = clock.now()
+        sitting = _open(site, session, table)
+        # The time was read before the inbox, so nothing stored by then can be timed out.
         waiting = session.exec(
             select(Inbox)
             .where(Inbox.status == "waiting", Inbox.table_id == table_id)
@@ -54,30 +57,44 @@ def _sit(site: Site, table_id: str) -> bool:
             .limit(2)
         ).all()
         row = waiting[0] if waiting else None
-        seats = seats_at(session, table)
-        sitting = Sitting(Log(session, table, seats, now), load_match(session, table))
-        if table.resume_at:
-            sitting.run_bots()
-        sitting.expire(row.received_at if row else now)
-        if row:
-            _hear(sitting, row)
-        mailed = queue_letters(site.settings, sitting, row)
-        sitting.save_questions()
-    if mailed:
+        if stirred := table.resume_at is not None:
+            sitting.run_automatic_moves()
+        keep_time(sitting, row.received_at if row else sitting.now, stirred=stirred)
+        if row is None:
+            remind(sitting)
+        queue_letters(sitting, row if row and _hear(sitting, row) else None)
+        wake_at = sitting.deadlines.save()
+    if sitting.mailed:
         site.bell.ring(broker.SEND)
-    overdue = any(due and due <= now for due in sitting.dues.values())
-    return len(waiting) > 1 or overdue
+    for other in sorted(sitting.stirred_tables):
+        site.bell.ring(broker.ADVANCE, other)
+    return len(waiting) > 1 or (wake_at is not None and wake_at <= sitting.now)
 
 
-def _hear(sitting: Sitting, row: Inbox) -> None:
+def _open(site: Site, session: Session, table: Table) -> Sitting:
+    log = Log(session, table, seats_at(session, table), clock.now())
+    return Sitting(site, log, load_match(session, table))
+
+
+def _hear(sitting: Sitting, row: Inbox) -> bool:
+    """Returns whether the seat's player is owed an answer, if the row came by mail."""
+    table = sitting.table
     seat = next(seat for seat in sitting.seats.values() if seat.id == row.seat_id)
-    hearing, before = Hearing(sitting, seat, row), sitting.table.last_seq
+    hearing, before, nonce = Hearing(sitting, seat, row), table.last_seq, seat.nonce
+    resigned = seat.name not in sitting.match.dealer.contenders
     outcome = hear_reply(hearing) if row.via == "mail" else Outcome(steps=[hearing.step(row.text)])
-    outcome.moved = hearing.moved
-    outcome.receipt = receipt(sitting.table, seat)
+    outcome.moved, outcome.receipt = hearing.moved, receipt(table, seat)
     row.status, row.outcome = outcome.result, outcome.model_dump_json()
-    if sitting.table.last_seq > before:
-        sitting.run_bots()
+    if not resigned and seat.name not in sitting.match.dealer.contenders:
+        announce_vacancy(sitting, seat)
+    if hearing.moved:
+        seat.misses = 0
+    if outcome.understood and not row.relayed:
+        note_sign_of_life(sitting)
+    if table.last_seq > before:
+        act_on_consent(sitting)
+        sitting.run_automatic_moves()
+    return seat.nonce == nonce and not (row.relayed and outcome.result == "applied")
 
 
 def tables_with_work(session: Session) -> list[str]:
@@ -85,7 +102,7 @@ def tables_with_work(session: Session) -> list[str]:
     now = clock.now()
     due = union(
         select(Inbox.table_id).where(Inbox.status == "waiting"),
-        select(OpenQuestion.table_id).where(col(OpenQuestion.due) <= now),
+        select(OpenQuestion.table_id).where(col(OpenQuestion.wake_at) <= now),
         select(Table.id).where(col(Table.resume_at) <= now),
     )
     return list(
@@ -105,7 +122,7 @@ def _halt(site: Site, table_id: str, error: Exception) -> None:
         table = lock_table(session, table_id)
         if table.status == "halted":
             return
-        table.status, table.halted_at = "halted", clock.now()
+        table.status, table.stopped_at = "halted", table.stopped_at or clock.now()
         # The error's own words may name a hidden card, and a moderator may be a player.
         text = (
             f"The rules of table {table.id} raised {type(error).__name__}, so the table is "
@@ -119,18 +136,17 @@ def _halt(site: Site, table_id: str, error: Exception) -> None:
 
 
 def retry(site: Site, table_id: str) -> None:
-    """Set a halted table going again, with every deadline put back by the time lost."""
+    """Set a halted or paused table going again, with every deadline put back by the time lost."""
     with site.database.writing() as session:
         table = lock_table(session, find_table(session, table_id).id)
-        if table.status != "halted" or not table.halted_at:
-            raise Refusal(f"Table {table.id} is not halted.")
-        now = clock.now()
-        lost, table.halted_at = now - table.halted_at, None
-        if load_match(session, table).result:
-            table.status = "finished"
+        if table.status in ("playing", "finished"):
+            raise Refusal(f"Table {table.id} is {table.status}, and needs no retry.")
+        sitting = _open(site, session, table)
+        if sitting.match.result:
+            table.status, table.stopped_at = "finished", None
         else:
-            table.status = "playing"
-            for question in open_questions(session, table).values():
-                question.due = question.due and question.due + lost
-            Log(session, table, {}, now).append("resume", {"seconds": round(lost.total_seconds())})
+            start_clock(sitting, "The operator has set the table going again.")
+            table.resume_at = sitting.now
+            queue_letters(sitting)
+            sitting.deadlines.save()
     advance(site, table.id)

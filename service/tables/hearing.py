@@ -10,6 +10,8 @@ from service.engine.parser import opens_with
 from service.engine.refusals import Stale
 from service.engine.shared import shared_commands
 from service.store.models import Inbox, Seat
+from service.tables.desk import desk_commands
+from service.tables.desk.call import Call
 from service.tables.inquiries import inquiries
 from service.tables.outcome import Step, echo
 from service.tables.position import questions_to_show
@@ -30,9 +32,13 @@ class Hearing:
         self._look_around()
 
     def _look_around(self) -> None:
-        self._inquiries = inquiries(
-            self.sitting.session, self.sitting.table, self.match, self.seat.name
-        )
+        sitting, match = self.sitting, self.match
+        self._others = [
+            *inquiries(
+                sitting.site, sitting.session, sitting.table, match, self.seat, self.row.via
+            ),
+            *desk_commands(sitting.table, match, self.seat, sitting.now),
+        ]
 
     @property
     def offered(self) -> list[Command]:
@@ -41,13 +47,13 @@ class Hearing:
 
     @property
     def always(self) -> list[Command]:
-        return [*shared_commands(self.match.dealer, self.seat.name), *self._inquiries]
+        return [*shared_commands(self.match.dealer, self.seat.name), *self._others]
 
     def is_about_the_game(self, text: str) -> bool:
         return not _meant(self.always, text)
 
     def understand(self, text: str) -> Move:
-        return self.match.understand(self.seat.name, text, self.keys, self._inquiries)
+        return self.match.understand(self.seat.name, text, self.keys, self._others)
 
     def step(self, text: str) -> Step:
         try:
@@ -55,6 +61,9 @@ class Hearing:
             if move.command.answer:
                 answer = move.command.answer(**move.values)
                 return Step(typed=echo(text), result="applied", move=move.text, answer=answer)
+            if move.command.action:
+                move.command.action(Call(self.sitting, self.seat, self.row, move), **move.values)
+                return Step(typed=echo(text), result="applied", move=move.text)
             self._admit(move)
         except Refusal as refusal:
             return self.refused(text, refusal)
@@ -66,7 +75,11 @@ class Hearing:
 
     def _admit(self, move: Move) -> None:
         if move.question and self.match.is_bot(move.seat):
-            raise Refusal("You have resigned, and a bot minds your seat.")
+            resigned = move.seat not in self.match.dealer.contenders
+            way_back = "You have resigned." if resigned else 'Send "back" to take it again.'
+            raise Refusal(f"A bot minds your seat. {way_back}")
+        if move.question and self.sitting.table.status == "paused":
+            raise Refusal('The table is paused. It goes on once everyone has sent "resume".')
         # An entry that replayed differently would leave a table that can never be loaded.
         replayed = self.match.recall(move.seat, move.text, move.key, noted=bool(move.note))
         if (replayed.values, replayed.key) != (move.values, move.key):

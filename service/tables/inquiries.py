@@ -1,53 +1,104 @@
 """Commands that ask about a table and change nothing."""
 
-from sqlmodel import Session
+from datetime import timedelta
 
-from service.engine import Command, Number, listing
+from sqlmodel import Session, func, select
+
+from service import clock
+from service.engine import Command, Number
 from service.engine.match import Match
 from service.engine.shared import shared_commands
 from service.ledger.statements import payments, statement
 from service.rendering import render, rules_text
-from service.store.models import Table
+from service.site import Site
+from service.store.models import Player, Seat, Table
+from service.tables.desk import desk_commands
+from service.tables.desk.advance_orders import describe
+from service.tables.loading import seats_at
 from service.tables.log import told
-from service.tables.position import questions_to_show
+from service.tables.pace import pace_of
+from service.tables.position import questions_to_show, zone_of
+from service.tables.tokens import seat_link
 
 USUAL = 100
 _COUNT = [Number("count", 1, 2000, optional=True)]
 
 
-def inquiries(session: Session, table: Table, match: Match, seat: str) -> list[Command]:
+def inquiries(
+    site: Site, session: Session, table: Table, match: Match, seat: Seat, via: str
+) -> list[Command]:
+    name, zone = seat.name, zone_of(table, seat)
+
     def show_help() -> str:
-        asked = [c for question in questions_to_show(match, seat) for c in question.ask.commands]
-        always = [*commands, *shared_commands(match.dealer, seat)]
-        return render("answers/help.txt", asked=asked, always=always)
+        return render(
+            "answers/help.txt",
+            asked=[c for question in questions_to_show(match, name) for c in question.ask.commands],
+            always=[*commands, *shared_commands(match.dealer, name)],
+            desk=desk_commands(table, match, seat, clock.now()),
+        )
 
     def show_status() -> str:
-        if match.result:
-            return "The game is over."
-        return f"The table is waiting for {listing(match.awaited()) or 'nobody'}."
+        allowance = pace_of(table.timing).away_allowance - timedelta(seconds=seat.away_seconds)
+        return render(
+            "answers/status.txt",
+            over=bool(match.result),
+            awaited=match.awaited(),
+            seat=seat,
+            orders=describe(seat),
+            allowance=clock.describe_duration(allowance),
+        )
 
     def show_log(count: int | None) -> str:
-        return render("answers/log.txt", events=told(session, table, seat, count or USUAL))
+        return render(
+            "answers/log.txt", events=told(session, table, name, count or USUAL), zone=zone
+        )
+
+    def show_calendar() -> str:
+        # A seat's link must not open the account, so only a mail gets the feed of every table.
+        path, scope = (
+            ("calendars", "all your tables") if via == "mail" else ("calendar", "this table")
+        )
+        link = seat_link(site, session, seat, path)
+        return f"A calendar app can follow your deadlines at {scope}:\n{link}"
 
     commands = [
-        *match.game.inquiries(match.view(seat)),
-        Command("status", "Get the current position.", answer=show_status),
+        *match.game.inquiries(match.view(name)),
+        Command(
+            "status", "Get the position and your orders.", aliases=["orders"], answer=show_status
+        ),
         Command("help", "List what you can type.", answer=show_help),
         Command("rules", "Get the rules of the game.", answer=lambda: rules_text(match.game)),
         Command("log", f"Get the last {USUAL} events, or COUNT of them.", _COUNT, answer=show_log),
-        *(_books(session, table, match, seat) if match.game.currencies else ()),
+        Command(
+            "record", "Get each player's on-time record.", answer=lambda: _records(session, table)
+        ),
+        Command("calendar", "Get a calendar feed of your deadlines.", answer=show_calendar),
+        *(_books(session, table, match, name, zone) if match.game.currencies else ()),
     ]
     return commands
 
 
-def _books(session: Session, table: Table, match: Match, seat: str) -> list[Command]:
+def _records(session: Session, table: Table) -> str:
+    lines = ["Deadlines met, at all their tables:"]
+    for seat in (seat for seat in seats_at(session, table).values() if seat.player_id):
+        player = session.get_one(Player, seat.player_id)
+        theirs = select(func.sum(Seat.on_time), func.sum(Seat.late)).where(
+            Seat.player_id == player.id
+        )
+        met, missed = session.exec(theirs).one()
+        met, missed = met + player.on_time, missed + player.late
+        lines.append(f"  * {seat.name} has met {met} of {met + missed}")
+    return "\n".join(lines)
+
+
+def _books(session: Session, table: Table, match: Match, seat: str, zone: str) -> list[Command]:
     def show_ledger(count: int | None) -> str:
         postings = statement(session, table.id, match, seat, count or USUAL)
-        return render("answers/ledger.txt", postings=postings)
+        return render("answers/ledger.txt", postings=postings, zone=zone)
 
     def show_report(count: int | None) -> str:
         paid = payments(session, table.id, match.game.currencies, count or USUAL)
-        return render("answers/report.txt", payments=paid, standings=match.standings())
+        return render("answers/report.txt", payments=paid, standings=match.standings(), zone=zone)
 
     return [
         Command("ledger", "Get your statement.", _COUNT, aliases=["statement"], answer=show_ledger),

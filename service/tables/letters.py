@@ -1,12 +1,14 @@
 """Decide who is owed a mail, and queue what it will say."""
 
 import secrets
+from datetime import timedelta
 
 from pydantic import BaseModel
 from sqlmodel import Session, select
 
 from service import clock
 from service.audit.chain import secret_commitment
+from service.engine import CLOCK
 from service.settings import Settings
 from service.store.models import Inbox, Moderator, Outbox, Player, Seat
 from service.tables.caps import answers_left
@@ -16,6 +18,7 @@ from service.tables.position import Position, position
 from service.tables.sitting import Sitting
 
 MAX_NEWS = 200
+_TIME_TO_READ_A_DIGEST = timedelta(hours=12)
 
 
 class Letter(BaseModel):
@@ -26,17 +29,24 @@ class Letter(BaseModel):
     # Whether older events were left out of `news`.
     cut: bool
     outcome: Outcome | None
+    # Its tokens are made from these, so a mail that is overtaken by a substitute opens nothing.
     mark: int
+    nonce: str
     # Given in a seat's first mail.
     secret_commitment: str | None
     # True on the last answer before a cap is reached.
     last_answer: bool = False
+    reminder: bool = False
 
     def kind(self, newly_asked: bool) -> str:
         if self.outcome and self.outcome.result != "applied":
             return "held" if self.outcome.result == "held" else "refusal"
-        owed = any(ask.due for ask in self.position.asks)
-        return "turn" if newly_asked or (owed and self.outcome) else "update"
+        if self.position.pause:
+            return "update"
+        owed = any(ask.default for ask in self.position.asks)
+        if newly_asked or (owed and self.outcome):
+            return "turn"
+        return "reminder" if self.reminder else "update"
 
 
 class Notice(BaseModel):
@@ -44,26 +54,51 @@ class Notice(BaseModel):
 
     subject: str
     text: str
+    unsubscribe: str | None = None
 
 
-def queue_letters(settings: Settings, sitting: Sitting, heard: Inbox | None = None) -> bool:
-    """At most one mail for each seat. Returns whether any was queued."""
-    match, session, queued = sitting.match, sitting.session, False
-    asked = {name for name in sitting.newly_asked() if not match.is_bot(name)}
+def queue_letters(sitting: Sitting, heard: Inbox | None = None) -> None:
+    """At most one mail for each seat."""
+    session, settings = sitting.session, sitting.site.settings
+    asked = {name for name, _ in sitting.deadlines.fresh if not sitting.match.is_bot(name)}
     answers = answers_left(settings, session, heard) if heard and heard.via == "mail" else 0
     for seat in (seat for seat in sitting.seats.values() if seat.player_id):
         reply = heard if heard and heard.seat_id == seat.id and answers else None
-        following = match.result or not match.is_bot(seat.name)
-        if reply or seat.name in asked or (following and seat.name in sitting.alerted):
+        if reply or _wants_mail(sitting, seat, seat.name in asked):
             letter = _write(sitting, seat, reply)
             letter.last_answer = bool(reply) and answers == 1
             email = session.get_one(Player, seat.player_id).email
             mail = queue(settings, session, letter.kind(seat.name in asked), email, letter)
-            mail.table_id, mail.seat_id = seat.table_id, seat.id
+            # A question finds its own mail by this time, to learn whether that left late.
+            mail.table_id, mail.seat_id, mail.queued_at = seat.table_id, seat.id, sitting.now
             if reply:
                 mail.inbox_id, mail.in_reply_to = reply.id, reply.message_id
-            queued = True
-    return queued
+            sitting.mailed = True
+
+
+def _wants_mail(sitting: Sitting, seat: Seat, asked: bool) -> bool:
+    name, match = seat.name, sitting.match
+    if not seat.mailed_event and name in sitting.alerted:
+        # The first mail is the only way to learn of a table at all.
+        return True
+    if seat.notify == "off":
+        return False
+    if name in sitting.reminded or name in sitting.last_words:
+        return True
+    if match.is_bot(name) and not match.result:
+        return False
+    if seat.notify == "digest":
+        return asked and _cannot_wait_for_digest(sitting, seat)
+    if asked or name in sitting.alerted:
+        return True
+    news = seat.notify == "all" and told(sitting.session, sitting.table, name, 1, seat.mailed_event)
+    return bool(news)
+
+
+def _cannot_wait_for_digest(sitting: Sitting, seat: Seat) -> bool:
+    digest_at = sitting.session.get_one(Player, seat.player_id).digest_at
+    dues = [due for row, due in sitting.deadlines.running() if row.seat in (seat.name, CLOCK)]
+    return digest_at is None or any(due < digest_at + _TIME_TO_READ_A_DIGEST for due in dues)
 
 
 def _write(sitting: Sitting, seat: Seat, reply: Inbox | None) -> Letter:
@@ -71,11 +106,13 @@ def _write(sitting: Sitting, seat: Seat, reply: Inbox | None) -> Letter:
     news = told(sitting.session, table, seat.name, MAX_NEWS + 1, after=seat.mailed_event)
     first, seat.mailed_event = not seat.mailed_event, table.last_event
     return Letter(
-        position=position(table, sitting.match, sitting.dues, seat),
+        position=position(table, sitting.match, sitting.deadlines.dues, seat),
         news=news[-MAX_NEWS:],
         cut=len(news) > MAX_NEWS,
         outcome=Outcome.model_validate_json(reply.outcome) if reply and reply.outcome else None,
         mark=sitting.match.times_asked(seat.name),
+        nonce=seat.nonce,
+        reminder=seat.name in sitting.reminded,
         secret_commitment=secret_commitment(table.secret) if first else None,
     )
 

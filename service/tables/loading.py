@@ -6,7 +6,7 @@ from sqlmodel import Session, col, select
 
 from service.audit.export import body_of, entries
 from service.audit.replay import Replay
-from service.engine import Refusal
+from service.engine import Refusal, listing
 from service.engine.match import Match
 from service.games import find_game
 from service.store.models import OpenQuestion, Seat, Table
@@ -27,6 +27,13 @@ def lock_table(session: Session, table_id: str) -> Table:
 def seats_at(session: Session, table: Table) -> dict[str, Seat]:
     seats = session.exec(select(Seat).where(Seat.table_id == table.id).order_by(col(Seat.id)))
     return {seat.name: seat for seat in seats}
+
+
+def find_seat(session: Session, table: Table, name: str) -> Seat:
+    seats = seats_at(session, table)
+    if name not in seats:
+        raise Refusal(f'There is no seat "{name}". The seats are {listing(seats)}.')
+    return seats[name]
 
 
 def open_questions(session: Session, table: Table) -> dict[tuple[str, str], OpenQuestion]:

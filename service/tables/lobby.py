@@ -5,27 +5,25 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
 
 from sqlmodel import Session
 
 from service import broker, clock
-from service.addresses import parse_address
 from service.audit import chain
-from service.audit.replay import Joining, Opening
-from service.engine import Refusal, Vocabulary
+from service.audit.replay import Joining, Opening, Timing
+from service.engine import EVERYONE, Refusal, Vocabulary
 from service.engine.match import Match
 from service.engine.words import Line
 from service.games import find_game
 from service.site import Site
-from service.store.database import insert_if_new
-from service.store.models import Address, Moderator, Player, Seat, Table
+from service.store.models import Moderator, Player, Seat, Table
+from service.tables.desk.absence import set_absence
 from service.tables.letters import queue_letters
 from service.tables.log import Log
+from service.tables.players import checked_address, occupy, player_for
 from service.tables.sitting import Sitting
 from service.tables.tokens import random_name
 
-USUAL_MOVE_TIME = timedelta(days=2)
 _NAME = re.compile(r"[^\W\d_][\w.-]{0,23}")
 # These name the ledger's accounts and the log's actors.
 _RESERVED = ("bank", "clock", "dealer", "deck", "host")
@@ -51,7 +49,7 @@ def start_table(
     game_name: str,
     entrants: Sequence[Entrant],
     *,
-    move_time: timedelta = USUAL_MOVE_TIME,
+    timing: Timing | None = None,
     options: Mapping[str, str] | None = None,
     moderators: Sequence[str] = (),
 ) -> str:
@@ -66,7 +64,7 @@ def start_table(
         game=game.name,
         version=game.version,
         options=options,
-        move_seconds=round(move_time.total_seconds()),
+        timing=timing or Timing(),
         secret_commitment=chain.secret_commitment(secret),
         site_key=site.signing_key.public_key().public_bytes_raw().hex(),
     )
@@ -76,7 +74,7 @@ def start_table(
         version=game.version,
         options=json.dumps(options),
         created_at=now,
-        move_seconds=opening.move_seconds,
+        timing=opening.timing.model_dump_json(),
         secret=secret,
         seed=seed.hex(),
         last_hash=chain.genesis(table_id),
@@ -84,7 +82,7 @@ def start_table(
     with site.database.writing() as session:
         session.add(table)
         session.flush()
-        for email in dict.fromkeys(map(_address, moderators)):
+        for email in dict.fromkeys(map(checked_address, moderators)):
             session.add(Moderator(table_id=table_id, email=email))
         seats = {entrant.name: _seat(session, table, entrant) for entrant in entrants}
         log = Log(session, table, seats, now)
@@ -94,25 +92,19 @@ def start_table(
             log.append("join", joining.model_dump())
         log.append("start", {})
         machines = [entrant.name for entrant in entrants if not entrant.address]
-        sitting = Sitting(log, Match.start(game, names, seed, bots=machines, options=options))
+        sitting = Sitting(site, log, Match.start(game, names, seed, bots=machines, options=options))
         sitting.settle()
         sitting.alerted.update(names)
-        sitting.run_bots()
-        queue_letters(site.settings, sitting)
-        sitting.save_questions()
+        _honour_absences(sitting)
+        sitting.run_automatic_moves()
+        queue_letters(sitting)
+        sitting.deadlines.save()
     site.bell.ring(broker.SEND)
     return table_id
 
 
 def _spoken(name: str) -> str:
     return "".join(Line(name).words)
-
-
-def _address(text: str) -> str:
-    try:
-        return parse_address(text)
-    except ValueError as error:
-        raise Refusal(f"{error}.") from error
 
 
 def _checked(entrants: Sequence[Entrant]) -> list[Entrant]:
@@ -128,26 +120,23 @@ def _checked(entrants: Sequence[Entrant]) -> list[Entrant]:
             raise Refusal(f'The name "{name}" is kept for the house. Choose another.')
         if rival := checked.get(_spoken(name)):
             raise Refusal(f'"{rival.name}" and "{name}" would be typed alike. Rename one.')
-        address = None if entrant.address is None else _address(entrant.address)
+        address = None if entrant.address is None else checked_address(entrant.address)
         checked[_spoken(name)] = Entrant(name, address, entrant.phrase)
     return list(checked.values())
 
 
 def _seat(session: Session, table: Table, entrant: Entrant) -> Seat:
-    player_id = _player_id(session, entrant.address) if entrant.address else None
-    seat = Seat(table_id=table.id, name=entrant.name, player_id=player_id, nonce=random_name())
+    seat = Seat(table_id=table.id, name=entrant.name, nonce="")
+    occupy(seat, player_for(session, entrant.address) if entrant.address else None)
     session.add(seat)
     session.flush()
     return seat
 
 
-def _player_id(session: Session, email: str) -> int:
-    if not session.get(Address, email):
-        player = Player(email=email)
-        session.add(player)
-        session.flush()
-        insert_if_new(session, Address(email=email, player_id=player.id))
-        if session.get_one(Address, email).player_id != player.id:
-            # Another table seated the same newcomer at the same moment.
-            session.delete(player)
-    return session.get_one(Address, email).player_id
+def _honour_absences(sitting: Sitting) -> None:
+    for seat in sitting.people():
+        away_until = sitting.session.get_one(Player, seat.player_id).away_until
+        if away_until and (end := set_absence(sitting, seat, away_until)) > sitting.now:
+            length = clock.describe_duration(end - sitting.now)
+            sitting.match.dealer.tell(f"{seat.name} is away for {length}.", to=EVERYONE)
+            sitting.host("away", {"seat": seat.name, "until": clock.stamp(end)})

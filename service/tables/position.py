@@ -14,6 +14,7 @@ from service.engine.match import Match, plain
 from service.store.models import Seat, Table
 from service.tables.loading import open_questions
 from service.tables.log import receipt
+from service.tables.pace import pace_of
 
 Dues = Mapping[tuple[str, str], datetime | None]
 
@@ -38,7 +39,7 @@ class Asked:
 @dataclass(frozen=True)
 class Awaited:
     seat: str
-    due: str
+    due: str | None
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,10 @@ class Position:
     seat: str | None
     seats: list[str]
     resigned: list[str]
+    minded: list[str]
     status: str
+    # Why the status is "paused": paused, dormant or halted.
+    pause: str | None
     winners: list[str]
     ending: str | None
     view: Any
@@ -67,6 +71,8 @@ class Position:
     timers: list[Timer]
     receipt: str
     at: str
+    zone: str
+    grace: str | None
 
 
 def stored_dues(session: Session, table: Table) -> Dues:
@@ -81,6 +87,9 @@ def questions_to_show(match: Match, seat: str) -> list[Question]:
 def position(table: Table, match: Match, dues: Dues, seat: Seat | None) -> Position:
     name = seat.name if seat else None
     questions = questions_to_show(match, name) if name else []
+    pace, stopped = pace_of(table.timing), table.status in ("paused", "dormant", "halted")
+    # While no clock runs, nobody knows when a deadline will be.
+    dues = dict.fromkeys(dues) if stopped else dues
     return Position(
         table=table.id,
         game=table.game,
@@ -88,7 +97,9 @@ def position(table: Table, match: Match, dues: Dues, seat: Seat | None) -> Posit
         seat=name,
         seats=list(match.dealer.seats),
         resigned=list(match.dealer.books.resigned),
-        status="paused" if table.status == "halted" else table.status,
+        minded=list(match.dealer.books.minded),
+        status="paused" if stopped else table.status,
+        pause=table.status if stopped else None,
         winners=match.result.winners if match.result else [],
         ending=match.result.reason if match.result else None,
         view=plain(match.view(name)),
@@ -101,6 +112,8 @@ def position(table: Table, match: Match, dues: Dues, seat: Seat | None) -> Posit
         ],
         receipt=receipt(table, seat),
         at=clock.stamp(clock.now()),
+        zone=zone_of(table, seat),
+        grace=clock.describe_duration(pace.grace) if pace.grace else None,
     )
 
 
@@ -119,5 +132,10 @@ def _asked(question: Question, due: datetime | None) -> Asked:
     )
 
 
-def _earliest(dues: Dues, seat: str) -> str:
-    return clock.stamp(min(due for (name, _), due in dues.items() if name == seat and due))
+def _earliest(dues: Dues, seat: str) -> str | None:
+    theirs = [due for (name, _), due in dues.items() if name == seat and due]
+    return clock.stamp(min(theirs)) if theirs else None
+
+
+def zone_of(table: Table, seat: Seat | None) -> str:
+    return (seat.zone if seat else None) or pace_of(table.timing).zone

@@ -11,11 +11,12 @@ from service.engine.refusals import Prose
 from service.engine.script import Kind, Sentence, count_sentences, split
 from service.engine.words import Line
 from service.store.models import Address
+from service.tables.desk.call import BY_LINK
 from service.tables.hearing import Hearing
 from service.tables.loading import load_match
 from service.tables.outcome import Outcome, Result, Step, echo
+from service.tables.submit import MAX_TYPED
 
-MAX_TYPED = 50_000
 MAX_SENTENCES = 500
 MAX_COMMANDS = 50
 
@@ -32,6 +33,10 @@ _ALL_OR_NOTHING = "A command after it was refused, and these are played together
 def hear_reply(hearing: Hearing) -> Outcome:
     row, text = hearing.row, hearing.row.text
     address = hearing.sitting.session.get(Address, row.sender or "")
+    if row.sender == BY_LINK:
+        return _whole(
+            "held", text, "It came through your link, and would change your other tables."
+        )
     if not address or address.player_id != hearing.seat.player_id:
         sender = echo(row.sender or "") or "an unnamed sender"
         return _whole("held", text, f"It came from {sender}, which is not one of your addresses.")

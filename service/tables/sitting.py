@@ -1,34 +1,43 @@
 """One transaction at a locked table. Every change to a game is made through a Sitting."""
 
-from collections.abc import Iterable, Mapping
-from datetime import datetime, timedelta
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from service import clock
 from service.audit.replay import Closing
 from service.engine import EVERYONE, Move
 from service.engine.bots import bot_moves
-from service.engine.commands import Question
 from service.engine.match import Match
-from service.store.models import OpenQuestion
-from service.tables.loading import open_questions
+from service.site import Site
+from service.store.models import Seat
+from service.tables.deadlines import Deadlines
 from service.tables.log import Log
+from service.tables.orders import ordered_moves
 
-# Bots move in the transaction that woke them. This bounds how long they hold the lock.
-MAX_BOT_MOVES = 200
+# Bots and standing orders move in the transaction that woke them. This bounds its length.
+MAX_AUTOMATIC_MOVES = 200
 
 
 class Sitting:
-    def __init__(self, log: Log, match: Match) -> None:
-        self.log = log
+    def __init__(self, site: Site, log: Log, match: Match) -> None:
+        self.site, self.log, self.match = site, log, match
         self.session, self.table, self.seats, self.now = log.session, log.table, log.seats, log.now
-        self.match = match
-        self._rows = open_questions(self.session, self.table)
-        self.dues = {place: row.due for place, row in self._rows.items()}
+        self.deadlines = Deadlines(log, match)
         # The seats that must hear at once of something that happened in this sitting.
         self.alerted: set[str] = set()
+        self.reminded: set[str] = set()
+        # Seats that a bot has just taken over, and whose players are told so.
+        self.last_words: set[str] = set()
+        # What to ring for after the commit: mail to send, and other tables with new inbox rows.
+        self.mailed = False
+        self.stirred_tables: set[str] = set()
+
+    def people(self) -> list[Seat]:
+        """The seats that a person is playing."""
+        return [seat for seat in self.seats.values() if not self.match.is_bot(seat.name)]
 
     def play(self, move: Move, via: str, detail: Mapping[str, Any] | None = None) -> None:
+        if move.question and via in ("mail", "link", "order"):
+            self._note_an_answer(move)
         self.match.apply(move)
         self.log.append(
             move.text,
@@ -42,6 +51,16 @@ class Sitting:
         # Nobody needs a mail to learn what they have just done themselves.
         self.settle(spare=move.seat if via == "link" and not move.question else None)
 
+    def _note_an_answer(self, move: Move) -> None:
+        seat = self.seats[move.seat]
+        if move.question and move.question.ask.default and move.command.final:
+            seat.on_time += 1
+
+    def host(self, move: str, detail: Mapping[str, Any]) -> None:
+        """Log something that the service itself has done."""
+        self.log.append(move, detail)
+        self.settle()
+
     def settle(self, spare: str | None = None) -> None:
         """Store all that follows from the latest entry."""
         effects = self.match.take_effects()
@@ -52,56 +71,33 @@ class Sitting:
         if self.match.since == 0:
             self.table.checkpoint = self.match.checkpoint
             self.table.checkpoint_seq = self.table.last_seq
-        self.dues = {(q.ask.seat, q.key): self._due(q) for q in self.match.questions}
+        self.deadlines.follow_the_rules()
         if self.match.result:
             self.table.status = "finished"
             closing = Closing(secret=self.table.secret, winners=self.match.result.winners)
             self.log.append("close", closing.model_dump())
             self.alerted.update(self.seats)
 
-    def _due(self, question: Question) -> datetime | None:
-        if not question.ask.default:
-            return None
-        allowed = question.ask.wait or timedelta(seconds=self.table.move_seconds)
-        return self.dues.get((question.ask.seat, question.key)) or self.now + allowed
-
-    def run_bots(self) -> None:
+    def run_automatic_moves(self) -> None:
         self.table.resume_at = None
-        for count, move in enumerate(bot_moves(self.match, self.table.last_seq)):
-            if count == MAX_BOT_MOVES:
+        if self.table.status != "playing":
+            return
+        for count, (move, via) in enumerate(self._automatic_moves()):
+            self.play(move, via)
+            if count + 1 == MAX_AUTOMATIC_MOVES:
                 # The next sweep goes on, so that bots with no end in sight leave room for others.
                 self.table.resume_at = self.now
                 return
-            self.play(move, "bot")
+        if self.match.dealer.effects.events:
+            # A queued move that was dropped has been told of, but has no entry of its own.
+            self.settle()
 
-    def expire(self, until: datetime) -> None:
-        """Play the default of each question whose deadline had passed by then, earliest first."""
-        while late := self._late(until):
-            due, question = min(late, key=lambda pair: pair[0])
-            self.play(self.match.default_move(question), "clock", {"due": clock.stamp(due)})
-            self.run_bots()
-
-    def _late(self, until: datetime) -> list[tuple[datetime, Question]]:
-        dues = ((self.dues[q.ask.seat, q.key], q) for q in self.match.questions)
-        return [(due, question) for due, question in dues if due and due <= until]
-
-    def newly_asked(self) -> Iterable[str]:
-        """The seats with a question that was not open, or not owed, before this sitting."""
-        for place, due in self.dues.items():
-            if place not in self._rows or (due and not self._rows[place].due):
-                yield place[0]
-
-    def save_questions(self) -> None:
-        for place, row in self._rows.items():
-            if place in self.dues:
-                row.due = self.dues[place]
-            else:
-                self.session.delete(row)
-        self.session.add_all(
-            OpenQuestion(table_id=self.table.id, seat=seat, key=key, due=due)
-            for (seat, key), due in self.dues.items()
-            if (seat, key) not in self._rows
-        )
+    def _automatic_moves(self) -> Iterator[tuple[Move, str]]:
+        before = None
+        while before != self.table.last_seq:
+            before = self.table.last_seq
+            yield from ((move, "bot") for move in bot_moves(self.match, self.table.last_seq))
+            yield from ((move, "order") for move in ordered_moves(self.match, self.people()))
 
 
 def _readers(move: Move) -> list[str]:

@@ -2,17 +2,19 @@
 
 import hashlib
 import json
+import secrets
 import time
 
 from sqlmodel import Session, select
 
-from service import broker
+from service import broker, clock
 from service.site import Site
 from service.store.database import insert_if_new
-from service.store.models import Inbox, RawMail
+from service.store.models import Inbox, RawMail, Seat
 from service.tables.outcome import Outcome
-from service.tables.replies import MAX_TYPED
 from service.tables.tokens import redact
+
+MAX_TYPED = 50_000
 
 
 def fingerprint(*parts: str | int | None) -> str:
@@ -39,6 +41,19 @@ def submit(site: Site, row: Inbox, raw: bytes | None = None) -> Inbox:
     if stored.status == "waiting":
         site.bell.ring(broker.ADVANCE, row.table_id)
     return stored
+
+
+def submit_substitute(site: Site, seat: Seat, address: str) -> Inbox:
+    """A moderator's or the operator's word takes the same road as the seat's own."""
+    row = Inbox(
+        table_id=seat.table_id,
+        seat_id=seat.id,
+        fingerprint=fingerprint("moderator", secrets.token_hex(16)),
+        received_at=clock.now(),
+        via="moderator",
+        text=f"substitute {address}",
+    )
+    return submit(site, row)
 
 
 def find_sent(session: Session, seat_id: int, fingerprint: str) -> Inbox | None:

@@ -11,7 +11,7 @@ from service.games import all_games, find_game
 from service.rendering import render, rules_text
 from service.site import Site
 from service.store.models import SiteValue
-from service.web import addresses, mailbox, seats, webhooks
+from service.web import addresses, calendars, mailbox, seats, vacancies, webhooks
 from service.web.context import current_site, wants_json
 
 MAX_REQUEST = 256 * 1024
@@ -42,7 +42,7 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.extensions["site"] = site
-    for part in (seats, addresses, webhooks):
+    for part in (seats, addresses, calendars, vacancies, webhooks):
         app.register_blueprint(part.blueprint)
     if with_mailbox:
         app.register_blueprint(mailbox.blueprint)

@@ -12,6 +12,7 @@ from service.ledger.statements import statement
 from service.mail.stops import mail_trouble
 from service.rendering import render
 from service.store.models import Inbox, Table
+from service.tables.desk import desk_commands
 from service.tables.inquiries import inquiries
 from service.tables.loading import load_match
 from service.tables.log import told
@@ -47,7 +48,8 @@ def show(token: str) -> ResponseReturnValue:
             events=events,
             forms={question.key: forms_for(question.ask.commands) for question in questions},
             shared=forms_for(shared_commands(match.dealer, seat.name)),
-            inquiries=inquiries(session, table, match, seat.name),
+            inquiries=inquiries(current_site(), session, table, match, seat, "link"),
+            desk=forms_for(desk_commands(table, match, seat, clock.now())),
             postings=statement(session, table.id, match, seat.name, _POSTINGS_SHOWN)
             if match.game.currencies
             else [],

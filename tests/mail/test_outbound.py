@@ -160,12 +160,13 @@ def test_the_operator_can_cap_the_send_rate(any_room, time):
     assert len(any_room.mails) == 3
 
 
-def test_after_a_backlog_each_player_gets_one_mail_with_everything(any_room, time):
+def test_after_a_backlog_each_player_gets_one_mail_with_everything(any_room, time, no_waiting):
     room = any_room
     room.workers_are_up = False
-    room.start(options={"hand": "10"}, move_time=timedelta(hours=1))
+    room.start(options={"hand": "10"})
     for _ in range(7):
         time.tick(timedelta(hours=1))
+        room.move(room.mover)
         sweep(room.site)
     room.sweep()
     assert sorted(mail.kind for mail in room.mails) == ["turn", "update", "update"]

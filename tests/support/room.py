@@ -8,9 +8,11 @@ from click.testing import CliRunner
 
 from service import broker
 from service.audit.export import export
+from service.audit.replay import Timing
 from service.cli import turnpost
 from service.cli.base import open_site
 from service.mail.carriers import carrier_for
+from service.mail.digests import queue_digests
 from service.mail.inbound import receive
 from service.mail.outbound import send_due
 from service.settings import Settings
@@ -68,11 +70,14 @@ class Room:
 
     def sweep(self):
         sweep(self.site)
+        queue_digests(self.site)
         send_due(self.site, self)
 
-    def start(self, game="mad", names=("north", "east", "south"), bots=0, **options):
+    def start(self, game="mad", names=("north", "east", "south"), bots=0, timing=None, **options):
         people = [Entrant(name, f"{name}@example.org") for name in names]
-        self.table = start_table(self.site, game, [*people, *make_bots(bots)], **options)
+        self.table = start_table(
+            self.site, game, [*people, *make_bots(bots)], timing=Timing(**timing or {}), **options
+        )
         return self.table
 
     @property
@@ -136,4 +141,6 @@ class Room:
 
     def moves(self):
         entries = self.export()[1:]
-        return [(e["actor"], e["via"], e["move"]) for e in entries if e["via"] != "host"]
+        return [
+            (e["actor"], e["via"], e["move"]) for e in entries if e["via"] not in ("host", "desk")
+        ]

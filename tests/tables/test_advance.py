@@ -40,7 +40,7 @@ def test_a_lost_checkpoint_is_rebuilt_from_the_log(room):
 
 
 def test_the_sweep_lets_bots_go_on_where_one_transaction_stopped(room, monkeypatch):
-    monkeypatch.setattr(sitting, "MAX_BOT_MOVES", 3)
+    monkeypatch.setattr(sitting, "MAX_AUTOMATIC_MOVES", 3)
     room.start(names=[], bots=2)
     assert len(room.moves()) == 3
     room.sweep()

@@ -3,7 +3,6 @@ from dataclasses import replace
 
 import pytest
 
-from service.web import seats
 from tests.support.room import JSON
 
 
@@ -45,8 +44,7 @@ def test_only_a_shared_command_may_leave_out_the_key(room):
     assert room.post(room.mover, "say hello").status_code == 200
 
 
-def test_with_no_worker_a_move_is_stored_and_played_later(room, monkeypatch):
-    monkeypatch.setattr(seats, "PATIENCE", 0)
+def test_with_no_worker_a_move_is_stored_and_played_later(room, no_waiting):
     room.workers_are_up = False
     response = room.move(room.mover)
     assert (response.status_code, response.json) == (202, {"result": "received"})

@@ -57,6 +57,7 @@ class Pooker(Game[PookerState, PookerView]):
     )
     verbs = ("ready", *trading.VERBS, *showdown.VERBS)
     currencies = (POINTS,)
+    keeps_seats = False
     state_type = PookerState
 
     def check(self, seats: Sequence[str], options: Mapping[str, Any]) -> str | None:

@@ -45,7 +45,15 @@ def upgrade() -> None:
 
 
 def _create_tables() -> None:
-    _create("player", "id", *_required(INTEGER, "id"), *_required(TEXT, "email"))
+    _create(
+        "player",
+        "id",
+        *_required(INTEGER, "id on_time late"),
+        *_required(TEXT, "email notify"),
+        *_optional(TEXT, "zone"),
+        *_optional(TIME, "away_until digest_at"),
+        indexes=("digest_at",),
+    )
     _create(
         "address",
         "email",
@@ -56,10 +64,10 @@ def _create_tables() -> None:
     _create(
         "game_table",
         "id",
-        *_required(TEXT, "id game options secret seed status last_hash public_hash"),
-        *_required(INTEGER, "version move_seconds last_seq public_seq last_event checkpoint_seq"),
+        *_required(TEXT, "id game options timing secret seed status last_hash public_hash"),
+        *_required(INTEGER, "version unanswered last_seq public_seq last_event checkpoint_seq"),
         *_required(TIME, "created_at"),
-        *_optional(TIME, "halted_at resume_at"),
+        *_optional(TIME, "stopped_at resume_at"),
         *_optional(TEXT, "checkpoint"),
         indexes=("resume_at",),
     )
@@ -67,10 +75,12 @@ def _create_tables() -> None:
     _create(
         "seat",
         "id",
-        *_required(INTEGER, "id private_seq mailed_event"),
+        *_required(INTEGER, "id private_seq mailed_event away_seconds on_time late misses"),
         _table_id(),
         _refers("player_id", "player", nullable=True),
-        *_required(TEXT, "name nonce private_hash"),
+        *_required(TEXT, "name nonce private_hash notify"),
+        *_optional(TEXT, "zone orders consent"),
+        *_optional(TIME, "away_until bounce_allowed consent_at"),
         sa.UniqueConstraint("table_id", "name"),
         indexes=("player_id",),
     )
@@ -79,8 +89,20 @@ def _create_tables() -> None:
         "table_id seat key",
         _table_id(),
         *_required(TEXT, "seat key"),
-        *_optional(TIME, "due"),
-        indexes=("due",),
+        *_required(sa.Boolean(), "owed reminded"),
+        *_required(INTEGER, "seconds"),
+        *_required(TIME, "opened_at credited_to"),
+        *_optional(TIME, "due wake_at"),
+        indexes=("wake_at",),
+    )
+    _create("pulse", "source", *_required(TEXT, "source"), *_required(TIME, "at"))
+    _create(
+        "outage",
+        "id",
+        *_required(INTEGER, "id"),
+        *_required(TEXT, "source"),
+        *_required(TIME, "start end"),
+        indexes=("end",),
     )
 
 
@@ -142,6 +164,7 @@ def _create_post_room() -> None:
         *_required(TEXT, "fingerprint via text status"),
         *_required(TIME, "received_at"),
         *_required(INTEGER, "mark"),
+        *_required(sa.Boolean(), "relayed"),
         *_optional(TEXT, "key sender message_id fault outcome"),
         sa.UniqueConstraint("seat_id", "fingerprint"),
         indexes=("status table_id id",),
@@ -165,7 +188,7 @@ def _create_post_room() -> None:
         *_optional(TEXT, "in_reply_to error"),
         *_optional(TIME, "due sent_at"),
         sa.UniqueConstraint("message_id"),
-        indexes=("due", "status", "seat_id status"),
+        indexes=("due", "status", "seat_id status", "seat_id queued_at"),
     )
     _create(
         "stopped_address", "email", *_required(TEXT, "email cause reason"), *_required(TIME, "at")

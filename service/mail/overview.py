@@ -1,0 +1,54 @@
+"""Several of a player's tables, for one mail."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, select
+
+from service.audit.chain import sign_receipt
+from service.site import Site
+from service.store.models import Player, Seat, Table
+from service.tables.loading import load_match
+from service.tables.log import Told
+from service.tables.position import Position, position, stored_dues
+from service.tables.tokens import reply_address, seat_link
+
+_MOST_TABLES = 100
+_LIVE = col(Table.status) != "finished"
+
+
+@dataclass
+class Glance:
+    seat: Seat
+    table: Table
+    position: Position
+    link: str
+    address: str
+    signature: str
+    news: list[Told] = field(default_factory=list)
+
+    @property
+    def waits_on_player(self) -> bool:
+        return not self.position.pause and any(ask.default for ask in self.position.asks)
+
+
+def seats_of(
+    session: Session, player: Player, which: ColumnElement[bool] = _LIVE
+) -> Sequence[tuple[Seat, Table]]:
+    theirs = select(Seat, Table).join(Table).where(Seat.player_id == player.id, which)
+    return session.exec(theirs.order_by(col(Seat.id).desc()).limit(_MOST_TABLES)).all()
+
+
+def overview(site: Site, session: Session, seats: Sequence[tuple[Seat, Table]]) -> list[Glance]:
+    """Those that wait on the player come first."""
+    glances = []
+    for seat, table in seats:
+        match = load_match(session, table)
+        seen = position(table, match, stored_dues(session, table), seat)
+        address = reply_address(site.settings, seat, match.times_asked(seat.name))
+        signature = sign_receipt(site.signing_key, table.id, seen.receipt)
+        glances.append(
+            Glance(seat, table, seen, seat_link(site, session, seat), address, signature)
+        )
+    return sorted(glances, key=lambda glance: not glance.waits_on_player)

@@ -1,0 +1,24 @@
+"""Commands about the table and not the game: absence, consent, orders and mail.
+
+Each is logged with the channel "desk", and none changes how the game replays.
+"""
+
+from dataclasses import replace
+from datetime import datetime
+
+from service.engine import Command
+from service.engine.match import Match
+from service.store.models import Seat, Table
+from service.tables.desk import absence, advance_orders, consent, preferences, seating
+
+
+def desk_commands(table: Table, match: Match, seat: Seat, now: datetime) -> list[Command]:
+    """Each has an `action`, which takes a `Call` and the slots' values."""
+    commands = [
+        *advance_orders.commands(match, seat),
+        *absence.commands(table, seat, now),
+        *preferences.commands(),
+        *consent.commands(),
+        *seating.commands(),
+    ]
+    return [replace(c, barred="The game is over.") for c in commands] if match.result else commands

@@ -1,0 +1,114 @@
+"""Commands that answer in advance: `next`, `always`, `never`, `targets` and `forget`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from service.engine import Choice, Command, Many, Refusal, Text, listing
+from service.engine.match import Match
+from service.engine.parser import opens_with
+from service.engine.words import Line
+from service.store.models import Seat
+from service.tables.desk.call import Call
+from service.tables.orders import Orders
+
+MAX_QUEUED = 20
+
+
+@dataclass(frozen=True)
+class _Moves(Text):
+    """Text that sets out like a move of the game, so that "Next time!" stays chat."""
+
+    verbs: Sequence[str] = ()
+
+    def spans(self, line: Line, at: int) -> Iterator[tuple[int, str]]:
+        for end, text in super().spans(line, at):
+            sentences = [part.strip() for part in re.split(r";|[.!](?:\s|$)", text)]
+            moves = [s for s in sentences if s and (not self.verbs or opens_with(s, self.verbs))]
+            if moves[:1] == sentences[:1] and "?" not in text:
+                yield end, "; ".join(moves)
+
+
+def commands(match: Match, seat: Seat) -> Iterator[Command]:
+    game = match.game
+    yield Command(
+        "next",
+        'Queue a move for your next turn, or several with ";" between.',
+        [_Moves("move", game.verbs, example="", most=500)],
+        aliases=("next turn", "next move"),
+        action=_queue,
+    )
+    routine = Choice("action", list(game.routines))
+    for verb in ("always", "never") if game.routines else ():
+        choices = listing(game.routines, "or")
+        action = partial(_stand, always=verb == "always")
+        yield Command(
+            verb, f"Answer at once when asked whether to {choices}.", [routine], action=action
+        )
+    if game.targeting:
+        others = [other for other in match.dealer.seats if other != seat.name]
+        names = Many("names", others, match.dealer.seat_names, "You can't target {}.")
+        yield Command(
+            "targets", "Aim at once at the first of these who is left.", [names], action=_aim
+        )
+    which = Choice(
+        "order", ["next", *game.routines, *(["targets"] if game.targeting else [])], optional=True
+    )
+    yield Command(
+        "forget",
+        "Drop one of your orders, or all of them.",
+        [which],
+        aliases=("forget orders", "cancel orders", "cancel"),
+        action=_forget,
+    )
+
+
+def describe(seat: Seat) -> list[str]:
+    """The seat's orders, as they would be typed."""
+    orders = Orders.of(seat)
+    lines = [
+        f"{'always' if always else 'never'} {name}" for name, always in orders.standing.items()
+    ]
+    lines += [f"targets {' '.join(orders.targets)}"] if orders.targets else []
+    return lines + ([f"next {'; '.join(orders.queued)}"] if orders.queued else [])
+
+
+def _keep(call: Call, orders: Orders) -> None:
+    if call.seat not in call.sitting.people():
+        raise Refusal("A bot minds your seat, so it takes no orders.")
+    orders.save(call.seat)
+    listed = listing(f'"{line}"' for line in describe(call.seat))
+    call.tell(f"Your orders are now: {listed or 'none'}.")
+    call.log()
+
+
+def _queue(call: Call, move: str) -> None:
+    orders = Orders.of(call.seat)
+    orders.queued, orders.queued_after = (
+        move.split("; "),
+        call.sitting.match.times_asked(call.seat.name),
+    )
+    if len(orders.queued) > MAX_QUEUED:
+        raise Refusal(f"You may queue {MAX_QUEUED} moves.")
+    _keep(call, orders)
+
+
+def _stand(call: Call, action: str, always: bool) -> None:
+    orders = Orders.of(call.seat)
+    orders.standing[action] = always
+    _keep(call, orders)
+
+
+def _aim(call: Call, names: Sequence[str]) -> None:
+    orders = Orders.of(call.seat)
+    orders.targets = list(names)
+    _keep(call, orders)
+
+
+def _forget(call: Call, order: str | None) -> None:
+    orders = Orders.of(call.seat) if order else Orders()
+    orders.standing.pop(order or "", None)
+    orders.queued = [] if order == "next" else orders.queued
+    orders.targets = [] if order == "targets" else orders.targets
+    _keep(call, orders)

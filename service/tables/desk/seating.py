@@ -1,0 +1,92 @@
+"""`substitute`: give a seat to another person. `nudge`: remind those who are awaited."""
+
+from datetime import timedelta
+
+from sqlmodel import col, select
+
+from service.clock import Rate
+from service.engine import EVERYONE, Command, Refusal, Text, listing
+from service.store.models import Address, Inbox, Outbox, Player, Seat
+from service.store.tallies import spend
+from service.tables.desk.call import Call
+from service.tables.letters import Notice, queue
+from service.tables.outcome import Outcome, Step
+from service.tables.players import checked_address, occupy, player_for
+from service.tables.sitting import Sitting
+
+_DAY = timedelta(days=1)
+_SUBSTITUTIONS = Rate(3, _DAY)
+
+
+def commands() -> list[Command]:
+    address = Text("address", private=True, example="friend@example.org", most=320)
+    return [
+        Command("nudge", "Remind those who are awaited, once a day.", public=True, action=_nudge),
+        Command(
+            "substitute", "Give your seat to someone else for good.", [address], action=_pass_on
+        ),
+    ]
+
+
+def _nudge(call: Call) -> None:
+    sitting = call.sitting
+    present = [
+        name for name in sitting.match.awaited() if sitting.deadlines.back_at(name) == sitting.now
+    ]
+    others = [sitting.seats[name] for name in present if name != call.seat.name]
+    if not others or sitting.table.status == "paused":
+        raise Refusal("There is nobody to nudge: no other player's clock is running.")
+    nudged = [s.name for s in others if spend(sitting.session, {f"nudge:{s.id}": Rate(1, _DAY)})]
+    if not nudged:
+        raise Refusal("They have been nudged in the last day already.")
+    sitting.reminded.update(nudged)
+    call.tell(f"{call.seat.name} nudges {listing(nudged)}.")
+    call.log()
+
+
+def _pass_on(call: Call, address: None) -> None:
+    assert call.move.note
+    substitute(call.sitting, call.seat, call.move.note.text.rstrip("."))
+
+
+def substitute(sitting: Sitting, seat: Seat, address: str) -> None:
+    """The newcomer gets the seat's whole private history. The old links and addresses die."""
+    session, settings, email = sitting.session, sitting.site.settings, checked_address(address)
+    known = session.get(Address, email)
+    if not sitting.match.may_be_reseated(seat.name):
+        raise Refusal("That seat is out of the game, so nobody can take it.")
+    if known and known.player_id in [other.player_id for other in sitting.seats.values()]:
+        raise Refusal("That address can't take this seat: it already has one at this table.")
+    if settings.rate_limits and not spend(session, {f"substitute:{seat.id}": _SUBSTITUTIONS}):
+        raise Refusal(f"A seat may change hands {_SUBSTITUTIONS.most} times a day.")
+    if seat.player_id:
+        _see_off(sitting, seat, session.get_one(Player, seat.player_id))
+    occupy(seat, player_for(session, email))
+    sitting.match.reseat(seat.name)
+    sitting.match.dealer.tell(
+        f"A substitute takes the seat of {seat.name}.", to=EVERYONE, urgent=True
+    )
+    for question in sitting.match.questions_for(seat.name):
+        sitting.deadlines.restart(sitting.deadlines.rows[seat.name, question.key], question)
+        sitting.deadlines.fresh.add((seat.name, question.key))
+    sitting.host("reseat", {"seat": seat.name, "substitute": True})
+
+
+def _see_off(sitting: Sitting, seat: Seat, player: Player) -> None:
+    session = sitting.session
+    player.on_time += seat.on_time
+    player.late += seat.late
+    unheard = Outcome(steps=[Step(typed="", result="stale", reason="The seat has changed hands.")])
+    for row in session.exec(
+        select(Inbox).where(Inbox.seat_id == seat.id, Inbox.status == "waiting")
+    ):
+        row.status, row.outcome = unheard.result, unheard.model_dump_json()
+    unsent = (Outbox.seat_id == seat.id, col(Outbox.status) == "queued")
+    for mail in session.exec(select(Outbox).where(*unsent)):
+        mail.status, mail.due = "merged", None
+    notice = Notice(
+        subject=f"Table {seat.table_id}: your seat has a substitute",
+        text=f"Someone else now plays {seat.name} at table {seat.table_id}. Your links are dead.",
+    )
+    queue(sitting.site.settings, session, "update", player.email, notice).table_id = seat.table_id
+    sitting.mailed = True

@@ -1,0 +1,121 @@
+"""Our failure never costs a player a turn: give back what outages and late mail have taken."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from sqlmodel import col, func, select, update
+
+from service import clock
+from service.engine import CLOCK
+from service.site import Site
+from service.store.models import OpenQuestion, Outbox, Player, StoppedAddress, Table
+from service.tables import outages
+from service.tables.deadlines import Place
+from service.tables.position import Position
+from service.tables.sitting import Sitting
+
+# A relay may put off one mailbox for ever, and the others must be able to play on.
+_LONGEST_HOLD = timedelta(days=14)
+_LOOK_AGAIN = timedelta(minutes=1)
+ROUTINE_DELAY = timedelta(seconds=2)
+
+
+def is_late(delay: timedelta, seconds_allowed: float) -> bool:
+    """Every mail takes a moment. It is late past a minute, or a twentieth of a shorter turn."""
+    return delay > max(ROUTINE_DELAY, timedelta(seconds=min(60, seconds_allowed / 20)))
+
+
+def make_amends(sitting: Sitting) -> None:
+    """Extend the deadlines that have lost time, and hold those that are still losing it."""
+    deadlines, session, now = sitting.deadlines, sitting.session, sitting.now
+    rows = [row for row, _ in deadlines.running() if row.opened_at < now]
+    if not rows:
+        return
+    down = outages.silent_sources(sitting.site.settings, session, now)
+    past = outages.ended_since(session, min(row.credited_to for row in rows))
+    lost, by_outage = {}, False
+    for row in rows:
+        delay = _mail_delay(sitting, row)
+        if down or delay is None:
+            pause = min(_LOOK_AGAIN, max(timedelta(seconds=row.seconds / 20), timedelta(seconds=1)))
+            deadlines.held[row.seat, row.key] = now + pause
+            continue
+        spans = [
+            *past,
+            *([(row.opened_at, row.opened_at + delay)] if is_late(delay, row.seconds) else []),
+        ]
+        if taken := outages.covered(spans, row.credited_to):
+            by_outage = by_outage or any(end > row.credited_to for _, end in past)
+            lost[row.seat, row.key] = taken
+            row.credited_to = max(end for _, end in spans)
+    if lost:
+        deadlines.extend(lost, "the service was down" if by_outage else "the turn mail left late")
+    _allow_for_bounces(sitting, rows)
+
+
+def _mail_delay(sitting: Sitting, row: OpenQuestion) -> timedelta | None:
+    """How long the question's mail took to reach the relay. None if it is still waiting."""
+    seats = [seat.id for seat in sitting.seats.values() if row.seat in (seat.name, CLOCK)]
+    its_mail = select(Outbox).where(
+        col(Outbox.seat_id).in_(seats), Outbox.queued_at == row.opened_at
+    )
+    delays = [timedelta()]
+    for mail in sitting.session.exec(its_mail).all():
+        if mail.status in ("queued", "sending", "merged", "sent"):
+            sent_at = mail.sent_at or _first_sent_after(sitting, mail)
+            if (
+                sent_at is None
+                and sitting.now - row.opened_at < _LONGEST_HOLD
+                and _waits(sitting, mail)
+            ):
+                return None
+            delays.append((sent_at or row.opened_at) - row.opened_at)
+    return max(delays)
+
+
+def _first_sent_after(sitting: Sitting, mail: Outbox) -> datetime | None:
+    later = (Outbox.seat_id == mail.seat_id, Outbox.queued_at >= mail.queued_at)
+    return sitting.session.exec(select(func.min(Outbox.sent_at)).where(*later)).one()
+
+
+def _waits(sitting: Sitting, mail: Outbox) -> bool:
+    unsent = (Outbox.seat_id == mail.seat_id, col(Outbox.status).in_(["queued", "sending"]))
+    return sitting.session.exec(select(Outbox.id).where(*unsent).limit(1)).first() is not None
+
+
+def _allow_for_bounces(sitting: Sitting, rows: list[OpenQuestion]) -> None:
+    """One more turn's time, once for each hard bounce."""
+    lost: dict[Place, timedelta] = {}
+    for seat in sitting.seats.values():
+        theirs = [row for row in rows if row.seat == seat.name]
+        if not theirs or not seat.player_id:
+            continue
+        email = sitting.session.get_one(Player, seat.player_id).email
+        stop = sitting.session.get(StoppedAddress, email)
+        if stop and stop.cause == "bounce" and stop.at != seat.bounce_allowed:
+            seat.bounce_allowed = stop.at
+            lost |= {(row.seat, row.key): timedelta(seconds=row.seconds) for row in theirs}
+    if lost:
+        sitting.deadlines.extend(lost, "their mail bounced")
+
+
+def with_lost_time(position: Position, delay: timedelta) -> Position:
+    """For a mail that leaves late: its reader's deadlines as they are about to be extended."""
+    written = datetime.fromisoformat(position.at)
+
+    def later(stamp: str) -> str:
+        due = datetime.fromisoformat(stamp)
+        return (
+            clock.stamp(due + delay) if is_late(delay, (due - written).total_seconds()) else stamp
+        )
+
+    asks = [replace(ask, due=ask.due and later(ask.due)) for ask in position.asks]
+    timers = [replace(timer, due=later(timer.due)) for timer in position.timers]
+    return replace(position, asks=asks, timers=timers, at=clock.stamp(written + delay))
+
+
+def stir(site: Site, table_id: str) -> None:
+    """Have a worker look at the table's deadlines, since one may need extending."""
+    playing = (col(Table.id) == table_id, col(Table.status) == "playing")
+    with site.database.writing() as session:
+        session.exec(update(Table).where(*playing).values(resume_at=clock.now()))

@@ -1,0 +1,97 @@
+"""A table's clock: a time for each move, a fixed hour on some weekdays, or no clock at all."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta
+from functools import lru_cache
+from itertools import count
+from zoneinfo import ZoneInfo
+
+from service import clock
+from service.audit.replay import Timing
+
+# A question that opens just before the fixed hour waits for the next one.
+LEAST_NOTICE = timedelta(hours=6)
+
+_GROUPS = {"daily": range(7), "weekdays": range(5), "weekends": range(5, 7)}
+_HOUR = re.compile(r"\b(\d{1,2})(?::(\d\d) ?(am|pm)?| ?(am|pm))\b", re.IGNORECASE)
+_FORM = 'such as "mon,wed,fri 18:00 Europe/Berlin"'
+
+
+@dataclass(frozen=True)
+class Schedule:
+    at: time
+    weekdays: tuple[int, ...]
+    zone: str
+
+    def first_from(self, moment: datetime) -> datetime:
+        zone = ZoneInfo(self.zone)
+        days = (moment.astimezone(zone).date() + timedelta(days=n) for n in count())
+        # Each day's hour is worked out in the zone, so daylight saving does not move it.
+        hours = (datetime.combine(d, self.at, zone) for d in days if d.weekday() in self.weekdays)
+        return next(hour.astimezone(UTC) for hour in hours if hour.astimezone(UTC) >= moment)
+
+
+@lru_cache(maxsize=256)
+def parse_deadline(text: str) -> timedelta | Schedule | None:
+    """Raises ValueError."""
+    if text.strip().lower() in ("none", "off", "never"):
+        return None
+    hour = _HOUR.search(text)
+    if not hour:
+        return clock.parse_duration(text)
+    days: list[int] = []
+    zones = []
+    for word in re.findall(r"[^\s,]+", text.replace(hour[0], " ")):
+        if word.lower() not in ("at", "on", "in", "and", "every", "day"):
+            named = _days(word.lower())
+            days += named
+            zones += [] if named else [clock.parse_zone(word)]
+    if len(zones) != 1:
+        raise ValueError(f"a fixed hour needs one time zone, {_FORM}")
+    return Schedule(_time_of_day(hour), tuple(days or range(7)), zones[0])
+
+
+def _days(word: str) -> list[int]:
+    if word in _GROUPS:
+        return list(_GROUPS[word])
+    ends = [clock.weekday(end) for end in word.split("-")]
+    first, last = ends[0], ends[-1]
+    if first is None or last is None:
+        return []
+    return [(first + step) % 7 for step in range((last - first) % 7 + 1)]
+
+
+def _time_of_day(found: re.Match[str]) -> time:
+    hour, minute, half = int(found[1]), int(found[2] or 0), (found[3] or found[4] or "").lower()
+    if hour > (12 if half else 23) or minute > 59:
+        raise ValueError(f'"{found[0].strip()}" is no time of day')
+    return time(hour % 12 + 12 * (half == "pm") if half else hour, minute)
+
+
+class Pace:
+    def __init__(self, timing: Timing) -> None:
+        self._deadline = parse_deadline(timing.deadline)
+        self.grace = timedelta(seconds=timing.grace_seconds)
+        self.away_allowance = timedelta(seconds=timing.away_seconds)
+        self.misses = timing.misses
+
+    @property
+    def zone(self) -> str:
+        """For a player who has not named their own."""
+        return self._deadline.zone if isinstance(self._deadline, Schedule) else "UTC"
+
+    def due(self, start: datetime) -> datetime | None:
+        if isinstance(self._deadline, Schedule):
+            return self._deadline.first_from(start + LEAST_NOTICE)
+        return start + self._deadline if self._deadline else None
+
+    def on_the_hour(self, moment: datetime) -> datetime:
+        """A deadline that has been moved, rounded up to the table's fixed hour if it has one."""
+        return self._deadline.first_from(moment) if isinstance(self._deadline, Schedule) else moment
+
+
+@lru_cache(maxsize=256)
+def pace_of(timing: str) -> Pace:
+    """From a table's stored JSON."""
+    return Pace(Timing.model_validate_json(timing))

@@ -1,0 +1,40 @@
+"""Players, and seating them."""
+
+from sqlmodel import Session
+
+from service import clock
+from service.addresses import parse_address
+from service.engine import Refusal
+from service.store.database import insert_if_new
+from service.store.models import Address, Player, Seat
+from service.tables.digest_times import next_digest
+from service.tables.tokens import random_name
+
+
+def checked_address(text: str) -> str:
+    try:
+        return parse_address(text)
+    except ValueError as error:
+        raise Refusal(f"{error}.") from error
+
+
+def player_for(session: Session, email: str) -> Player:
+    if not session.get(Address, email):
+        player = Player(email=email)
+        session.add(player)
+        session.flush()
+        insert_if_new(session, Address(email=email, player_id=player.id))
+        if session.get_one(Address, email).player_id != player.id:
+            # Another table seated the same newcomer at the same moment.
+            session.delete(player)
+    return session.get_one(Player, session.get_one(Address, email).player_id)
+
+
+def occupy(seat: Seat, player: Player | None) -> None:
+    """Make the seat this player's, with their usual settings and nothing of anyone else's."""
+    seat.player_id, seat.nonce = player.id if player else None, random_name()
+    seat.notify, seat.zone = (player.notify, player.zone) if player else ("turn", None)
+    if player and player.notify == "digest" and not player.digest_at:
+        player.digest_at = next_digest(player.zone, clock.now())
+    seat.mailed_event = seat.on_time = seat.late = seat.misses = seat.away_seconds = 0
+    seat.away_until = seat.bounce_allowed = seat.orders = seat.consent = seat.consent_at = None

@@ -1,0 +1,124 @@
+"""What the clock does: remind, play defaults, hand silent seats to bots, and stop and start."""
+
+from datetime import datetime
+
+from service import clock
+from service.engine import CLOCK, EVERYONE
+from service.engine.commands import Question
+from service.store.models import OpenQuestion, Seat
+from service.tables.fairness import make_amends
+from service.tables.sitting import Sitting
+from service.tables.vacancies import announce_vacancy
+
+_ASLEEP = "Nobody is answering, so the table sleeps until someone does."
+
+
+def keep_time(sitting: Sitting, until: datetime, *, stirred: bool) -> None:
+    """Play the default of each question whose time was up by then, earliest first.
+
+    `stirred` says that something has happened which may call for an extension.
+    """
+    if sitting.table.status != "playing":
+        return
+    deadlines = sitting.deadlines
+    if stirred or any(
+        row.wake_at and row.wake_at <= sitting.now for row in deadlines.rows.values()
+    ):
+        make_amends(sitting)
+    while sitting.table.status == "playing" and (late := _late(sitting, until)):
+        due, question = min(late, key=lambda pair: pair[0])
+        sitting.play(sitting.match.default_move(question), "clock", {"due": clock.stamp(due)})
+        _count_the_miss(sitting, question.ask.seat)
+        sitting.run_automatic_moves()
+
+
+def _late(sitting: Sitting, until: datetime) -> list[tuple[datetime, Question]]:
+    deadlines, late = sitting.deadlines, []
+    for question in sitting.match.questions:
+        place = (question.ask.seat, question.key)
+        due = deadlines.rows[place].due
+        if due and deadlines.expiry(due) <= until and place not in deadlines.held:
+            late.append((due, question))
+    return late
+
+
+def remind(sitting: Sitting) -> None:
+    deadlines = sitting.deadlines
+    for row, due in deadlines.running() if sitting.table.status == "playing" else ():
+        time = deadlines.reminder_time(row)
+        if time and time <= sitting.now and (row.seat, row.key) not in deadlines.held:
+            row.reminded = True
+            if sitting.now < deadlines.expiry(due):
+                sitting.reminded.add(row.seat)
+
+
+def _count_the_miss(sitting: Sitting, name: str) -> None:
+    table, limit = sitting.table, sitting.deadlines.pace.misses
+    seat = sitting.seats.get(name)
+    if seat:
+        seat.late += 1
+        seat.misses += 1
+    people = sitting.people()
+    # A timer passes for everyone at once.
+    table.unanswered += len(people) if name == CLOCK else 1
+    if not limit or not people or sitting.match.result:
+        return
+    gone = seat if seat in people and seat and seat.misses >= limit else None
+    if table.unanswered >= limit * len(people) or (gone and people == [gone]):
+        stop_clock(sitting, "dormant", _ASLEEP)
+    elif gone:
+        _hand_to_a_bot(sitting, gone)
+
+
+def _hand_to_a_bot(sitting: Sitting, seat: Seat) -> None:
+    sitting.match.mind(seat.name)
+    tell = sitting.match.dealer.tell
+    tell(
+        f"A bot minds the seat of {seat.name}, who has missed {seat.misses} in a row.", to=EVERYONE
+    )
+    tell('Reply "back" to take it again, or "substitute ADDRESS" to pass it on.', to=seat.name)
+    sitting.host("mind", {"seat": seat.name})
+    sitting.last_words.add(seat.name)
+    announce_vacancy(sitting, seat)
+
+
+def note_sign_of_life(sitting: Sitting) -> None:
+    """A player has sent a command. That wakes a sleeping table, if a person is left to play."""
+    table, people = sitting.table, sitting.people()
+    table.unanswered = 0
+    if table.status == "dormant" and people:
+        for seat in people:
+            seat.misses = 0
+        start_clock(sitting, "The table is awake again.")
+    elif table.status == "playing" and not people and sitting.match.dealer.books.minded:
+        stop_clock(sitting, "dormant", _ASLEEP)
+
+
+def stop_clock(sitting: Sitting, status: str, news: str) -> None:
+    """`status` is "paused" or "dormant"."""
+    sitting.table.status, sitting.table.stopped_at = status, sitting.now
+    sitting.match.dealer.tell(news, to=EVERYONE, urgent=True)
+    sitting.host("pause", {"cause": status})
+
+
+def start_clock(sitting: Sitting, news: str) -> None:
+    """Deadlines go on from where they stopped. After a sleep they start afresh."""
+    table, deadlines = sitting.table, sitting.deadlines
+    lost = sitting.now - (table.stopped_at or sitting.now)
+    for question in sitting.match.questions:
+        row = deadlines.rows[question.ask.seat, question.key]
+        if table.status == "dormant":
+            deadlines.restart(row, question)
+        else:
+            _resume(sitting, row)
+        deadlines.fresh.add((row.seat, row.key))
+    table.status, table.stopped_at, table.unanswered = "playing", None, 0
+    sitting.match.dealer.tell(news, to=EVERYONE, urgent=True)
+    sitting.host("resume", {"seconds": round(lost.total_seconds())})
+
+
+def _resume(sitting: Sitting, row: OpenQuestion) -> None:
+    stopped = max(sitting.table.stopped_at or sitting.now, row.opened_at)
+    sitting.deadlines.move(row, sitting.now - stopped)
+    # An outage during the pause cost nothing.
+    row.credited_to = sitting.now

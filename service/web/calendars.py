@@ -1,0 +1,45 @@
+"""A player's deadlines as an iCalendar feed. It holds no link, since calendars get shared."""
+
+from datetime import timedelta
+
+from flask import Blueprint, Response
+from icalendar import Calendar, Event
+from sqlmodel import and_, col, or_, select
+
+from service import clock
+from service.engine import CLOCK
+from service.games import find_game
+from service.store.models import OpenQuestion, Seat, Table
+from service.web.context import current_site, linked_seat
+
+blueprint = Blueprint("calendars", __name__)
+
+
+@blueprint.get("/<any(calendar, calendars):path>/<token>")
+def feed(path: str, token: str) -> Response:
+    """/calendar is for one seat, and /calendars for all the seats of its player."""
+    site, calendar = current_site(), Calendar()
+    calendar.add("prodid", "-//Turnpost//Deadlines//EN")
+    calendar.add("version", "2.0")
+    calendar.add("x-wr-calname", "Turnpost")
+    asked = or_(OpenQuestion.seat == Seat.name, OpenQuestion.seat == CLOCK)
+    with site.database.reading() as session:
+        seat = linked_seat(session, token, path)
+        theirs = Seat.id == seat.id if path == "calendar" else Seat.player_id == seat.player_id
+        rows = session.exec(
+            select(OpenQuestion, Table)
+            .join(Table)
+            .join(Seat, and_(Seat.table_id == Table.id, asked))
+            .where(theirs, Table.status == "playing", col(OpenQuestion.due).is_not(None))
+            .order_by(col(OpenQuestion.due))
+        ).all()
+    for question, table in rows:
+        what = "the round ends" if question.seat == CLOCK else "your move is due"
+        event = Event()
+        event.add("uid", f"{table.id}.{question.seat}.{question.key}@{site.settings.domain}")
+        event.add("summary", f"{find_game(table.game).title}, table {table.id}: {what}")
+        event.add("dtstamp", clock.now())
+        event.add("dtstart", question.due)
+        event.add("duration", timedelta())
+        calendar.add_component(event)
+    return Response(calendar.to_ical(), mimetype="text/calendar")
