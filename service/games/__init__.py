@@ -8,6 +8,7 @@ from importlib.metadata import entry_points
 from service.engine import Game, Refusal, listing
 from service.engine.game import AnyGame
 from service.games.mad.rules import Mad
+from service.games.nuclear_war.game import NuclearWar
 from service.games.pooker.game import Pooker
 
 ENTRY_POINTS = "turnpost.games"
@@ -16,6 +17,7 @@ ENTRY_POINTS = "turnpost.games"
 _BUILT_IN: list[AnyGame] = [
     Mad(),
     Pooker(),
+    NuclearWar(),
 ]
 
 log = logging.getLogger(__name__)

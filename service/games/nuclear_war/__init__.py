@@ -1,0 +1,1 @@
+"""Nuclear War: win the world's people by propaganda, or outlast them."""

@@ -1,0 +1,107 @@
+"""Which warheads go on which carriers."""
+
+from collections.abc import Iterator, Sequence
+
+from service.games.nuclear_war.cards import CARRIERS, WARHEADS, label, labels
+from service.games.nuclear_war.state import Pairing
+
+
+def megatons(warheads: Sequence[str]) -> int:
+    return sum(WARHEADS[warhead].megatons for warhead in warheads)
+
+
+def fits(carrier: str | None, dropped: int, card: str) -> bool:
+    """Whether the card is a warhead that this face-up carrier can still deliver."""
+    if carrier is None or card not in WARHEADS:
+        return False
+    return dropped + WARHEADS[card].megatons <= CARRIERS[carrier].megatons
+
+
+def flies_on(carrier: str, dropped: int) -> bool:
+    """Whether a carrier that has delivered this much stays face up."""
+    return CARRIERS[carrier].bomber and dropped < CARRIERS[carrier].megatons
+
+
+def describe(pairing: Pairing) -> str:
+    return f"{label(pairing.carrier)} with {labels(pairing.warheads)}"
+
+
+def read_pairings(groups: Sequence[Sequence[str]]) -> list[Pairing]:
+    """Each carrier takes the cards typed after it. Every group must hold a carrier."""
+    pairings: list[Pairing] = []
+    for group in groups:
+        # "20mt on lance, 10mt on dart" names each carrier last.
+        for card in group if group[0] in CARRIERS else group[::-1]:
+            if card in CARRIERS:
+                pairings.append(Pairing(card, []))
+            else:
+                pairings[-1].warheads.append(card)
+    return pairings
+
+
+def why_not(groups: Sequence[Sequence[str]], bombers: int, dropped: int) -> str | None:
+    """The player has this many bombers, and one of them has dropped these megatons already."""
+    for group in groups:
+        if useless := [card for card in group if card not in CARRIERS and card not in WARHEADS]:
+            return f"{label(useless[0])} is neither a carrier nor a warhead."
+        if group[0] not in CARRIERS and group[-1] not in CARRIERS:
+            return 'Name each carrier and then its warheads, as in "lance 20mt / dart 10mt".'
+    pairings = read_pairings(groups)
+    if reason := next(filter(None, map(_why_not_loaded, pairings)), None):
+        return reason
+    rooms = [_room(pairing) for pairing in pairings if CARRIERS[pairing.carrier].bomber]
+    if dropped and len(rooms) == bombers and max(rooms) < dropped:
+        return f"Your face-up bomber has dropped {dropped}Mt already, and can't take that much."
+    return None
+
+
+def _room(pairing: Pairing) -> int:
+    return CARRIERS[pairing.carrier].megatons - megatons(pairing.warheads)
+
+
+def _why_not_loaded(pairing: Pairing) -> str | None:
+    carrier = CARRIERS[pairing.carrier]
+    if not pairing.warheads:
+        return f"{carrier.label} needs a warhead."
+    if len(pairing.warheads) > 1 and not carrier.bomber:
+        return f"{carrier.label} is a missile, and carries one warhead only."
+    if _room(pairing) < 0:
+        load = megatons(pairing.warheads)
+        return f"{carrier.label} carries {carrier.megatons}Mt at most, not {load}Mt."
+    return None
+
+
+def most_damaging(cards: Sequence[str], dropped: int) -> list[Pairing]:
+    """Of equally deadly pairings, the one with the most carriers, which is hardest to stop."""
+    carriers = [card for card in cards if card in CARRIERS]
+    warheads = [card for card in cards if card in WARHEADS]
+    warheads.sort(key=lambda warhead: -WARHEADS[warhead].megatons)
+    flown = next((n for n, card in enumerate(carriers) if CARRIERS[card].bomber), None)
+    holds = [(card, dropped if n == flown else 0) for n, card in enumerate(carriers)]
+    best = max(_loadings(holds, warheads), key=_damage)
+    loads = [[warhead for hold, warhead in best if hold == n] for n in range(len(carriers))]
+    return [Pairing(card, load) for card, load in zip(carriers, loads, strict=True) if load]
+
+
+# For each warhead that is loaded: the index of its carrier, and the warhead.
+_Loading = list[tuple[int, str]]
+
+
+def _damage(loading: _Loading) -> tuple[int, int]:
+    kills = sum(WARHEADS[warhead].kills for _, warhead in loading)
+    return kills, len({hold for hold, _ in loading})
+
+
+def _loadings(holds: list[tuple[str, int]], warheads: list[str]) -> Iterator[_Loading]:
+    """A hold is a carrier, with the megatons that it has no more room for."""
+    if not warheads:
+        yield []
+        return
+    warhead, *rest = warheads
+    for index, (card, used) in enumerate(holds):
+        if fits(card, used, warhead) and (card, used) not in holds[:index]:
+            carrier = CARRIERS[card]
+            filled = used + WARHEADS[warhead].megatons if carrier.bomber else carrier.megatons
+            after = [*holds[:index], (card, filled), *holds[index + 1 :]]
+            yield from ([(index, warhead), *others] for others in _loadings(after, rest))
+    yield from _loadings(holds, rest)
