@@ -1,5 +1,6 @@
 """The deck of 100, the population cards and the Fallout Dial. People are counted in millions."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from service.engine import Vocabulary, listing
@@ -119,7 +120,7 @@ def label(card: str) -> str:
     return CARDS[card].label
 
 
-def labels(cards: list[str] | tuple[str, ...]) -> str:
+def labels(cards: Iterable[str]) -> str:
     return listing(map(label, cards))
 
 
@@ -137,7 +138,10 @@ def _spellings(card: str) -> list[str]:
     return ["anti-missile", f"{card} anti-missile"] if card in ANTI_MISSILES else []
 
 
-CARD_NAMES = Vocabulary(
-    {card: _spellings(card) for card in PLAYABLE},
-    labels={card: label(card) for card in PLAYABLE},
+_LABELS = {card: label(card) for card in PLAYABLE}
+_SPELLINGS = {card: [card, *_spellings(card)] for card in PLAYABLE}
+CARD_NAMES = Vocabulary(_SPELLINGS, _LABELS)
+# For the last card of "place lance, then 20mt".
+SECOND_CARD_NAMES = Vocabulary(
+    {card: [*ways, *(f"then {way}" for way in ways)] for card, ways in _SPELLINGS.items()}, _LABELS
 )

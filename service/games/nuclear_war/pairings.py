@@ -27,16 +27,21 @@ def describe(pairing: Pairing) -> str:
 
 
 def read_pairings(groups: Sequence[Sequence[str]]) -> list[Pairing]:
-    """Each carrier takes the cards typed after it. Every group must hold a carrier."""
-    pairings: list[Pairing] = []
-    for group in groups:
-        # "20mt on lance, 10mt on dart" names each carrier last.
-        for card in group if group[0] in CARRIERS else group[::-1]:
-            if card in CARRIERS:
-                pairings.append(Pairing(card, []))
-            else:
-                pairings[-1].warheads.append(card)
-    return pairings
+    """Each group must start or end with a carrier."""
+    return [pairing for group in groups for pairing in _read_group(group)]
+
+
+def _read_group(cards: Sequence[str]) -> list[Pairing]:
+    """Reads "lance 20mt, dart 10mt" and "20mt on lance, 10mt on dart" alike."""
+    carriers = [card for card in cards if card in CARRIERS]
+    loads: list[list[str]] = [[]]
+    for card in cards:
+        if card in CARRIERS:
+            loads.append([])
+        else:
+            loads[-1].append(card)
+    loads = loads[1:] if cards[0] in CARRIERS else loads[:-1]
+    return [Pairing(carrier, load) for carrier, load in zip(carriers, loads, strict=True)]
 
 
 def why_not(groups: Sequence[Sequence[str]], bombers: int, dropped: int) -> str | None:

@@ -115,7 +115,7 @@ def _last_moves(
             Groups("pairings", arsenal, CARD_NAMES, "You don't hold {}.", optional=True),
             target_slot(state, dealer, fall.seat, optional=True),
         ],
-        aliases=("fire", "launch", "retaliate against", "retaliate best", "fire everything"),
+        aliases=("fire", "launch", "retaliate best", "fire everything"),
         check=lambda pairings, enemy: why_not(pairings or (), bombers, dropped),
         barred=None if best else "You have no carrier with a warhead to fit it.",
         examples=[f"retaliate {spelt_out} at {_usual_foe(state, fall)}", "retaliate"],

@@ -3,7 +3,14 @@
 from collections.abc import Callable, Iterator
 
 from service.engine import EVERYONE, Ask, Choice, Command, Dealer, Many, Move, Play, ask
-from service.games.nuclear_war.cards import CARD_NAMES, CARRIERS, PROPAGANDA, label, labels
+from service.games.nuclear_war.cards import (
+    CARD_NAMES,
+    CARRIERS,
+    PROPAGANDA,
+    SECOND_CARD_NAMES,
+    label,
+    labels,
+)
 from service.games.nuclear_war.mat import Mat
 from service.games.nuclear_war.pairings import fits
 from service.games.nuclear_war.plan import Pad, next_card, two_cards
@@ -42,7 +49,7 @@ def _commit(dealer: Dealer, move: Move) -> None:
     if move.verb == "keep":
         dealer.tell(f"{move.seat} keeps the same face-down cards.", to=EVERYONE)
         return
-    first, second = move["cards"]
+    first, second = move["first"], move["second"]
     dealer.tell(f"{move.seat} places two cards face down.", to=EVERYONE)
     dealer.tell(f"You place {label(first)}, and then {label(second)}.", to=move.seat)
     Mat(dealer, move.seat).commit([first, second])
@@ -54,11 +61,20 @@ def _pad(state: WarState, mat: Mat) -> Pad:
 
 def _place_two(state: WarState, mat: Mat) -> Command:
     cards = mat.free + mat.queue
+
+    def check(first: str, second: str) -> str | None:
+        short = first == second and cards.count(first) < 2
+        return f"You hold only one {label(first)}." if short else None
+
     return Command(
         "place",
         "Name two cards, in the order in which you will turn them up.",
-        [Many("cards", cards, CARD_NAMES, "You don't hold {}.", least=2, most=2)],
+        [
+            Choice("first", cards, CARD_NAMES, "You don't hold {}."),
+            Choice("second", cards, SECOND_CARD_NAMES, "You don't hold {}."),
+        ],
         aliases=(*PLACE_ALIASES, "replace"),
+        check=check,
         examples=["place " + " ".join(two_cards(cards, _pad(state, mat)))],
     )
 
@@ -123,11 +139,13 @@ def _turn_commands(
     free = mat.free
     card = Choice("card", free, CARD_NAMES, _NOT_HELD)
     enemy = target_slot(state, dealer, mat.seat, optional=True)
-    asks_enemy = aimed and len(enemy.options) > 1
+    help_text = "The card joins the back of your queue."
+    if aimed:
+        alone = len(enemy.options) == 1
+        help_text += " The enemy " + ("can be left out." if alone else "is for the card turned up.")
     yield Command(
         "place",
-        "The card joins the back of your queue."
-        + (" The enemy is for the card that you turn up." if asks_enemy else ""),
+        help_text,
         [card, enemy] if aimed else [card],
         aliases=PLACE_ALIASES,
         examples=[example],

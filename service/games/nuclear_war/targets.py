@@ -1,16 +1,25 @@
 """Naming an enemy."""
 
-from service.engine import Ask, Choice, Command, Dealer, Play, ask
+from functools import lru_cache
+
+from service.engine import Ask, Choice, Command, Dealer, Play, Vocabulary, ask
 from service.games.nuclear_war.state import WarState
 
 TARGET_ALIASES = ("attack", "aim", "hit", "nuke", "bomb", "fire", "choose", "pick")
+
+
+@lru_cache(maxsize=256)
+def _enemy_names(seats: tuple[str, ...]) -> Vocabulary:
+    """So that "place radio, target east" reads as one move."""
+    leads = ("target", "attack", "against", "from")
+    return Vocabulary({seat: [f"{lead} {seat}" for lead in leads] for seat in seats})
 
 
 def target_slot(state: WarState, dealer: Dealer, seat: str, *, optional: bool = False) -> Choice:
     return Choice(
         "enemy",
         state.enemies(seat),
-        dealer.seat_names,
+        _enemy_names(tuple(dealer.seats)),
         "The target must be an enemy who is still in the game, and {} is not.",
         lead="at" if optional else "",
         optional=optional,
