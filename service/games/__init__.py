@@ -7,6 +7,7 @@ from importlib.metadata import entry_points
 
 from service.engine import Game, Refusal, listing
 from service.engine.game import AnyGame
+from service.games.holdem.game import Holdem
 from service.games.mad.rules import Mad
 from service.games.nuclear_war.game import NuclearWar
 from service.games.pooker.game import Pooker
@@ -18,6 +19,7 @@ _BUILT_IN: list[AnyGame] = [
     Mad(),
     Pooker(),
     NuclearWar(),
+    Holdem(),
 ]
 
 log = logging.getLogger(__name__)

@@ -1,0 +1,1 @@
+"""Nuclear Annihilation Hold'em: win at poker, and talk the bunkers into launching or disarming."""

@@ -1,0 +1,89 @@
+"""The community cards, reveal or fold, and who wins the round."""
+
+from functools import partial
+
+from service.engine import DECK, EVERYONE, Ask, Command, Dealer, Move, Play, listing
+from service.games.holdem.asking import poll
+from service.games.holdem.cards import BOARD, CARDS, DISCARDS, JOKER
+from service.games.holdem.dealing import hand, holds_joker, left_of_button
+from service.games.holdem.ranking import category, place
+from service.games.holdem.state import HoldemState
+
+_STREETS = {"Flop": 3, "Turn": 1, "River": 1}
+_MUST_FOLD = "You hold the second joker and have no discard left, so you must fold."
+_NO_BETS = Command(
+    "bet", "", aliases=("call", "raise", "check"), barred="There is no betting: reveal or fold."
+)
+
+
+def show_down(state: HoldemState, dealer: Dealer, *, together: bool = False) -> Play[None]:
+    def pending() -> list[str]:
+        decided = [*state.round.revealed, *state.round.folded]
+        return [seat for seat in left_of_button(state, dealer) if seat not in decided]
+
+    _deal_board(state, dealer)
+    yield from poll(
+        pending,
+        partial(_ask_to_reveal, state, dealer),
+        partial(_resolve, state, dealer),
+        together=together,
+    )
+    _name_winners(state, dealer)
+    state.phase = "actions"
+
+
+def _deal_board(state: HoldemState, dealer: Dealer) -> None:
+    news = []
+    for street, count in _STREETS.items():
+        dealer.draw(DECK, DISCARDS, CARDS, "burn")
+        cards = [dealer.draw(DECK, BOARD, CARDS) for _ in range(count)]
+        state.round.board += cards
+        news.append(f"{street}: {' '.join(cards)}.")
+    if JOKER in state.round.board:
+        news.append("A joker counts in no hand.")
+    dealer.tell(" ".join(news), to=EVERYONE)
+
+
+def _ask_to_reveal(state: HoldemState, dealer: Dealer, seat: str) -> Ask:
+    barred = _MUST_FOLD if holds_joker(dealer, seat) else None
+    reveal = Command(
+        "reveal",
+        "Show your hand. The best one shown wins an action.",
+        aliases=("reveal hand", "reveal my hand", "show", "show hand", "show my hand"),
+        barred=barred,
+        public=True,
+    )
+    fold = Command(
+        "fold",
+        "Concede the round, and keep your cards hidden.",
+        aliases=("fold hand", "fold my hand", "muck"),
+        public=True,
+    )
+    if barred:
+        prompt = f"{barred} It looks like any other fold, unless you miss the deadline."
+    else:
+        prompt = f"You have {category([*hand(dealer, seat), *state.round.board])}. Reveal or fold?"
+    return Ask(seat, "reveal", prompt, [reveal, fold, _NO_BETS], "fold" if barred else "reveal")
+
+
+def _resolve(state: HoldemState, dealer: Dealer, move: Move) -> None:
+    seat = move.seat
+    if move.verb == "fold":
+        state.round.folded.append(seat)
+        dealer.tell(f"{seat} folds.", to=EVERYONE)
+        return
+    cards = state.round.revealed[seat] = hand(dealer, seat)
+    made = category([*cards, *state.round.board])
+    dealer.tell(f"{seat} reveals {listing(cards)}: {made}.", to=EVERYONE)
+
+
+def _name_winners(state: HoldemState, dealer: Dealer) -> None:
+    current = state.round
+    places = {seat: place([*cards, *current.board]) for seat, cards in current.revealed.items()}
+    if not places:
+        dealer.tell("Everyone has folded, so nobody acts.", to=EVERYONE)
+        return
+    best = min(places.values())
+    current.winners = [seat for seat in dealer.seats_from(state.button) if places.get(seat) == best]
+    wins = "wins" if len(current.winners) == 1 else "tie, and each wins"
+    dealer.tell(f"{listing(current.winners)} {wins} an action.", to=EVERYONE)
