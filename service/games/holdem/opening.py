@@ -15,6 +15,10 @@ STATEHOOD = 1959
 # House rule: the year when nobody names one.
 USUAL_YEAR = 1962
 
+_HOME_IS = (
+    *("home is", "home state", "home state is", "my home is", "my home state is"),
+    *("im from", "i am from"),
+)
 _YEAR = re.compile(r"\b19\d\d\b")
 
 
@@ -40,7 +44,7 @@ def _home_command(state: HoldemState, barred: str | None = None) -> Command:
         "home",
         "Choose your home state, in secret.",
         [Home("state", [*state.surviving, RANDOM], HOME_NAMES, "{} is not a state yet.")],
-        aliases=("home is", "home state", "home state is", "my home is", "my home state is"),
+        aliases=_HOME_IS,
         barred=barred,
         examples=("home Texas", "home New York", f"home {RANDOM}"),
     )

@@ -16,13 +16,20 @@ FALLEN = "{} is not on the big board any more."
 
 _FREE_TEXT = re.compile(r"\b(?:saying|with|note)\b|[:(]", re.IGNORECASE)
 _NOTE_OPENINGS = ("with a note", "with the note", "with note", "with", "note", "saying")
+_COURTESIES = ("please", "thanks", "thank you", "please thanks", "cheers")
 # Aces that are also words, unless they are typed in capitals.
 _LOOK_ALIKES = ("as", "ah", "ad")
 
 
-def _is_a_question(line: Line) -> bool:
-    """The parser lets a question mark into a command that has free text, wherever it stands."""
-    return "?" in _FREE_TEXT.split(line.text, maxsplit=1)[0]
+def _as_a_move(line: Line, spans: Iterator[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
+    """Read a value as the parser would in a command with no free text.
+
+    There a question is no move, and thanks at the end do no harm.
+    """
+    if "?" in _FREE_TEXT.split(line.text, maxsplit=1)[0]:
+        return
+    for end, found in spans:
+        yield len(line.words) if " ".join(line.words[end:]) in _COURTESIES else end, found
 
 
 def _refuse_doubtful(meanings: Sequence[str]) -> None:
@@ -32,17 +39,17 @@ def _refuse_doubtful(meanings: Sequence[str]) -> None:
 
 class OneOf(Choice):
     def spans(self, line: Line, at: int) -> Iterator[tuple[int, Any]]:
-        return iter(()) if _is_a_question(line) else super().spans(line, at)
+        return _as_a_move(line, super().spans(line, at))
 
 
 class SomeOf(Many):
     def spans(self, line: Line, at: int) -> Iterator[tuple[int, Any]]:
-        return iter(()) if _is_a_question(line) else super().spans(line, at)
+        return _as_a_move(line, super().spans(line, at))
 
 
 class Year(Number):
     def spans(self, line: Line, at: int) -> Iterator[tuple[int, int]]:
-        return iter(()) if _is_a_question(line) else super().spans(line, at)
+        return _as_a_move(line, super().spans(line, at))
 
 
 class Home(Choice):
@@ -60,7 +67,8 @@ class States(SomeOf):
         if line.words[at - 1] == "in":
             # It was skipped as a filler, and may have been meant as Indiana.
             return iter(())
-        return super().spans(line, line.skip("for", at) or line.skip("losing", at) or at)
+        led = line.words[at : at + 1] in (["for"], ["lose"], ["losing"])
+        return super().spans(line, at + 1 if led else at)
 
     def settle(self, found: Any) -> Any:
         for meanings in found:

@@ -7,7 +7,7 @@ from service.games.holdem.cards import BOARD, CARDS, ROLES, role_account
 from service.games.holdem.dealing import hand
 from service.games.holdem.ranking import category
 from service.games.holdem.state import Finding, HoldemState
-from service.games.holdem.states import POSTAL_CODES
+from service.games.holdem.states import POSTAL_CODES, STATES
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class HoldemView:
     button: str
     # The states that survive, with their postal codes.
     surviving: dict[str, str]
+    lost: list[str]
     not_admitted: list[str]
     board: list[str]
     players: dict[str, Player]
@@ -61,11 +62,13 @@ class HoldemView:
 def build_view(state: HoldemState, dealer: Dealer, seat: str | None) -> HoldemView:
     current, vote = state.round, state.vote
     unmasked = dealer.seats if state.ending or dealer.books.result else []
+    surviving = {name: POSTAL_CODES[name] for name in state.surviving}
     return HoldemView(
         round=current.number,
         year=state.year,
         button=state.button,
-        surviving={name: POSTAL_CODES[name] for name in state.surviving},
+        surviving=surviving,
+        lost=[name for name in STATES if name not in surviving],
         not_admitted=list(state.not_admitted),
         board=list(current.board),
         players={other: _player(state, other) for other in dealer.seats},

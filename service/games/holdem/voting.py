@@ -74,7 +74,7 @@ def _ask_to_vote(vote: Vote, seat: str) -> Ask:
             OneOf("ballot", list(_BALLOTS), _BALLOT_NAMES[vote.motion]),
             BallotNote("note", lead="with", optional=True, private=True, example="I trust you."),
         ],
-        examples=["vote yes", "vote no", "vote no with Not yet. Ask me next round."],
+        examples=["vote yes", "vote no", "vote no with a note: Ask me next round."],
     )
     prompt = f"{vote.proposer} proposes to {vote.motion}. {_NEEDS[vote.motion]}"
     return Ask(seat, "vote", prompt, [command], default="vote no")
