@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from functools import partial
 
 from service.engine import Move, Refusal
@@ -19,6 +20,8 @@ from service.tables.submit import MAX_TYPED
 
 MAX_SENTENCES = 500
 MAX_COMMANDS = 50
+# A sentence with more words than this is chat, even if it opens with a verb of the game.
+_LONGEST_SLIP = 8
 
 _CORRECTION = re.compile(
     r"\b(oops|meant?|wait|actually|instead|rather|correction|make that)\b", re.I
@@ -78,13 +81,39 @@ def _classify(hearing: Hearing, text: str) -> Kind:
     try:
         command = hearing.understand(text).command
     except Prose:
-        return Kind.PROSE
+        return Kind.COMMAND if _is_slip(hearing, text) else Kind.PROSE
     except Refusal:
         talking = [c.verb for c in (*hearing.offered, *hearing.always) if c.text_slot]
         return Kind.TALK if opens_with(text, talking) else Kind.COMMAND
     if command.grave and not speaks_of_self(Line(text).words):
         return Kind.GRAVE
     return Kind.TALK if command.text_slot else Kind.COMMAND
+
+
+def _plays_in_runs(hearing: Hearing) -> bool:
+    return any(command.revocable for command in hearing.offered)
+
+
+def _is_slip(hearing: Hearing, text: str) -> bool:
+    """Whether this is a mistyped line of a run. As chat it would let the rest be played alone."""
+    words = Line(text).words
+    chatty = not 1 < len(words) <= _LONGEST_SLIP or text.endswith(("?", "!"))
+    if chatty or not _plays_in_runs(hearing):
+        return False
+    # The aliases of a one-word move, such as "done" and "no", open too much ordinary chat.
+    verbs = [verb for c in hearing.offered for verb in (c.verb, *(c.aliases if c.slots else ()))]
+    if opens_with(text, verbs):
+        return True
+    mended = get_close_matches(words[0], verbs, cutoff=0.75)
+    return any(_is_attempt(hearing, " ".join([verb, *words[1:]])) for verb in mended)
+
+
+def _is_attempt(hearing: Hearing, text: str) -> bool:
+    try:
+        hearing.understand(text)
+    except Refusal as refusal:
+        return not isinstance(refusal, Prose)
+    return True
 
 
 def _nothing_understood(hearing: Hearing, chat: Sequence[str]) -> Outcome:
@@ -108,18 +137,22 @@ def _play(hearing: Hearing, sentences: Sequence[Sentence]) -> list[Step]:
     blocked: str | None = None
     answered: list[list[str]] = []
     rehearsed, failure = 0, dict[int, Step]()
+    in_runs = _plays_in_runs(hearing)
     for index, (text, kind) in enumerate(sentences):
         if kind is Kind.PROSE or Line(text).words in answered:
             continue
-        if kind is Kind.DOUBTFUL or not hearing.is_about_the_game(text):
+        about_the_game = hearing.is_about_the_game(text)
+        if kind is Kind.DOUBTFUL or not about_the_game:
             steps.append(_not_done(text, _DOUBT) if kind is Kind.DOUBTFUL else hearing.step(text))
+            if in_runs and about_the_game and (not blocked or index in failure):
+                blocked = _NOT_TRIED
             continue
         move = None if blocked else _move_in(hearing, text)
-        if move and move.command.final and _has_rival(hearing, move, sentences[index + 1 :]):
-            blocked = _TWO_ANSWERS
-        elif move and move.command.revocable and index >= rehearsed:
+        if move and move.command.revocable and index >= rehearsed:
             rehearsed, failure = _rehearse(hearing, sentences, index)
             blocked = _ALL_OR_NOTHING if failure else None
+        elif move and (move.command.final or in_runs):
+            blocked = _TWO_ANSWERS if _has_rival(hearing, move, sentences[index + 1 :]) else None
         step = failure.get(index) or (_not_done(text, blocked) if blocked else hearing.step(text))
         steps.append(step)
         if step.result == "applied" and move and move.command.final:
@@ -130,17 +163,23 @@ def _play(hearing: Hearing, sentences: Sequence[Sentence]) -> list[Step]:
 
 
 def _has_rival(hearing: Hearing, move: Move, later: Sequence[Sentence]) -> bool:
-    """Whether the rest of the mail gives the move's question another answer, or corrects it."""
-    correcting = False
+    """Whether the rest of the mail gives the move's question another answer, or corrects it.
+
+    A move that leaves its question open may be followed by any other, so only a correction counts.
+    """
+    final, correcting = move.command.final, False
     for text, kind in later:
         correcting = correcting or bool(kind is Kind.PROSE and _CORRECTION.search(text))
         if kind is Kind.PROSE and _RETRACTION.search(text):
             return True
+        if not (final or correcting):
+            continue
         words = text.split()[-12:]
         tails = [" ".join(words[start:]) for start in range(len(words))] if correcting else []
         for candidate in tails if kind is Kind.PROSE else [text]:
             other = _move_in(hearing, candidate)
-            if other and other.key == move.key and other.command.final and other.text != move.text:
+            rival = other and (other.command.final if final else other.verb == move.verb)
+            if other and rival and other.key == move.key and other.text != move.text:
                 return True
             attempt = not other and opens_with(candidate, [move.verb, *move.command.aliases])
             if attempt and _classify(hearing, candidate) is not Kind.PROSE:
@@ -153,6 +192,7 @@ def _rehearse(
 ) -> tuple[int, dict[int, Step]]:
     """Try the moves on a copy of the game, up to the first that would reveal something.
 
+    Each is read, and held against the rest of the mail, in the position that it would meet.
     Returns where the run ends, and the refusal, by its index, if there is one.
     """
     sitting = hearing.sitting
@@ -164,6 +204,8 @@ def _rehearse(
             if kind is Kind.DOUBTFUL:
                 raise Refusal(_DOUBT)
             move = copy.understand(text)
+            if _has_rival(copy, move, sentences[index + 1 :]):
+                raise Refusal(_TWO_ANSWERS)
         except Refusal as refusal:
             return len(sentences), {index: copy.refused(text, refusal)}
         if not move.command.revocable:
