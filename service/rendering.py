@@ -80,7 +80,17 @@ def environment() -> jinja2.Environment:
         time_left=_time_left,
         when=_when,
     )
+    templates.globals.update(drawn_form=_drawn_form)
     return templates
+
+
+def _drawn_form(game: str, verb: str) -> object:
+    """The macro with which a game draws a command's fields, if its forms.html has one."""
+    try:
+        macros = environment().get_template(f"games/{game}/forms.html").module
+    except jinja2.TemplateNotFound:
+        return None
+    return getattr(macros, verb.replace(" ", "_"), None)
 
 
 def render(name: str, /, **context: object) -> str:

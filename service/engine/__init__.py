@@ -6,8 +6,8 @@ from service.engine.dealer import BANK, DEALER, DECK, EVERYONE, Dealer
 from service.engine.dice import Dice
 from service.engine.game import Game, Option, Routine, switch, whole_number
 from service.engine.refusals import Refusal
-from service.engine.slots import NUMBER_WORDS, Choice, Groups, Many, Number, Numbered, Text
-from service.engine.words import Vocabulary, counted, listing
+from service.engine.slots import FILLERS, NUMBER_WORDS, Choice, Groups, Many, Number, Numbered, Text
+from service.engine.words import Line, Vocabulary, counted, listing
 
 __all__ = [
     "ACE",
@@ -16,6 +16,7 @@ __all__ = [
     "DEALER",
     "DECK",
     "EVERYONE",
+    "FILLERS",
     "NUMBER_WORDS",
     "PACK",
     "PACK_NAMES",
@@ -27,6 +28,7 @@ __all__ = [
     "Dice",
     "Game",
     "Groups",
+    "Line",
     "Many",
     "Move",
     "Note",

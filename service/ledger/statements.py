@@ -85,3 +85,16 @@ def payments(
     rows = _latest(session, table_id, col(LedgerRow.asset).in_(currencies), limit)[::-1]
     groups = groupby(rows, lambda dated: (dated[0].seq, dated[0].memo, dated[1]))
     return [Payment(at, memo, [row for row, _ in group]) for (_, memo, at), group in groups]
+
+
+def history(session: Session, table_id: str, match: Match, limit: int) -> dict[str, list[int]]:
+    """Each seat's balance in the game's first currency, around its last `limit` transfers."""
+    currency = match.game.currencies[0]
+    balances = {seat: [match.dealer.balance(seat, currency)] for seat in match.dealer.seats}
+    for payment in payments(session, table_id, [currency], limit)[::-1]:
+        for seat, series in balances.items():
+            gained = sum(
+                row.amount * ((row.target == seat) - (row.source == seat)) for row in payment.rows
+            )
+            series.append(series[-1] - gained)
+    return {seat: series[::-1] for seat, series in balances.items()}

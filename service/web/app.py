@@ -19,7 +19,8 @@ MAX_REQUEST = 256 * 1024
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; img-src 'self' data:; frame-src 'self'; "
+        "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
+        "img-src 'self' data:; frame-src 'self'; "
         "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     # A seat's address is its key, and must not travel to another site.
@@ -48,7 +49,7 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
         app.register_blueprint(mailbox.blueprint)
     app.get("/")(lambda: render("web/home.html", games=all_games(), mailbox=with_mailbox))
     app.get(f"/rules/<any({','.join(repr(game.name) for game in all_games())}):name>")(rules)
-    app.get("/site.css")(stylesheet)
+    app.get("/site.<any(css, js):kind>")(asset)
     app.get("/healthz")(healthz)
     app.after_request(_add_headers)
     app.register_error_handler(HTTPException, _explain)
@@ -61,9 +62,11 @@ def rules(name: str) -> str:
     return render("web/rules.html", game=game, text=rules_text(game))
 
 
-def stylesheet() -> Response:
-    css = render("web/site.css", games=[game.name for game in all_games()])
-    return Response(css, mimetype="text/css", headers={"Cache-Control": "max-age=600"})
+def asset(kind: str) -> Response:
+    """The site's one stylesheet or its one script, with every game's share in it."""
+    text = render(f"web/site.{kind}", games=[game.name for game in all_games()])
+    mimetype = "text/css" if kind == "css" else "text/javascript"
+    return Response(text, mimetype=mimetype, headers={"Cache-Control": "max-age=600"})
 
 
 def healthz() -> dict[str, str]:

@@ -16,7 +16,7 @@ _MAX_BOXES = 60
 @dataclass(frozen=True)
 class Field:
     slot: Slot
-    # radio, checkbox, number or text
+    # radio, checkbox, groups, number or text
     control: str
     # Each option's value and label.
     options: Sequence[tuple[str, str]] = ()
@@ -26,6 +26,10 @@ class Field:
 class Form:
     command: Command
     fields: list[Field]
+
+    def allows(self, **values: object) -> bool:
+        """Whether the command's check passes these values, for a page that marks legal choices."""
+        return not (self.command.check and self.command.check(**values))
 
 
 def forms_for(commands: Sequence[Command]) -> list[Form]:
@@ -37,18 +41,26 @@ def _field(slot: Slot) -> Field:
         return Field(slot, "radio", [(value, slot.names.label(value)) for value in slot.every()])
     if isinstance(slot, Numbered):
         return Field(slot, "radio", [(str(number), str(number)) for number in slot.options])
-    if isinstance(slot, Many) and _few_enough_to_tick(slot):
-        return Field(slot, "checkbox", [(value, slot.names.label(value)) for value in slot.options])
+    if isinstance(slot, Many) and len(slot.options) <= _MAX_BOXES:
+        options = [(value, slot.names.label(value)) for value in slot.options]
+        return Field(slot, "groups" if isinstance(slot, Groups) else "checkbox", options)
     return Field(slot, "number" if isinstance(slot, Number) else "text")
 
 
-def _few_enough_to_tick(slot: Many) -> bool:
-    return len(slot.options) <= _MAX_BOXES and not isinstance(slot, Groups)
-
-
 def typed_move(posted: "MultiDict[str, str]") -> str:
+    """The field "move" holds the verb. For slot N come "leadN", and "slotN" or "groupN"."""
     words = [posted.get("move", "")]
     for index in range(_MAX_FIELDS):
-        if values := [value for value in posted.getlist(f"slot{index}") if value.strip()]:
-            words += [posted.get(f"lead{index}", ""), *values]
+        values = [value for value in posted.getlist(f"slot{index}") if value.strip()]
+        # "and" keeps two ticked names from being read as one longer name.
+        if typed := " and ".join(values) or _grouped(posted.getlist(f"group{index}")):
+            words += [posted.get(f"lead{index}", ""), typed]
     return " ".join(filter(None, words))
+
+
+def _grouped(choices: Sequence[str]) -> str:
+    """Each choice is a group's number and a value, as in "2 AS"."""
+    groups: dict[str, list[str]] = {}
+    for number, _, value in (choice.partition(" ") for choice in choices if choice):
+        groups.setdefault(number, []).append(value)
+    return " / ".join(" ".join(groups[number]) for number in sorted(groups))

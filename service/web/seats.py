@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from service import clock
 from service.engine.shared import shared_commands
-from service.ledger.statements import statement
+from service.ledger.statements import history, statement
 from service.mail.stops import mail_trouble
 from service.rendering import render
 from service.store.models import Inbox, Table
@@ -25,6 +25,7 @@ from service.web.forms import forms_for, typed_move
 PATIENCE = 2.0
 _EVENTS_SHOWN = 60
 _POSTINGS_SHOWN = 40
+_CHARTED = 400
 
 blueprint = Blueprint("seats", __name__)
 
@@ -53,6 +54,7 @@ def show(token: str) -> ResponseReturnValue:
             postings=statement(session, table.id, match, seat.name, _POSTINGS_SHOWN)
             if match.game.currencies
             else [],
+            history=history(session, table.id, match, _CHARTED) if match.game.currencies else {},
             trouble=trouble,
             token=token,
             sent=sent,

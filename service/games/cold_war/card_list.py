@@ -7,9 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from service.engine import listing
-from service.engine.slots import FILLERS
-from service.engine.words import Line
+from service.engine import FILLERS, Line, listing
 from service.games.cold_war.cards import TYPES, Card, Deck, Effect
 
 MAX_CARDS = 40

@@ -4,9 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from service.engine import NUMBER_WORDS, Choice, Many, Number, Refusal, Vocabulary, counted
-from service.engine.slots import FILLERS
-from service.engine.words import Line
+from service.engine import (
+    FILLERS,
+    NUMBER_WORDS,
+    Choice,
+    Line,
+    Many,
+    Number,
+    Refusal,
+    Vocabulary,
+    counted,
+)
 from service.games.cold_war.board import NUMBERS, Side
 
 POINTS = "points"

@@ -1,6 +1,7 @@
 """Cold War, Hot Nukes: the setup, the order of turns and the end."""
 
 from collections.abc import Iterable
+from types import MappingProxyType
 
 from service.engine import (
     BANK,
@@ -12,6 +13,7 @@ from service.engine import (
     Game,
     Option,
     Play,
+    Routine,
     counted,
     listing,
 )
@@ -50,6 +52,7 @@ class ColdWar(Game[ColdWarState, ColdWarView]):
         *("start", "deploy", "complete", "sabotage", "scrap", "discard", "end", "pass"),
         *("declare war", "no war", "fire", "nuke", "counter", "allow", "losses", "lose"),
     )
+    routines = MappingProxyType({"counter": Routine(always="counter", never="allow")})
     state_type = ColdWarState
 
     def setup(self, dealer: Dealer) -> ColdWarState:

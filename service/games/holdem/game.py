@@ -1,8 +1,9 @@
 """Nuclear Annihilation Hold'em. Each turn plays one phase of the rule book."""
 
 from collections.abc import Callable
+from types import MappingProxyType
 
-from service.engine import BANK, DECK, EVERYONE, Ask, Dealer, Dice, Game, Play
+from service.engine import BANK, DECK, EVERYONE, Ask, Dealer, Dice, Game, Play, Routine
 from service.games.holdem import bot
 from service.games.holdem.actions import take_actions
 from service.games.holdem.cards import COPIES
@@ -35,6 +36,7 @@ class Holdem(Game[HoldemState, HoldemView]):
         *("nuke", "intel", "swap", "check", "background check", "persuade", "propose", "pass"),
         *("vote", "narrate"),
     )
+    routines = MappingProxyType({"reveal": Routine(always="reveal", never="fold")})
     state_type = HoldemState
 
     def setup(self, dealer: Dealer) -> HoldemState:

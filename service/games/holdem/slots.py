@@ -7,8 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from service.engine import EVERYONE, Choice, Dealer, Many, Move, Number, Refusal, Text
-from service.engine.words import Line
+from service.engine import EVERYONE, Choice, Dealer, Line, Many, Move, Number, Refusal, Text
 from service.games.holdem.cards import CARD_NAMES, CARDS, role_account
 from service.games.holdem.states import DOUBTFUL_CODES
 

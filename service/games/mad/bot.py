@@ -8,10 +8,9 @@ from service.games.mad.view import MadView
 
 def choose(view: MadView, dice: Dice) -> str:
     hand = view.hand or []
-    playable = [view.must_place] if view.must_place else hand
-    options = placements(view.core, playable, proliferation=view.proliferation)
-    costs = [len(critical_spaces(view.core, card, space)) for card, space in options]
-    cheapest = [option for option, cost in zip(options, costs, strict=True) if cost == min(costs)]
+    costs = {(card, space): n for card in view.fits for space, n in view.fits[card].items()}
+    least = min(costs.values())
+    cheapest = [option for option, cost in costs.items() if cost == least]
     # Looking ahead is the dear part, so only a few of the equally cheap moves get it.
     card, space = max(dice.sample(cheapest, 8), key=lambda o: _prospects(view.core, hand, *o))
     return f"play {card} {space}"

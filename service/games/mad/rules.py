@@ -108,6 +108,7 @@ class Mad(Game[MadState, MadView]):
             hand_sizes={other: dealer.count(other, CARDS) for other in dealer.seats},
             hand=dealer.cards(seat, CARDS) if seat else None,
             must_place=state.must_place if seat == state.player else None,
+            fits=_fits(state, dealer) if seat == state.player else {},
         )
 
     def bot(self, view: MadView, ask: Ask, dice: Dice) -> str:
@@ -177,10 +178,18 @@ def _ask_to_place(state: MadState, dealer: Dealer) -> Ask:
     return Ask(state.player, "place", prompt, [play, *_NEVER], default=f"play {card} {space}")
 
 
-def _default(state: MadState, dealer: Dealer) -> tuple[str, str]:
+def _fits(state: MadState, dealer: Dealer) -> dict[str, dict[str, int]]:
     cards = [state.must_place] if state.must_place else dealer.cards(state.player, CARDS)
-    legal = placements(state.core, cards, proliferation=_proliferation(state, dealer))
-    return min(legal, key=lambda option: len(critical_spaces(state.core, *option)))
+    fits: dict[str, dict[str, int]] = {}
+    for card, space in placements(state.core, cards, proliferation=_proliferation(state, dealer)):
+        fits.setdefault(card, {})[space] = len(critical_spaces(state.core, card, space))
+    return fits
+
+
+def _default(state: MadState, dealer: Dealer) -> tuple[str, str]:
+    fits = _fits(state, dealer)
+    legal = [(card, space) for card in fits for space in fits[card]]
+    return min(legal, key=lambda option: fits[option[0]][option[1]])
 
 
 def _pick_up(state: MadState, dealer: Dealer, spaces: Sequence[str]) -> None:

@@ -13,3 +13,5 @@ class MadView:
     hand: list[str] | None
     # The card that the player had to draw, and now must place.
     must_place: str | None
+    # On the player's turn: where each card may go, and how many cards that would pick up.
+    fits: dict[str, dict[str, int]]

@@ -1,6 +1,20 @@
 """Nuclear War: the preparation, and the order in which the rest of the rules come."""
 
-from service.engine import BANK, DECK, EVERYONE, Ask, Dealer, Dice, Game, Option, Play, switch
+from types import MappingProxyType
+
+from service.engine import (
+    BANK,
+    DECK,
+    EVERYONE,
+    Ask,
+    Dealer,
+    Dice,
+    Game,
+    Option,
+    Play,
+    Routine,
+    switch,
+)
 from service.games.nuclear_war import bot
 from service.games.nuclear_war.cards import CARDS, PLAYABLE, labels
 from service.games.nuclear_war.mat import HAND_SIZE, Mat
@@ -24,6 +38,8 @@ class NuclearWar(Game[WarState, WarView]):
         *("target", "attack", "intercept", "pass", "pass all"),
         *("retaliate", "fire", "concentrate", "retire"),
     )
+    routines = MappingProxyType({"intercept": Routine(always="intercept", never="pass")})
+    targeting = MappingProxyType({"target": "target {}", "aim": "concentrate {}"})
     state_type = WarState
 
     def setup(self, dealer: Dealer) -> WarState:

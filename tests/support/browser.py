@@ -1,0 +1,52 @@
+"""Debian's Chromium, driven by Playwright, against a Room's site on a port of loopback."""
+
+import threading
+from contextlib import contextmanager
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import sync_playwright
+from werkzeug.serving import WSGIRequestHandler, make_server
+
+from service.web.app import create_app
+from tests.support.servers import program
+
+PHONE, DESKTOP = {"width": 390, "height": 844}, {"width": 1280, "height": 900}
+
+
+class _Quiet(WSGIRequestHandler):
+    def log(self, *arguments):
+        """The requests are not worth reading."""
+
+
+@contextmanager
+def chromium():
+    flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+    path = program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=flags)
+
+
+@contextmanager
+def served(room):
+    """Gives the site's URL, which its links then start with."""
+    server = make_server("127.0.0.1", 0, None, threaded=True, request_handler=_Quiet)
+    url = f"http://127.0.0.1:{server.port}"
+    room.configure(TURNPOST_BASE_URL=url)
+    server.app = create_app(room.site, with_mailbox=True)
+    threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+    try:
+        yield url
+    finally:
+        server.shutdown()
+
+
+def faults(page):
+    """Serious findings of axe-core, and sideways scrolling."""
+    found = [
+        f"{violation['id']}: {node['html'][:120]}"
+        for violation in Axe().run(page).response["violations"]
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]
+    too_wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")
+    return found + ["wider than the screen"] * too_wide
