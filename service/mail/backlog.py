@@ -1,14 +1,19 @@
 """After a delay, a seat gets one mail with all its news, and not a flood of stale turns."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from sqlmodel import Session, col, select
 
 from service import clock
-from service.store.models import Outbox
+from service.store.models import Outbox, Seat, Table
+from service.tables.fairness import with_lost_time
 from service.tables.letters import MAX_NEWS, Letter
+from service.tables.loading import load_match
+from service.tables.log import told
 from service.tables.outcome import Outcome
+from service.tables.position import position, stored_dues
 
 # Mail that has waited less than this is no backlog, and goes out as it was written.
 _LATE = timedelta(seconds=10)
@@ -50,3 +55,21 @@ def _folded(letters: Sequence[Letter]) -> Letter:
         "secret_commitment": letters[0].secret_commitment,
     }
     return letters[-1].model_copy(update=changes)
+
+
+def up_to_date(session: Session, row: Outbox) -> tuple[Letter, str]:
+    """The row's letter and kind. One that has waited shows the table as it is now."""
+    letter, kind = Letter.model_validate_json(row.letter), row.kind
+    delay, seat = clock.now() - row.queued_at, session.get_one(Seat, row.seat_id)
+    table = session.get_one(Table, seat.table_id)
+    if delay > _LATE and seat.nonce == letter.nonce and table.status != "halted":
+        match = load_match(session, table)
+        if match.times_asked(seat.name) == letter.mark:
+            # Otherwise a newer mail is on its way, and this one must not answer its questions.
+            current = position(table, match, stored_dues(session, table), seat)
+            letter.position = replace(current, at=letter.position.at)
+            letter.news += told(session, table, seat.name, MAX_NEWS, after=seat.mailed_event)
+            kind = kind if current.asks or kind not in ("turn", "reminder") else "update"
+    if kind in ("turn", "reminder"):
+        letter.position = with_lost_time(letter.position, delay)
+    return letter, kind

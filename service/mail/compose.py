@@ -8,14 +8,13 @@ from email.utils import format_datetime
 
 from sqlmodel import Session
 
-from service import clock
 from service.audit.chain import sign_receipt
+from service.mail.backlog import up_to_date
 from service.mail.reading import CLOSING, OPENING
 from service.rendering import render
 from service.settings import Settings
 from service.site import Site
 from service.store.models import Outbox, Seat
-from service.tables.fairness import with_lost_time
 from service.tables.letters import Letter, Notice
 from service.tables.tokens import reply_address, seat_link, signed_link
 
@@ -43,10 +42,10 @@ def compose(site: Site, session: Session, row: Outbox) -> bytes:
     message["X-Auto-Response-Suppress"] = "All"
     if row.table_id:
         message["X-Turnpost-Table"] = row.table_id
-    message["X-Turnpost-Kind"] = row.kind
     if row.seat_id:
         _write_letter(site, session, row, message)
     else:
+        message["X-Turnpost-Kind"] = row.kind
         notice = Notice.model_validate_json(row.letter)
         message["Subject"] = notice.subject
         if notice.unsubscribe:
@@ -79,10 +78,10 @@ def _signed(settings: Settings, raw: bytes) -> bytes:
 
 
 def _write_letter(site: Site, session: Session, row: Outbox, message: EmailMessage) -> None:
+    letter, kind = up_to_date(session, row)
+    message["X-Turnpost-Kind"] = kind
     # A marker inside a player's words would let them end the quote in someone else's reply.
-    letter = Letter.model_validate_json(_MARKERS.sub("(", row.letter))
-    if row.kind == "turn":
-        letter.position = with_lost_time(letter.position, clock.now() - row.queued_at)
+    letter = Letter.model_validate_json(_MARKERS.sub("(", letter.model_dump_json()))
     position = letter.position
     seat = Seat(id=row.seat_id or 0, table_id=position.table, name="", nonce=letter.nonce)
     # One subject for the whole game keeps it in one thread.

@@ -85,7 +85,11 @@ def _send_batch(site: Site, carrier: Carrier, rows: Sequence[Outbox]) -> bool:
             _postpone(site, [row], error)
         else:
             _mark(site, [row], status="sent", due=None, sent_at=clock.now(), error=None)
-            if row.kind == "turn" and row.table_id and clock.now() - row.queued_at > ROUTINE_DELAY:
+            if (
+                row.kind in ("turn", "reminder")
+                and row.table_id
+                and clock.now() - row.queued_at > ROUTINE_DELAY
+            ):
                 stir(site, row.table_id)
     return True
 

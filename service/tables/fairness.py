@@ -15,7 +15,7 @@ from service.tables.position import Position
 from service.tables.sitting import Sitting
 
 # A relay may put off one mailbox for ever, and the others must be able to play on.
-_LONGEST_HOLD = timedelta(days=14)
+_LONGEST_HOLD = timedelta(days=30)
 _LOOK_AGAIN = timedelta(minutes=1)
 ROUTINE_DELAY = timedelta(seconds=2)
 
@@ -35,15 +35,12 @@ def make_amends(sitting: Sitting) -> None:
     past = outages.ended_since(session, min(row.credited_to for row in rows))
     lost, by_outage = {}, False
     for row in rows:
-        delay = _mail_delay(sitting, row)
-        if down or delay is None:
+        delays = _mail_delays(sitting, row)
+        if down or delays is None:
             pause = min(_LOOK_AGAIN, max(timedelta(seconds=row.seconds / 20), timedelta(seconds=1)))
             deadlines.held[row.seat, row.key] = now + pause
             continue
-        spans = [
-            *past,
-            *([(row.opened_at, row.opened_at + delay)] if is_late(delay, row.seconds) else []),
-        ]
+        spans = [*past, *delays]
         if taken := outages.covered(spans, row.credited_to):
             by_outage = by_outage or any(end > row.credited_to for _, end in past)
             lost[row.seat, row.key] = taken
@@ -53,24 +50,28 @@ def make_amends(sitting: Sitting) -> None:
     _allow_for_bounces(sitting, rows)
 
 
-def _mail_delay(sitting: Sitting, row: OpenQuestion) -> timedelta | None:
-    """How long the question's mail took to reach the relay. None if it is still waiting."""
+def _mail_delays(sitting: Sitting, row: OpenQuestion) -> list[outages.Span] | None:
+    """When a mail that asks the question, or reminds of it, was stuck. None if one still is."""
     seats = [seat.id for seat in sitting.seats.values() if row.seat in (seat.name, CLOCK)]
-    its_mail = select(Outbox).where(
-        col(Outbox.seat_id).in_(seats), Outbox.queued_at == row.opened_at
+    since = (
+        Outbox.queued_at == row.opened_at
+        if row.seat == CLOCK
+        else Outbox.queued_at >= row.opened_at
     )
-    delays = [timedelta()]
-    for mail in sitting.session.exec(its_mail).all():
-        if mail.status in ("queued", "sending", "merged", "sent"):
-            sent_at = mail.sent_at or _first_sent_after(sitting, mail)
-            if (
-                sent_at is None
-                and sitting.now - row.opened_at < _LONGEST_HOLD
-                and _waits(sitting, mail)
-            ):
-                return None
-            delays.append((sent_at or row.opened_at) - row.opened_at)
-    return max(delays)
+    asking = select(Outbox).where(
+        col(Outbox.seat_id).in_(seats),
+        since,
+        col(Outbox.kind).in_(["turn", "reminder"]),
+        col(Outbox.status).in_(["queued", "sending", "merged", "sent"]),
+    )
+    spans = []
+    for mail in sitting.session.exec(asking).all():
+        sent_at = mail.sent_at or _first_sent_after(sitting, mail)
+        if not sent_at and sitting.now - mail.queued_at < _LONGEST_HOLD and _waits(sitting, mail):
+            return None
+        if sent_at and is_late(sent_at - mail.queued_at, row.seconds):
+            spans.append((mail.queued_at, sent_at))
+    return spans
 
 
 def _first_sent_after(sitting: Sitting, mail: Outbox) -> datetime | None:

@@ -1,0 +1,151 @@
+"""Time starts on Friday 1 January 2027 at 12:00 UTC, and a move has two days."""
+
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+
+from service.tables import outages
+from service.tables.advance import sweep
+from tests.mail.test_returns import bounce
+from tests.support.room import run
+
+HOUR, DAY = timedelta(hours=1), timedelta(days=1)
+
+
+def due(room):
+    return room.look(room.mover)["asks"][0]["due"]
+
+
+def reminders(room):
+    return [mail for mail in room.mails if mail.kind == "reminder"]
+
+
+def test_one_reminder_goes_out_and_names_the_default(any_room, time):
+    room = any_room
+    room.start()
+    for _ in range(7):
+        time.tick(6 * HOUR)
+        room.sweep()
+    (reminder,) = reminders(room)
+    assert reminder.to == f"{room.mover}@example.org"
+    assert (
+        f'(12 hours left). If it passes, "{room.match.questions[0].ask.default}"' in reminder.text
+    )
+    assert room.reply(reminder, reminder.example).kind == "update"
+
+
+def test_a_nudge_reminds_at_most_once_a_day(room, time, turn):
+    assert 'Done: "nudge"' in room.reply(room.bystander, "nudge").text
+    assert "last day already" in room.post(room.bystander, "nudge").json["reason"]
+    assert "nobody to nudge" in room.post(room.mover, "nudge").json["reason"]
+    time.tick(DAY)
+    room.post(room.bystander, "nudge")
+    assert len(reminders(room)) == 2
+
+
+def test_a_move_within_the_grace_period_counts(room, time):
+    room.start(timing={"grace_seconds": 3600})
+    assert "then 1 hour of grace" in room.latest(room.mover).text
+    time.tick(2 * DAY + HOUR / 2)
+    room.sweep()
+    assert room.move(room.mover).status_code == 200
+    time.tick(2 * DAY + HOUR)
+    room.sweep()
+    assert [via for _, via, _ in room.moves()] == ["link", "clock"]
+
+
+def test_with_no_clock_nobody_is_reminded_or_timed_out(room, time):
+    room.start(timing={"deadline": "none"})
+    time.tick(365 * DAY)
+    room.sweep()
+    turn = room.latest(room.mover)
+    assert (due(room), turn.kind, room.moves()) == (None, "turn", [])
+    assert "Your turn" in turn.text
+    assert "Deadline" not in turn.text
+
+
+def test_each_player_sees_deadlines_in_their_own_zone(room, time, turn):
+    assert (
+        "Deadline: Sun 3 Jan 2027, 21:00 JST (2 days left)" in room.reply(turn, "zone Tokyo").text
+    )
+    assert "until Sun 3 Jan 2027, 12:00 UTC" in room.reply(room.bystander, "status").text
+
+
+def test_a_turn_mail_that_leaves_late_holds_and_then_extends_the_deadline(any_room, time):
+    room = any_room
+    room.workers_are_up = False
+    room.start()
+    time.tick(3 * DAY)
+    sweep(room.site)
+    assert room.moves() == []
+    room.sweep()
+    room.sweep()
+    assert due(room) == "2027-01-06T12:00:00Z"
+    assert "Deadline: Wed 6 Jan 2027, 12:00 UTC (2 days left)" in room.latest(room.mover).text
+    extension = room.export()[-1]
+    assert (extension["move"], extension["detail"]["deadlines"][0]["seconds"]) == ("extend", 259200)
+
+
+def test_a_late_mail_extends_a_pooker_round_too(room, time):
+    room.workers_are_up = False
+    room.start("pooker")
+    time.tick(DAY)
+    room.sweep()
+    room.sweep()
+    assert room.look("north")["timers"][0]["due"] == "2027-01-04T12:00:00Z"
+
+
+@pytest.mark.parametrize("source", ["worker", "smtp"])
+def test_an_outage_holds_the_deadline_and_gives_back_the_time_lost(any_room, time, source):
+    room = any_room
+    room.start()
+    time.tick(DAY)
+    outages.beat(room.site, source)
+    time.tick(5 * DAY)
+    room.sweep()
+    assert room.moves() == []
+    outages.beat(room.site, source)
+    room.sweep()
+    room.sweep()
+    assert due(room) == "2027-01-08T12:00:00Z"
+    assert "moves back 5 days: the service was down" in room.look("east")["events"][-1]["text"]
+
+
+def test_overlapping_outages_count_once_and_the_operator_can_declare_one(room, time, turn):
+    time.tick(10 * HOUR)
+    assert run("outage", "3h").exit_code == run("outage", "2h").exit_code == 0
+    room.sweep()
+    assert due(room) == "2027-01-03T15:00:00Z"
+
+
+def test_a_hard_bounce_gives_one_extension(room, time, turn):
+    late = room.mover
+    for _ in range(2):
+        room.deliver(bounce(turn.to, turn), "play@localhost")
+        time.tick(HOUR)
+        room.sweep()
+    assert due(room) == "2027-01-05T12:00:00Z"
+    time.tick(4 * DAY)
+    room.sweep()
+    assert [(actor, via) for actor, via, _ in room.moves()] == [(late, "clock")]
+
+
+def test_nobody_is_late_of_whom_no_answer_is_owed(room, time):
+    room.start("pooker")
+    time.tick(2 * DAY)
+    room.sweep()
+    assert room.look("north")["view"]["round"] == 2
+    assert room.post("north", "record").json["answer"].count("met 0 of 0") == 3
+    assert reminders(room) == []
+
+
+def test_workers_sweeping_at_once_play_each_default_exactly_once(any_room, time):
+    room = any_room
+    tables = [room.start() for _ in range(6)]
+    room.workers_are_up = False
+    time.tick(2 * DAY)
+    with ThreadPoolExecutor(4) as workers:
+        list(workers.map(sweep, [room.site] * 4))
+    for room.table in tables:
+        assert [via for _, via, _ in room.moves()] == ["clock"]

@@ -1,0 +1,51 @@
+from datetime import datetime
+
+import pytest
+
+from service.audit.replay import Timing
+from service.clock import parse_zone, stamp
+from service.tables.pace import Pace, parse_deadline
+
+
+def due(deadline, start):
+    return stamp(Pace(Timing(deadline=deadline)).due(datetime.fromisoformat(start)))
+
+
+# Europe's clocks change on 28 March and 31 October 2027, and New York's on 14 March.
+@pytest.mark.parametrize(
+    ("deadline", "start", "expected"),
+    [
+        ("mon,wed,fri 18:00 Europe/Berlin", "2027-03-25T12:00Z", "2027-03-26T17:00:00Z"),
+        ("mon,wed,fri 18:00 Europe/Berlin", "2027-03-26T17:00Z", "2027-03-29T16:00:00Z"),
+        ("Sundays at 6pm in berlin", "2027-10-25T00:00Z", "2027-10-31T17:00:00Z"),
+        ("mon-fri 9:30am America/New_York", "2027-03-12T15:00Z", "2027-03-15T13:30:00Z"),
+        ("daily 02:30 Europe/Berlin", "2027-03-27T12:00Z", "2027-03-28T01:30:00Z"),
+        ("12am UTC", "2027-01-01T12:00Z", "2027-01-02T00:00:00Z"),
+        ("18:00 UTC", "2027-01-01T17:00Z", "2027-01-02T18:00:00Z"),
+        ("36h", "2027-03-27T12:00Z", "2027-03-29T00:00:00Z"),
+    ],
+)
+def test_a_deadline_keeps_its_local_hour_and_gives_fair_notice(deadline, start, expected):
+    assert due(deadline, start) == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [
+        ("18:00", "needs one time zone"),
+        ("25:00 UTC", "no time of day"),
+        ("18:00 EST", "not a time zone"),
+        ("funday 18:00 UTC", '"funday" is not'),
+    ],
+)
+def test_a_wrong_deadline_is_refused_with_the_cause(typed, reason):
+    with pytest.raises(ValueError, match=reason):
+        parse_deadline(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "zone"),
+    [("new york", "America/New_York"), ("EUROPE/paris", "Europe/Paris"), ("UTC+2", "Etc/GMT-2")],
+)
+def test_a_zone_is_read_as_typed(typed, zone):
+    assert parse_zone(typed) == zone
