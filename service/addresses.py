@@ -4,6 +4,11 @@ import re
 from email.utils import parseaddr
 
 _ADDRESS = re.compile(r"[a-z0-9!#$%&'*+/=?^_`{|}~.-]{1,64}@[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?")
+_PASTED = re.compile(
+    r"""(?:(?<![^\s,;])["']?[^\s,;<>@]+@[^\s,;<>]+\s*)?<(?P<bracketed>[^<>]*)>"""
+    r"""|(?<![^\s,;"])(?P<bare>[^\s,;<>"@]*@[^\s,;<>"]*)"""
+)
+MAX_LIST = 5000
 
 
 def parse_address(text: str) -> str:
@@ -18,3 +23,27 @@ def parse_address(text: str) -> str:
     if not _ADDRESS.fullmatch(address) or not text.isprintable():
         raise ValueError(f"{text!r} is not a mail address")
     return address
+
+
+def parse_addresses(text: str) -> list[tuple[str, str]]:
+    """Each name (perhaps empty) and address in a list as people paste it, or ValueError."""
+    if len(text) > MAX_LIST:
+        raise ValueError(f"a list of addresses may have {MAX_LIST:,} characters")
+    found: dict[str, str] = {}
+    start = 0
+    for match in _PASTED.finditer(text):
+        label = _label(text[start : match.start()])
+        if label and not match["bracketed"]:
+            raise ValueError(f"{label[:60]!r} is not a mail address")
+        found.setdefault(parse_address((match["bracketed"] or match["bare"]).rstrip(".")), label)
+        start = match.end()
+    if rest := _label(text[start:]):
+        raise ValueError(f"{rest[:60]!r} is not a mail address")
+    return [(label, address) for address, label in found.items()]
+
+
+def _label(between: str) -> str:
+    """What stands before an address, less the separators. Outlook writes "Family, Given" unquoted."""
+    return re.sub(r"^(?:and|&)(?: |$)", "", " ".join(between.split()).strip(" ,;.\"'")).strip(
+        " \"'"
+    )

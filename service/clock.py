@@ -99,3 +99,10 @@ class Rate(NamedTuple):
         if not most.isdecimal() or not int(most) or not period:
             raise ValueError("it must be a number and a time, such as 100/hour")
         return cls(int(most), parse_duration(period if period[0].isdigit() else f"1{period}"))
+
+
+def parse_seconds(text: str) -> int:
+    """A length of time that may be nothing."""
+    return (
+        0 if text.strip().lower() in ("0", "none") else round(parse_duration(text).total_seconds())
+    )

@@ -34,6 +34,13 @@ def _time_left(stamp: str, since: str) -> str:
     return clock.describe_duration(datetime.fromisoformat(stamp) - datetime.fromisoformat(since))
 
 
+def _spelt_deadline(text: str) -> str:
+    try:
+        return f"{clock.describe_duration(clock.parse_duration(text))} for a move"
+    except ValueError:
+        return text
+
+
 def _markdown(text: str) -> Markup:
     return Markup(MarkdownIt("commonmark", {"html": False}).enable("table").render(text))
 
@@ -76,6 +83,7 @@ def environment() -> jinja2.Environment:
         counted=counted,
         listing=listing,
         markdown=_markdown,
+        spelt_deadline=_spelt_deadline,
         spelt_out=_spelt_out,
         time_left=_time_left,
         when=_when,

@@ -67,6 +67,8 @@ class Settings:
     send_rate: Rate | None
     given_keys: tuple[str, ...] = field(repr=False)
     rate_limits: bool
+    organisers: tuple[str, ...] | None
+    proxies: int
 
     @classmethod
     def read(cls, environ: Mapping[str, str] = os.environ, *, port_host: str = "") -> "Settings":
@@ -98,6 +100,8 @@ class Settings:
             dkim_selector=setting("TURNPOST_DKIM_SELECTOR", str, "turnpost"),
             send_rate=setting("TURNPOST_SEND_RATE", Rate.parse, None),
             given_keys=setting("TURNPOST_SECRET_KEYS", _keys, ()),
+            organisers=setting("TURNPOST_ORGANISERS", _organisers, None),
+            proxies=setting("TURNPOST_PROXIES", _count, 0),
             rate_limits=setting("TURNPOST_RATE_LIMITS", _switch, True),
         )
 
@@ -112,6 +116,12 @@ class Settings:
     @property
     def domain(self) -> str:
         return self.address.partition("@")[2]
+
+    @property
+    def is_local(self) -> bool:
+        """Whether only this machine can reach the site. Another base URL means a proxy."""
+        linked = urlsplit(self.base_url or self.http_listen.url).hostname or ""
+        return is_loopback(self.http_listen.host) and is_loopback(linked) and not self.proxies
 
     def kept_file(self, name: str, make: Callable[[], str]) -> Path:
         """A private file in the data folder, made the first time that it is needed."""
@@ -162,7 +172,10 @@ def _url(text: str, *schemes: str) -> SplitResult:
 
 
 def _base_url(text: str) -> str:
-    return _url(text, "http", "https").geturl().rstrip("/")
+    url = _url(text, "http", "https")
+    if url.path.strip("/") or url.query or url.fragment:
+        raise ValueError("it must have no path: give Turnpost a host name of its own")
+    return url.geturl().rstrip("/")
 
 
 def _relay(text: str) -> SplitResult:
@@ -214,3 +227,16 @@ def _switch(text: str) -> bool:
     if text.lower() not in ("on", "off"):
         raise ValueError('it must be "on" or "off"')
     return text.lower() == "on"
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise ValueError("it must be a whole number")
+    return int(text)
+
+
+def _organisers(text: str) -> tuple[str, ...]:
+    entries = text.lower().replace(",", " ").split()
+    return tuple(
+        e if e in ("anyone", "nobody") or e[0] == "@" else parse_address(e) for e in entries
+    )

@@ -15,23 +15,17 @@ from service.games import find_game
 from service.rendering import render
 from service.store.models import Table
 from service.tables import advance, outages
+from service.tables.gathering import lobby_position
 from service.tables.loading import find_seat, find_table, load_match
 from service.tables.lobby import Entrant, bots, start_table
-from service.tables.pace import parse_deadline
+from service.tables.pace import checked_deadline
 from service.tables.position import position, stored_dues
 from service.tables.submit import outcome_of, submit_substitute
 
 Pairs = tuple[tuple[str, str], ...]
 
 _USUAL = Timing()
-_SECONDS = Parsed(
-    "DURATION", lambda text: 0 if text == "0" else int(clock.parse_duration(text).total_seconds())
-)
-
-
-def _deadline(text: str) -> str:
-    parse_deadline(text)
-    return text
+_SECONDS = Parsed("DURATION", clock.parse_seconds)
 
 
 @turnpost.command()
@@ -43,7 +37,7 @@ def _deadline(text: str) -> str:
 )
 @click.option(
     "--deadline",
-    type=Parsed("WHEN", _deadline),
+    type=Parsed("WHEN", checked_deadline),
     default=_USUAL.deadline,
     show_default=True,
     help='The time for a move, a fixed hour ("mon,wed,fri 18:00 Europe/Berlin"), or none.',
@@ -59,6 +53,7 @@ def _deadline(text: str) -> str:
     show_default=True,
     help="Deadlines missed in a row before a bot steps in. With 0, none ever does.",
 )
+@click.option("--public", is_flag=True, help="Let anyone watch, at /t/TABLE.")
 @set_option
 @json_flag
 def new(
@@ -70,6 +65,7 @@ def new(
     grace: int,
     away: int,
     misses: int,
+    public: bool,
     options: Pairs,
     as_json: bool,
 ) -> None:
@@ -82,6 +78,7 @@ def new(
         timing=Timing(deadline=deadline, grace_seconds=grace, away_seconds=away, misses=misses),
         options=typed_options(find_game(game), options),
         moderators=moderators,
+        public=public,
     )
     click.echo(json.dumps({"table": table_id}) if as_json else f"Table {table_id} has started.")
 
@@ -106,7 +103,10 @@ def show(table_id: str, as_json: bool) -> None:
     """Print what a spectator sees of TABLE."""
     with open_site().database.reading() as session:
         table = find_table(session, table_id)
-        seen = position(table, load_match(session, table), stored_dues(session, table), None)
+        if table.has_started:
+            seen = position(table, load_match(session, table), stored_dues(session, table), None)
+        else:
+            seen = lobby_position(session, table, None)
     click.echo(json.dumps(asdict(seen)) if as_json else render("answers/show.txt", position=seen))
 
 

@@ -107,6 +107,8 @@ class Many(_Named):
     _: KW_ONLY
     least: int = 1
     most: int | None = None
+    # Whether the order matters, which a form's tick boxes can't express.
+    in_order: ClassVar[bool] = False
     _skipped: ClassVar = FILLERS
 
     def spans(self, line: Line, at: int) -> Iterator[tuple[int, Any]]:

@@ -45,14 +45,24 @@ def compose(site: Site, session: Session, row: Outbox) -> bytes:
     if row.seat_id:
         _write_letter(site, session, row, message)
     else:
-        message["X-Turnpost-Kind"] = row.kind
-        notice = Notice.model_validate_json(row.letter)
-        message["Subject"] = notice.subject
-        if notice.unsubscribe:
-            _offer_unsubscribing(message, notice.unsubscribe)
-        text = f"{OPENING} {_MARKERS.sub('(', notice.text).strip()}\n{CLOSING}\n"
-        message.set_content(text, cte=_encoding(text))
+        _write_notice(row, message)
     return _signed(site.settings, message.as_bytes(policy=_WIRE))
+
+
+def _write_notice(row: Outbox, message: EmailMessage) -> None:
+    notice = Notice.model_validate_json(_MARKERS.sub("(", row.letter))
+    message["X-Turnpost-Kind"], message["Subject"] = row.kind, notice.subject
+    if notice.reply_to:
+        message["Reply-To"] = Address("Turnpost", addr_spec=notice.reply_to)
+    if notice.unsubscribe:
+        _offer_unsubscribing(message, notice.unsubscribe)
+    html = render("mail/notice.html", notice=notice, opening=OPENING, closing=CLOSING)
+    _fill(message, f"{OPENING} {notice.text.strip()}\n{CLOSING}\n", html)
+
+
+def _fill(message: EmailMessage, text: str, html: str) -> None:
+    message.set_content(text, cte=_encoding(text))
+    message.add_alternative(html, subtype="html", cte=_encoding(html))
 
 
 def _offer_unsubscribing(message: EmailMessage, link: str) -> None:
@@ -93,8 +103,7 @@ def _write_letter(site: Site, session: Session, row: Outbox, message: EmailMessa
     held = row.inbox_id if row.kind == "held" else None
     accept_link = signed_link(site, session, "held", held, seat) if held else None
     text, html = letter_parts(letter, seat_link(site, session, seat), signature, accept_link)
-    message.set_content(text, cte=_encoding(text))
-    message.add_alternative(html, subtype="html", cte=_encoding(html))
+    _fill(message, text, html)
 
 
 def letter_parts(

@@ -54,10 +54,14 @@ def accept(site: Site, inbox_id: int) -> None:
     submit(site, again)
 
 
+def says_yes(mail: Incoming) -> bool:
+    lines = [set(Line(line).words) for line in mail.typed[:1000].splitlines() if "?" not in line]
+    return any(words <= _WITH_YES and words.intersection(_YES) for words in lines)
+
+
 def accept_by_reply(site: Site, mail: Incoming) -> bool:
     """Returns whether the mail was the player's "yes" to our question."""
-    lines = [Line(line).words for line in mail.typed[:1000].splitlines() if "?" not in line]
-    if not any(set(words) <= _WITH_YES and set(words).intersection(_YES) for words in lines):
+    if not says_yes(mail):
         return False
     with site.database.reading() as session:
         question = our_mail(session, mail.references[:1])

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from service import clock
-from service.mail import holds, probe, returns
+from service.mail import holds, new_tables, probe, returns
 from service.mail.fresh_links import send_fresh_links
 from service.mail.reading import Incoming, Unreadable, read
 from service.mail.routing import MESSAGE_ID, addressees, is_for_the_site
@@ -64,6 +64,9 @@ def _route(
     with site.database.reading() as session:
         found = addressees(site.settings, session, recipients, mail)
     identity = mail.message_id or hashlib.sha256(raw).hexdigest()
+    for_the_site = is_for_the_site(site.settings, everyone)
+    if not found and for_the_site and new_tables.handle(site, mail, fingerprint(identity)):
+        return True
     # It goes back out in a header, so only a well-formed one is kept.
     message_id = mail.message_id if MESSAGE_ID.fullmatch(mail.message_id) else None
     sender = storable(mail.sender[:320])
@@ -83,8 +86,7 @@ def _route(
         )
         submit(site, row, raw)
     if found or (
-        is_for_the_site(site.settings, everyone)
-        and send_fresh_links(site, sender, fingerprint(identity), message_id)
+        for_the_site and send_fresh_links(site, sender, fingerprint(identity), message_id)
     ):
         return True
     addressed = map(str.lower, recipients or mail.recipients)

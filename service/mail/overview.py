@@ -9,13 +9,12 @@ from sqlmodel import Session, col, select
 from service.audit.chain import sign_receipt
 from service.site import Site
 from service.store.models import Player, Seat, Table
-from service.tables.loading import load_match
+from service.tables.loading import IN_PLAY, load_match
 from service.tables.log import Told
 from service.tables.position import Position, position, stored_dues
 from service.tables.tokens import reply_address, seat_link
 
-_MOST_TABLES = 100
-_LIVE = col(Table.status) != "finished"
+_MOST_TABLES = 500
 
 
 @dataclass
@@ -34,9 +33,13 @@ class Glance:
 
 
 def seats_of(
-    session: Session, player: Player, which: ColumnElement[bool] = _LIVE
+    session: Session, player: Player, which: ColumnElement[bool] = IN_PLAY
 ) -> Sequence[tuple[Seat, Table]]:
-    theirs = select(Seat, Table).join(Table).where(Seat.player_id == player.id, which)
+    theirs = (
+        select(Seat, Table)
+        .join(Table)
+        .where(Seat.player_id == player.id, Seat.standing == "seated", which)
+    )
     return session.exec(theirs.order_by(col(Seat.id).desc()).limit(_MOST_TABLES)).all()
 
 

@@ -12,6 +12,7 @@ from service.store.database import insert_if_new
 from service.store.models import OpenQuestion, Outbox, Player, Seat, StoppedAddress, Table
 from service.store.tallies import spend
 from service.tables.letters import Notice, tell_moderators
+from service.tables.loading import IN_PLAY
 
 _CAUSES = {
     "bounce": "it bounced",
@@ -25,8 +26,13 @@ def stop(settings: Settings, session: Session, email: str, cause: str, reason: s
         return
     stopped = StoppedAddress(email=email, cause=cause, reason=reason, at=clock.now())
     insert_if_new(session, stopped)
-    seats = select(Seat).join(Player).join(Table).where(Player.email == email)
-    for seat in session.exec(seats.where(Table.status != "finished")).all():
+    seats = (
+        select(Seat)
+        .join(Player)
+        .join(Table, col(Table.id) == Seat.table_id)
+        .where(Player.email == email)
+    )
+    for seat in session.exec(seats.where(Seat.standing == "seated", IN_PLAY)).all():
         _report(settings, session, seat, f"is stopped, because {_why(stopped)}")
         # A bounce earns an extension, which the table's own worker gives.
         asked = (

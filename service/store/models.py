@@ -27,6 +27,8 @@ class Player(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     # Where mail goes. It is one of the player's Address rows.
     email: str
+    # Part of a sign-in. A new one signs the player out everywhere.
+    nonce: str
     # What each new seat of theirs starts with.
     notify: str = "turn"
     zone: str | None = None
@@ -55,8 +57,13 @@ class Table(SQLModel, table=True):
     timing: str
     secret: str
     seed: str = ""
-    # playing, paused, dormant, halted or finished
-    status: str = "playing"
+    # lobby or cancelled; then playing, paused, dormant, halted or finished
+    status: str = Field(index=True)
+    public: bool = False
+    organiser_id: int | None = Field(default=None, foreign_key="player.id", index=True)
+    # In the lobby: how many seats the join link still offers.
+    open_seats: int = 0
+    rematch_of: str | None = Field(default=None, index=True)
     stopped_at: datetime | None = None
     # Deadlines that have passed since any player last sent anything.
     unanswered: int = 0
@@ -71,10 +78,14 @@ class Table(SQLModel, table=True):
     checkpoint: str | None = None
     checkpoint_seq: int = 0
 
+    @property
+    def has_started(self) -> bool:
+        return bool(self.seed)
+
 
 class Moderator(SQLModel, table=True):
     table_id: str = Field(foreign_key="game_table.id", primary_key=True)
-    email: str = Field(primary_key=True)
+    email: str = Field(primary_key=True, index=True)
 
 
 class Seat(SQLModel, table=True):
@@ -85,6 +96,8 @@ class Seat(SQLModel, table=True):
     name: str
     # None for a bot.
     player_id: int | None = Field(default=None, foreign_key="player.id", index=True)
+    # invited, or applied through the join link; then seated or declined
+    standing: str = "seated"
     # Part of the seat's link and reply addresses. A new one revokes them all.
     nonce: str
     # The latest entry that this seat may see and the public may not.
@@ -107,6 +120,10 @@ class Seat(SQLModel, table=True):
     # pause, resume or draw
     consent: str | None = None
     consent_at: datetime | None = None
+
+    @property
+    def expected(self) -> bool:
+        return self.standing in ("invited", "seated")
 
 
 class OpenQuestion(SQLModel, table=True):

@@ -111,7 +111,7 @@ class Trial:
 
     def seen_by(self, name: str | None) -> Position:
         status = "finished" if self.match.result else "playing"
-        table = Table(id="trial", game=self.game.name, status=status, timing="{}")  # type: ignore[call-arg]
+        table = Table(id="trial", game=self.game.name, status=status, seed="0", timing="{}")  # type: ignore[call-arg]
         seat = Seat(table_id=table.id, name=name, nonce="") if name else None
         dues = {(q.ask.seat, q.key): _DUE if q.ask.default else None for q in self.match.questions}
         return replace(position(table, self.match, dues, seat), at=_NOW)

@@ -10,6 +10,7 @@ from service.engine import Refusal
 from service.site import Site
 from service.store.models import Inbox, OpenQuestion, Table
 from service.tables.desk.consent import act_on_consent
+from service.tables.gathering import hear_guest
 from service.tables.hearing import Hearing
 from service.tables.letters import Notice, queue_letters, tell_moderators
 from service.tables.loading import find_table, load_match, lock_table, seats_at
@@ -48,8 +49,8 @@ def _sit(site: Site, table_id: str) -> bool:
         table = lock_table(session, table_id)
         if table.status == "halted":
             return False
-        sitting = _open(site, session, table)
-        # The time was read before the inbox, so nothing stored by then can be timed out.
+        # The time is read before the inbox, so nothing stored by then can be timed out.
+        now = clock.now()
         waiting = session.exec(
             select(Inbox)
             .where(Inbox.status == "waiting", Inbox.table_id == table_id)
@@ -57,23 +58,32 @@ def _sit(site: Site, table_id: str) -> bool:
             .limit(2)
         ).all()
         row = waiting[0] if waiting else None
-        if stirred := table.resume_at is not None:
-            sitting.run_automatic_moves()
-        keep_time(sitting, row.received_at if row else sitting.now, stirred=stirred)
-        if row is None:
-            remind(sitting)
-        queue_letters(sitting, row if row and _hear(sitting, row) else None)
-        wake_at = sitting.deadlines.save()
-    if sitting.mailed:
-        site.bell.ring(broker.SEND)
-    for other in sorted(sitting.stirred_tables):
-        site.bell.ring(broker.ADVANCE, other)
-    return len(waiting) > 1 or (wake_at is not None and wake_at <= sitting.now)
+        calls: list[tuple[str, ...]] = []
+        overdue = False
+        seats = seats_at(session, table) if table.has_started else {}
+        if row and row.seat_id not in [seat.id for seat in seats.values()]:
+            hear_guest(site, session, table, row)
+            calls.append((broker.SEND,))
+        elif seats:
+            sitting = Sitting(site, Log(session, table, seats, now), load_match(session, table))
+            overdue = _attend(sitting, row)
+            calls += [(broker.SEND,)] if sitting.mailed else []
+            calls += [(broker.ADVANCE, other) for other in sorted(sitting.stirred_tables)]
+    for call in calls:
+        site.bell.ring(*call)
+    return len(waiting) > 1 or overdue
 
 
-def _open(site: Site, session: Session, table: Table) -> Sitting:
-    log = Log(session, table, seats_at(session, table), clock.now())
-    return Sitting(site, log, load_match(session, table))
+def _attend(sitting: Sitting, row: Inbox | None) -> bool:
+    """Returns whether a reminder or a default is still due."""
+    if stirred := sitting.table.resume_at is not None:
+        sitting.run_automatic_moves()
+    keep_time(sitting, row.received_at if row else sitting.now, stirred=stirred)
+    if row is None:
+        remind(sitting)
+    queue_letters(sitting, row if row and _hear(sitting, row) else None)
+    wake_at = sitting.deadlines.save()
+    return wake_at is not None and wake_at <= sitting.now
 
 
 def _hear(sitting: Sitting, row: Inbox) -> bool:
@@ -139,9 +149,14 @@ def retry(site: Site, table_id: str) -> None:
     """Set a halted or paused table going again, with every deadline put back by the time lost."""
     with site.database.writing() as session:
         table = lock_table(session, find_table(session, table_id).id)
-        if table.status in ("playing", "finished"):
+        if table.status not in ("halted", "paused", "dormant"):
             raise Refusal(f"Table {table.id} is {table.status}, and needs no retry.")
-        sitting = _open(site, session, table)
+        history = Log(session, table, seats_at(session, table), clock.now())
+        if not table.seed:
+            # It halted in its lobby.
+            table.status, table.stopped_at = "lobby", None
+            return
+        sitting = Sitting(site, history, load_match(session, table))
         if sitting.match.result:
             table.status, table.stopped_at = "finished", None
         else:

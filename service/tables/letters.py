@@ -50,10 +50,13 @@ class Letter(BaseModel):
 
 
 class Notice(BaseModel):
-    """A mail in plain text that acts for no one seat."""
+    """Any mail that is not about a position."""
 
     subject: str
     text: str
+    # A label and a link, for the HTML part.
+    button: tuple[str, str] | None = None
+    reply_to: str | None = None
     unsubscribe: str | None = None
 
 

@@ -11,6 +11,8 @@ from service.engine.match import Match
 from service.games import find_game
 from service.store.models import OpenQuestion, Seat, Table
 
+IN_PLAY = col(Table.status).in_(["playing", "paused", "dormant", "halted"])
+
 
 def find_table(session: Session, table_id: str) -> Table:
     table = session.get(Table, table_id.strip().lower())
@@ -24,9 +26,9 @@ def lock_table(session: Session, table_id: str) -> Table:
     return session.get_one(Table, table_id, with_for_update={"key_share": True})
 
 
-def seats_at(session: Session, table: Table) -> dict[str, Seat]:
+def seats_at(session: Session, table: Table, *, seated_only: bool = True) -> dict[str, Seat]:
     seats = session.exec(select(Seat).where(Seat.table_id == table.id).order_by(col(Seat.id)))
-    return {seat.name: seat for seat in seats}
+    return {seat.name: seat for seat in seats if seat.standing == "seated" or not seated_only}
 
 
 def find_seat(session: Session, table: Table, name: str) -> Seat:

@@ -1,32 +1,29 @@
-"""Start a table."""
+"""Open a table, seat people and bots at it, and deal."""
 
 import json
-import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from sqlmodel import Session
 
 from service import broker, clock
 from service.audit import chain
-from service.audit.replay import Joining, Opening, Timing
-from service.engine import EVERYONE, Refusal, Vocabulary
-from service.engine.match import Match
-from service.engine.words import Line
+from service.audit.export import body_of, entries
+from service.audit.replay import Joining, Opening, Replay, Timing
+from service.engine import EVERYONE
+from service.engine.game import AnyGame
 from service.games import find_game
 from service.site import Site
 from service.store.models import Moderator, Player, Seat, Table
 from service.tables.desk.absence import set_absence
 from service.tables.letters import queue_letters
+from service.tables.loading import seats_at
 from service.tables.log import Log
+from service.tables.names import checked_name, free_names
 from service.tables.players import checked_address, occupy, player_for
 from service.tables.sitting import Sitting
 from service.tables.tokens import random_name
-
-_NAME = re.compile(r"[^\W\d_][\w.-]{0,23}")
-# These name the ledger's accounts and the log's actors.
-_RESERVED = ("bank", "clock", "dealer", "deck", "host")
 
 
 @dataclass(frozen=True)
@@ -39,9 +36,8 @@ class Entrant:
 
 
 def bots(count: int, beside: Sequence[Entrant] = ()) -> list[Entrant]:
-    taken = {_spoken(entrant.name) for entrant in beside}
-    names = (f"bot{number}" for number in range(1, count + len(taken) + 1))
-    return [Entrant(name) for name in names if name not in taken][:count]
+    names = free_names("bot", [entrant.name for entrant in beside], first=1)
+    return [Entrant(name) for name in islice(names, count)]
 
 
 def start_table(
@@ -52,19 +48,36 @@ def start_table(
     timing: Timing | None = None,
     options: Mapping[str, str] | None = None,
     moderators: Sequence[str] = (),
+    public: bool = False,
 ) -> str:
-    """Seat everyone, deal, and queue the opening mail. Returns the table's id."""
-    game, options = find_game(game_name), dict(options or {})
-    entrants = _checked(entrants)
-    names = [entrant.name for entrant in entrants]
-    game.settle_options(names, options)
-    table_id, secret, now = random_name(), chain.new_secret(), clock.now()
-    seed = chain.derive_seed(secret, [(entrant.name, entrant.phrase) for entrant in entrants])
+    """Seat everyone without asking them, and deal. Returns the table's id."""
+    game = find_game(game_name)
+    game.settle_options([entrant.name for entrant in entrants], options or {})
+    with site.database.writing() as session:
+        table = open_table(site, session, game, timing or Timing(), options or {}, moderators)
+        table.public = public
+        for entrant in entrants:
+            take_seat(session, table, add_seat(session, table, entrant), entrant.phrase)
+        deal(site, session, table)
+    site.bell.ring(broker.SEND)
+    return table.id
+
+
+def open_table(
+    site: Site,
+    session: Session,
+    game: AnyGame,
+    timing: Timing,
+    options: Mapping[str, str],
+    moderators: Sequence[str],
+) -> Table:
+    """Its first entry commits to the secret, before anyone can add a phrase to the shuffle."""
+    table_id, secret = random_name(), chain.new_secret()
     opening = Opening(
         game=game.name,
         version=game.version,
-        options=options,
-        timing=timing or Timing(),
+        options=dict(options),
+        timing=timing,
         secret_commitment=chain.secret_commitment(secret),
         site_key=site.signing_key.public_key().public_bytes_raw().hex(),
     )
@@ -72,69 +85,59 @@ def start_table(
         id=table_id,
         game=game.name,
         version=game.version,
-        options=json.dumps(options),
-        created_at=now,
-        timing=opening.timing.model_dump_json(),
+        options=json.dumps(opening.options),
+        created_at=clock.now(),
+        timing=timing.model_dump_json(),
         secret=secret,
-        seed=seed.hex(),
+        status="lobby",
         last_hash=chain.genesis(table_id),
     )
-    with site.database.writing() as session:
-        session.add(table)
-        session.flush()
-        for email in dict.fromkeys(map(checked_address, moderators)):
-            session.add(Moderator(table_id=table_id, email=email))
-        seats = {entrant.name: _seat(session, table, entrant) for entrant in entrants}
-        log = Log(session, table, seats, now)
-        log.append("open", opening.model_dump())
-        for entrant in entrants:
-            joining = Joining(seat=entrant.name, bot=not entrant.address, phrase=entrant.phrase)
-            log.append("join", joining.model_dump())
-        log.append("start", {})
-        machines = [entrant.name for entrant in entrants if not entrant.address]
-        sitting = Sitting(site, log, Match.start(game, names, seed, bots=machines, options=options))
-        sitting.settle()
-        sitting.alerted.update(names)
-        _honour_absences(sitting)
-        sitting.run_automatic_moves()
-        queue_letters(sitting)
-        sitting.deadlines.save()
-    site.bell.ring(broker.SEND)
-    return table_id
+    session.add(table)
+    session.flush()
+    for email in dict.fromkeys(map(checked_address, moderators)):
+        session.add(Moderator(table_id=table_id, email=email))
+    Log(session, table, {}, clock.now()).append("open", opening.model_dump())
+    return table
 
 
-def _spoken(name: str) -> str:
-    return "".join(Line(name).words)
-
-
-def _checked(entrants: Sequence[Entrant]) -> list[Entrant]:
-    checked: dict[str, Entrant] = {}
-    for entrant in entrants:
-        name = unicodedata.normalize("NFC", entrant.name.strip())
-        if not _NAME.fullmatch(name) or not Vocabulary([name]).names(name):
-            raise Refusal(
-                f"{name!r} can't name a seat. Use one word of up to 24 letters, digits, "
-                "dots and dashes, starting with a letter."
-            )
-        if _spoken(name) in _RESERVED:
-            raise Refusal(f'The name "{name}" is kept for the house. Choose another.')
-        if rival := checked.get(_spoken(name)):
-            raise Refusal(f'"{rival.name}" and "{name}" would be typed alike. Rename one.')
-        address = None if entrant.address is None else checked_address(entrant.address)
-        checked[_spoken(name)] = Entrant(name, address, entrant.phrase)
-    return list(checked.values())
-
-
-def _seat(session: Session, table: Table, entrant: Entrant) -> Seat:
-    seat = Seat(table_id=table.id, name=entrant.name, nonce="")
-    occupy(seat, player_for(session, entrant.address) if entrant.address else None)
+def add_seat(session: Session, table: Table, entrant: Entrant, standing: str = "invited") -> Seat:
+    name = checked_name(entrant.name, seats_at(session, table, seated_only=False))
+    seat = Seat(table_id=table.id, name=name, nonce="", standing=standing)
+    address = entrant.address
+    occupy(seat, None if address is None else player_for(session, checked_address(address)))
     session.add(seat)
     session.flush()
     return seat
 
 
+def take_seat(session: Session, table: Table, seat: Seat, phrase: str = "") -> None:
+    seat.standing = "seated"
+    joining = Joining(seat=seat.name, bot=seat.player_id is None, phrase=phrase)
+    Log(session, table, {}, clock.now()).append("join", joining.model_dump())
+
+
+def deal(site: Site, session: Session, table: Table) -> None:
+    """Start the game with those who are seated. Refuses, changing nothing, if they won't do."""
+    seats = seats_at(session, table)
+    find_game(table.game, table.version).settle_options(list(seats), json.loads(table.options))
+    log = Log(session, table, seats, clock.now())
+    log.append("start", {})
+    replay = Replay(table.secret)
+    for entry in (entry for page in entries(session, table.id) for entry in page):
+        replay.feed(body_of(entry))
+    assert replay.match
+    table.seed, table.status = replay.seed.hex(), "playing"
+    sitting = Sitting(site, log, replay.match)
+    sitting.settle()
+    sitting.alerted.update(seats)
+    _honour_absences(sitting)
+    sitting.run_automatic_moves()
+    queue_letters(sitting)
+    sitting.deadlines.save()
+
+
 def _honour_absences(sitting: Sitting) -> None:
-    for seat in sitting.people():
+    for seat in (seat for seat in sitting.people() if seat.player_id):
         away_until = sitting.session.get_one(Player, seat.player_id).away_until
         if away_until and (end := set_absence(sitting, seat, away_until)) > sitting.now:
             length = clock.describe_duration(end - sitting.now)

@@ -66,7 +66,7 @@ def _queued(match: Match, seat: Seat, question: Question) -> Move | None:
     text = orders.queued[0]
     verbs = [verb for command in question.ask.commands for verb in (command.verb, *command.aliases)]
     # It waits through interrupts and other questions that it is plainly not meant for.
-    if not opens_with(text, verbs):
+    if not opens_with(text, verbs) and opens_with(text, match.game.verbs):
         return None
     try:
         move = match.understand(seat.name, text, [question.key])

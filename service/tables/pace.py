@@ -52,6 +52,11 @@ def parse_deadline(text: str) -> timedelta | Schedule | None:
     return Schedule(_time_of_day(hour), tuple(days or range(7)), zones[0])
 
 
+def checked_deadline(text: str) -> str:
+    parse_deadline(text)
+    return " ".join(text.split())
+
+
 def _days(word: str) -> list[int]:
     if word in _GROUPS:
         return list(_GROUPS[word])

@@ -20,7 +20,7 @@ def checked_address(text: str) -> str:
 
 def player_for(session: Session, email: str) -> Player:
     if not session.get(Address, email):
-        player = Player(email=email)
+        player = Player(email=email, nonce=random_name())
         session.add(player)
         session.flush()
         insert_if_new(session, Address(email=email, player_id=player.id))

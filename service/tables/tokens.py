@@ -11,7 +11,7 @@ from sqlmodel import Session
 
 from service.settings import Settings
 from service.site import Site
-from service.store.models import Seat
+from service.store.models import Seat, Table
 
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 _REPLY = r"[a-z2-7]{32}"
@@ -68,6 +68,18 @@ def seat_for_link(settings: Settings, session: Session, token: str, path: str = 
     seat_id, nonce = open_link(settings, path, token) or (0, "")
     seat = session.get(Seat, seat_id)
     return seat if seat and seat.nonce == nonce else None
+
+
+def join_link(site: Site, session: Session, table_id: str) -> str:
+    """It only lets its holder ask for an invitation, so it may be shared."""
+    return f"{site.base_url(session)}/join/{_signer(site.settings, 'join').sign(table_id).decode()}"
+
+
+def table_for_join_link(settings: Settings, session: Session, token: str) -> Table | None:
+    try:
+        return session.get(Table, _signer(settings, "join").unsign(token).decode())
+    except BadData:
+        return None
 
 
 def _seal(key: str, named: bytes, nonce: str) -> bytes:

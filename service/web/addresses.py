@@ -9,7 +9,7 @@ from service.mail import holds, stops
 from service.rendering import render
 from service.store.models import Player, Seat
 from service.tables.outcome import echo
-from service.web.context import BAD_LINK, current_site, linked_seat
+from service.web.context import BadLink, current_site, linked_seat
 
 blueprint = Blueprint("addresses", __name__)
 
@@ -24,7 +24,9 @@ def _email(session: Session, seat: Seat) -> str:
 def held(token: str) -> str:
     site = current_site()
     with site.database.reading() as session:
-        row = holds.held_for_link(site.settings, session, token) or abort(404, BAD_LINK)
+        row = holds.held_for_link(site.settings, session, token)
+        if row is None:
+            raise BadLink
         accepted = holds.is_accepted(session, row)
     if request.method == "POST":
         holds.accept(site, row.id)

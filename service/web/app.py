@@ -2,17 +2,31 @@
 
 import logging
 
-from flask import Flask, Response, jsonify
+from flask import Flask, Response, current_app, jsonify
 from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import SQLAlchemyError
-from werkzeug.exceptions import HTTPException, ServiceUnavailable
+from werkzeug.exceptions import HTTPException, ServiceUnavailable, UnprocessableEntity
+from werkzeug.middleware.proxy_fix import ProxyFix
 
+from service.engine import Refusal
 from service.games import all_games, find_game
 from service.rendering import render, rules_text
 from service.site import Site
 from service.store.models import SiteValue
-from service.web import addresses, calendars, mailbox, seats, vacancies, webhooks
-from service.web.context import current_site, wants_json
+from service.web import (
+    accounts,
+    addresses,
+    api,
+    calendars,
+    mailbox,
+    organisers,
+    seats,
+    sessions,
+    spectators,
+    vacancies,
+    webhooks,
+)
+from service.web.context import BadLink, current_site, wants_json
 
 MAX_REQUEST = 256 * 1024
 
@@ -43,18 +57,37 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.extensions["site"] = site
-    for part in (seats, addresses, calendars, vacancies, webhooks):
+    sessions.configure(app, site.settings)
+    if proxies := site.settings.proxies:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=proxies)  # type: ignore[method-assign]
+    for part in (
+        accounts,
+        addresses,
+        calendars,
+        organisers,
+        seats,
+        spectators,
+        vacancies,
+        webhooks,
+    ):
         app.register_blueprint(part.blueprint)
     if with_mailbox:
         app.register_blueprint(mailbox.blueprint)
-    app.get("/")(lambda: render("web/home.html", games=all_games(), mailbox=with_mailbox))
+    app.get("/")(home)
+    app.get("/openapi.json")(api.description)
     app.get(f"/rules/<any({','.join(repr(game.name) for game in all_games())}):name>")(rules)
     app.get("/site.<any(css, js):kind>")(asset)
     app.get("/healthz")(healthz)
     app.after_request(_add_headers)
     app.register_error_handler(HTTPException, _explain)
+    app.register_error_handler(Refusal, lambda refusal: _explain(UnprocessableEntity(str(refusal))))
     app.register_error_handler(SQLAlchemyError, _database_is_down)
     return app
+
+
+def home() -> str:
+    mailbox_exists = "mailbox" in current_app.blueprints
+    return sessions.page("web/home.html", games=all_games(), choosing=False, mailbox=mailbox_exists)
 
 
 def rules(name: str) -> str:
@@ -85,7 +118,14 @@ def _explain(error: HTTPException) -> ResponseReturnValue:
     headers = [(name, value) for name, value in error.get_headers() if name != "Content-Type"]
     if wants_json():
         return jsonify(result="error", reason=error.description), error.code or 500, headers
-    return render("web/error.html", error=error), error.code or 500, headers
+    if isinstance(error, BadLink):
+        return sessions.page("web/signin.html", email=None, fault=None, dead=error), 404
+    title = "That did not work" if error.code in (400, 422) else error.name
+    return (
+        render("web/message.html", title=title, text=error.description),
+        error.code or 500,
+        headers,
+    )
 
 
 def _database_is_down(error: SQLAlchemyError) -> ResponseReturnValue:

@@ -30,7 +30,12 @@ def feed(path: str, token: str) -> Response:
             select(OpenQuestion, Table)
             .join(Table)
             .join(Seat, and_(Seat.table_id == Table.id, asked))
-            .where(theirs, Table.status == "playing", col(OpenQuestion.due).is_not(None))
+            .where(
+                theirs,
+                Table.status == "playing",
+                Seat.standing == "seated",
+                col(OpenQuestion.due).is_not(None),
+            )
             .order_by(col(OpenQuestion.due))
         ).all()
     for question, table in rows:

@@ -1,13 +1,24 @@
 """What every page needs to know about the request in hand."""
 
-from flask import abort, current_app, request
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+from flask import current_app, request
 from sqlmodel import Session
+from werkzeug.exceptions import NotFound
 
 from service.site import Site
 from service.store.models import Seat
+from service.tables.log import Told
+from service.tables.position import Position
 from service.tables.tokens import seat_for_link
 
-BAD_LINK = "This link opens no seat. It may have been cut short: try your latest mail."
+
+class BadLink(NotFound):
+    """Its page offers a new link."""
+
+    description = "This link opens nothing. It may be cut short, out of date, or replaced."
 
 
 def current_site() -> Site:
@@ -23,5 +34,10 @@ def wants_json() -> bool:
 def linked_seat(session: Session, token: str, path: str = "s") -> Seat:
     seat = seat_for_link(current_site().settings, session, token, path)
     if seat is None:
-        abort(404, BAD_LINK)
+        raise BadLink
     return seat
+
+
+def version_of(position: Position, events: Sequence[Told]) -> str:
+    """Changes when a page has something new to show, and only with what its reader may know."""
+    return hashlib.sha256(repr((replace(position, at=""), events)).encode()).hexdigest()[:16]

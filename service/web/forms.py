@@ -41,7 +41,7 @@ def _field(slot: Slot) -> Field:
         return Field(slot, "radio", [(value, slot.names.label(value)) for value in slot.every()])
     if isinstance(slot, Numbered):
         return Field(slot, "radio", [(str(number), str(number)) for number in slot.options])
-    if isinstance(slot, Many) and len(slot.options) <= _MAX_BOXES:
+    if isinstance(slot, Many) and len(slot.options) <= _MAX_BOXES and not slot.in_order:
         options = [(value, slot.names.label(value)) for value in slot.options]
         return Field(slot, "groups" if isinstance(slot, Groups) else "checkbox", options)
     return Field(slot, "number" if isinstance(slot, Number) else "text")

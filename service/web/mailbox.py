@@ -24,11 +24,8 @@ blueprint = Blueprint("mailbox", __name__, url_prefix="/mailbox")
 
 
 def is_safe(settings: Settings) -> bool:
-    """Whether the page may exist at all. A public base URL means that a proxy stands in front."""
-    public_host = urlsplit(settings.base_url or settings.http_listen.url).hostname or ""
-    return (
-        not settings.relay and is_loopback(settings.http_listen.host) and is_loopback(public_host)
-    )
+    """Whether the page may exist at all."""
+    return settings.is_local and not settings.relay
 
 
 @blueprint.before_request

@@ -1,29 +1,36 @@
 """A seat's link: its page and its JSON, and moves sent to it."""
 
 import secrets
+from collections.abc import Mapping
 from dataclasses import asdict
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
+from sqlmodel import Session
 
 from service import clock
 from service.engine.shared import shared_commands
 from service.ledger.statements import history, statement
 from service.mail.stops import mail_trouble
 from service.rendering import render
-from service.store.models import Inbox, Table
+from service.shapes import validate
+from service.store.models import Inbox, Player, Seat, Table
+from service.tables import organising
 from service.tables.desk import desk_commands
+from service.tables.gathering import lobby_position
 from service.tables.inquiries import inquiries
 from service.tables.loading import load_match
 from service.tables.log import told
 from service.tables.outcome import Outcome
 from service.tables.position import position, questions_to_show, stored_dues
 from service.tables.submit import find_sent, fingerprint, outcome_of, storable, submit
-from service.web.context import current_site, linked_seat, wants_json
+from service.web import api
+from service.web.context import current_site, linked_seat, version_of, wants_json
 from service.web.forms import forms_for, typed_move
+from service.web.lobbies import lobby_context
 
 PATIENCE = 2.0
-_EVENTS_SHOWN = 60
+EVENTS_SHOWN = 60
 _POSTINGS_SHOWN = 40
 _CHARTED = 400
 
@@ -35,32 +42,48 @@ def show(token: str) -> ResponseReturnValue:
     with current_site().database.reading() as session:
         seat = linked_seat(session, token)
         table = session.get_one(Table, seat.table_id)
-        match = load_match(session, table)
-        seen = position(table, match, stored_dues(session, table), seat)
-        events = told(session, table, seat.name, _EVENTS_SHOWN)
-        trouble = mail_trouble(session, seat)
-        if wants_json():
-            return {**vars(seen), "events": list(map(asdict, events)), "mail_trouble": trouble}
         sent = find_sent(session, seat.id, storable(request.args.get("sent", "")))
-        questions = questions_to_show(match, seat.name)
-        return render(
-            "web/seat.html",
-            position=seen,
-            events=events,
-            forms={question.key: forms_for(question.ask.commands) for question in questions},
-            shared=forms_for(shared_commands(match.dealer, seat.name)),
-            inquiries=inquiries(current_site(), session, table, match, seat, "link"),
-            desk=forms_for(desk_commands(table, match, seat, clock.now())),
-            postings=statement(session, table.id, match, seat.name, _POSTINGS_SHOWN)
-            if match.game.currencies
-            else [],
-            history=history(session, table.id, match, _CHARTED) if match.game.currencies else {},
-            trouble=trouble,
-            token=token,
-            sent=sent,
-            outcome=Outcome.model_validate_json(sent.outcome) if sent and sent.outcome else None,
-            once=secrets.token_hex(8),
-        )
+        shown = {
+            "token": token,
+            "sent": sent,
+            "outcome": Outcome.model_validate_json(sent.outcome) if sent and sent.outcome else None,
+            "once": secrets.token_hex(8),
+        }
+        if table.has_started and seat.standing == "seated":
+            return _show_game(session, table, seat, shown)
+        seen = lobby_position(session, table, seat)
+        if wants_json():
+            return asdict(api.SeatState(**vars(seen), events=[], mail_trouble=None))
+        context = lobby_context(session, table) | shown
+        return render("web/lobby.html", seat=seat, version=version_of(seen, []), **context)
+
+
+def _show_game(
+    session: Session, table: Table, seat: Seat, shown: Mapping[str, object]
+) -> ResponseReturnValue:
+    site, match = current_site(), load_match(session, table)
+    seen = position(table, match, stored_dues(session, table), seat)
+    events, trouble = told(session, table, seat.name, EVENTS_SHOWN), mail_trouble(session, seat)
+    if wants_json():
+        return asdict(api.SeatState(**vars(seen), events=events, mail_trouble=trouble))
+    questions, books = questions_to_show(match, seat.name), match.game.currencies
+    player = session.get(Player, seat.player_id or 0)
+    return render(
+        "web/seat.html",
+        position=seen,
+        events=events,
+        version=version_of(seen, events),
+        forms={question.key: forms_for(question.ask.commands) for question in questions},
+        shared=forms_for(shared_commands(match.dealer, seat.name)),
+        desk=forms_for(desk_commands(table, match, seat, clock.now())),
+        inquiries=inquiries(site, session, table, match, seat, "link"),
+        postings=statement(session, table.id, match, seat.name, _POSTINGS_SHOWN) if books else [],
+        history=history(session, table.id, match, _CHARTED) if books else {},
+        trouble=trouble,
+        public=table.public,
+        may_rematch=bool(player and organising.may_organise(site.settings, player.email)),
+        **shown,
+    )
 
 
 @blueprint.post("/s/<token>")
@@ -74,7 +97,7 @@ def move(token: str) -> ResponseReturnValue:
     try:
         text, key, once = _posted()
     except ValueError as error:
-        return {"result": "refused", "reason": str(error)}, 422
+        return api.Refused(result="refused", reason=str(error)).model_dump(), 422
     row = Inbox(
         table_id=seat.table_id,
         seat_id=seat.id,
@@ -87,7 +110,7 @@ def move(token: str) -> ResponseReturnValue:
     stored = submit(site, row)
     if (stored.text, stored.key) != (row.text, row.key):
         reason = "This Idempotency-Key was already used for another move. Use a new one."
-        return {"result": "refused", "reason": reason}, 422
+        return api.Refused(result="refused", reason=reason).model_dump(), 422
     outcome = outcome_of(site, stored.id, PATIENCE)
     if from_page:
         return redirect(url_for(".show", token=token, sent=row.fingerprint), 303)
@@ -109,18 +132,39 @@ def _posted() -> tuple[str, str | None, str | None]:
         body = None
     if not isinstance(body, dict):
         raise ValueError('The body must be a JSON object, such as {"key": "...", "move": "..."}.')
-    if not isinstance(body.get("move"), str) or not isinstance(body.get("key"), str | None):
-        raise ValueError('"move" must be a string, and so must "key" if it is given.')
-    return body["move"], body.get("key"), once
+    posted = validate(api.MoveRequest, body)
+    return posted.move, posted.key, once
 
 
 def _report(outcome: Outcome | None) -> ResponseReturnValue:
     if outcome is None:
-        return {"result": "received"}, 202
+        return api.Received(result="received").model_dump(), 202
     step = outcome.steps[-1]
+    reason = step.reason or ""
     if step.result == "applied":
-        answer = {} if step.answer is None else {"answer": step.answer}
-        return {"result": "applied", "move": step.move, "receipt": outcome.receipt, **answer}
+        applied = api.Applied(
+            result="applied", move=step.move or "", receipt=outcome.receipt, answer=step.answer
+        )
+        return applied.model_dump(exclude_none=True)
     if step.result == "stale":
-        return {"result": "stale", "reason": step.reason}, 409
-    return {"result": "refused", "reason": step.reason, "nearest": step.nearest}, 422
+        return api.Stale(result="stale", reason=reason).model_dump(), 409
+    return api.Refused(result="refused", reason=reason, nearest=step.nearest).model_dump(), 422
+
+
+@blueprint.post("/s/<token>/rematch")
+def rematch(token: str) -> str:
+    """The new seat's link goes by mail, since this link opens the old seat and no other."""
+    site = current_site()
+    with site.database.reading() as session:
+        seat = linked_seat(session, token)
+        table = session.get_one(Table, seat.table_id)
+        if table.status != "finished" or seat.standing != "seated" or not seat.player_id:
+            abort(403, "Only a player of a finished game can ask for a rematch.")
+        plan, email = (
+            organising.rematch_plan(session, table, seat),
+            session.get_one(Player, seat.player_id).email,
+        )
+    table_id = organising.organise(site, email, plan)
+    waiting = "The others are invited, and the deal comes by mail once they accept."
+    text = waiting if plan.guests else "The deal is in your mail."
+    return render("web/message.html", title=f"The rematch is table {table_id}", text=text)

@@ -10,13 +10,14 @@ from service.engine import Command
 from service.engine.match import Match
 from service.store.models import Seat, Table
 from service.tables.desk import absence, advance_orders, consent, preferences, seating
+from service.tables.position import zone_of
 
 
 def desk_commands(table: Table, match: Match, seat: Seat, now: datetime) -> list[Command]:
     """Each has an `action`, which takes a `Call` and the slots' values."""
     commands = [
         *advance_orders.commands(match, seat),
-        *absence.commands(table, seat, now),
+        *absence.commands(zone_of(table, seat), now),
         *preferences.commands(),
         *consent.commands(),
         *seating.commands(),

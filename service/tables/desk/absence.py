@@ -4,18 +4,17 @@ from datetime import datetime, timedelta
 
 from service import clock
 from service.engine import CLOCK, Command, Refusal
-from service.store.models import Seat, Table
+from service.store.models import Seat
 from service.tables.desk.call import HERE, Call
 from service.tables.desk.dates import Absence, Until
-from service.tables.position import zone_of
 from service.tables.sitting import Sitting
 
 # So that leaving and returning at once can't win time at a table with a fixed hour.
 _LEAST_CHARGE = timedelta(days=1)
 
 
-def commands(table: Table, seat: Seat, now: datetime) -> list[Command]:
-    when = Until("when", now, zone_of(table, seat))
+def commands(zone: str, now: datetime) -> list[Command]:
+    when = Until("when", now, zone)
     return [
         Command(
             "away",

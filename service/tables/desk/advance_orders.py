@@ -24,10 +24,19 @@ class _Moves(Text):
 
     def spans(self, line: Line, at: int) -> Iterator[tuple[int, str]]:
         for end, text in super().spans(line, at):
-            sentences = [part.strip() for part in re.split(r";|[.!](?:\s|$)", text)]
-            moves = [s for s in sentences if s and (not self.verbs or opens_with(s, self.verbs))]
-            if moves[:1] == sentences[:1] and "?" not in text:
-                yield end, "; ".join(moves)
+            first, *later = re.split(r"[.!](?:\s|$)", text)
+            # What follows a full stop may be chat. What follows a semicolon is always kept.
+            sentences = [first, *(sentence for sentence in later if self._is_move(sentence))]
+            moves = [move.strip() for sentence in sentences for move in sentence.split(";")]
+            if self._is_move(moves[0]) and "?" not in text:
+                yield end, "; ".join(filter(None, moves))
+
+    def _is_move(self, text: str) -> bool:
+        return opens_with(text, self.verbs) if self.verbs else bool(text.strip())
+
+
+class _InOrder(Many):
+    in_order = True
 
 
 def commands(match: Match, seat: Seat) -> Iterator[Command]:
@@ -48,7 +57,7 @@ def commands(match: Match, seat: Seat) -> Iterator[Command]:
         )
     if game.targeting:
         others = [other for other in match.dealer.seats if other != seat.name]
-        names = Many("names", others, match.dealer.seat_names, "You can't target {}.")
+        names = _InOrder("names", others, match.dealer.seat_names, "You can't target {}.")
         yield Command(
             "targets", "Aim at once at the first of these who is left.", [names], action=_aim
         )

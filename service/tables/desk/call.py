@@ -8,6 +8,7 @@ from service.audit.chain import DESK
 from service.engine import EVERYONE, Choice, Move, Vocabulary
 from service.store.database import insert_if_new
 from service.store.models import Inbox, Player, Seat, Table
+from service.tables.loading import IN_PLAY
 from service.tables.sitting import Sitting
 from service.tables.submit import fingerprint
 
@@ -54,7 +55,9 @@ class Call:
         session, seat = self.sitting.session, self.seat
         player = session.get_one(Player, seat.player_id)
         live = (
-            select(Seat).join(Table).where(Seat.player_id == player.id, Table.status != "finished")
+            select(Seat)
+            .join(Table)
+            .where(Seat.player_id == player.id, Seat.standing == "seated", IN_PLAY)
         )
         others = session.exec(live.where(Seat.id != seat.id)).all()
         if self.row.via == "mail":

@@ -11,7 +11,7 @@ from service.store.models import Player
 from service.tables.desk.call import HERE, Call
 from service.tables.digest_times import next_digest
 
-_VOLUMES = {
+VOLUMES = {
     "turn": "a mail when you are asked something, or someone talks to you",
     "all": "a mail whenever anything happens",
     "digest": "one mail a day, and a turn mail only if its deadline can't wait for that",
@@ -44,7 +44,7 @@ def commands() -> list[Command]:
         Command(
             "notify",
             'Choose your mail: turn, all, digest or off. Add "here" for this table alone.',
-            [Choice("volume", list(_VOLUMES), _SPELLINGS), HERE],
+            [Choice("volume", list(VOLUMES), _SPELLINGS), HERE],
             aliases=("notify me",),
             action=_notify,
         ),
@@ -63,7 +63,7 @@ def _notify(call: Call, volume: str, here: str | None) -> None:
     if player := call.spread():
         player.notify = volume
     _plan_digest(call)
-    call.tell(f"From this table you now get {_VOLUMES[volume]}.")
+    call.tell(f"From this table you now get {VOLUMES[volume]}.")
     call.log()
 
 
@@ -77,7 +77,7 @@ def _zone(call: Call, zone: str, here: str | None) -> None:
 
 
 def _plan_digest(call: Call) -> None:
-    if call.seat.notify == "digest":
+    if call.seat.notify == "digest" and call.seat.player_id:
         player = call.sitting.session.get_one(Player, call.seat.player_id)
         # Never later than planned: a turn mail may have been left out on the strength of that.
         soonest = next_digest(player.zone or call.seat.zone, call.sitting.now)

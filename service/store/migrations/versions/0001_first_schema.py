@@ -49,7 +49,7 @@ def _create_tables() -> None:
         "player",
         "id",
         *_required(INTEGER, "id on_time late"),
-        *_required(TEXT, "email notify"),
+        *_required(TEXT, "email nonce notify"),
         *_optional(TEXT, "zone"),
         *_optional(TIME, "away_until digest_at"),
         indexes=("digest_at",),
@@ -68,17 +68,22 @@ def _create_tables() -> None:
         *_required(INTEGER, "version unanswered last_seq public_seq last_event checkpoint_seq"),
         *_required(TIME, "created_at"),
         *_optional(TIME, "stopped_at resume_at"),
-        *_optional(TEXT, "checkpoint"),
-        indexes=("resume_at",),
+        *_optional(TEXT, "checkpoint rematch_of"),
+        *_required(sa.Boolean(), "public"),
+        *_required(INTEGER, "open_seats"),
+        _refers("organiser_id", "player", nullable=True),
+        indexes=("resume_at", "status", "organiser_id", "rematch_of"),
     )
-    _create("moderator", "table_id email", _table_id(), *_required(TEXT, "email"))
+    _create(
+        "moderator", "table_id email", _table_id(), *_required(TEXT, "email"), indexes=("email",)
+    )
     _create(
         "seat",
         "id",
         *_required(INTEGER, "id private_seq mailed_event away_seconds on_time late misses"),
         _table_id(),
         _refers("player_id", "player", nullable=True),
-        *_required(TEXT, "name nonce private_hash notify"),
+        *_required(TEXT, "name standing nonce private_hash notify"),
         *_optional(TEXT, "zone orders consent"),
         *_optional(TIME, "away_until bounce_allowed consent_at"),
         sa.UniqueConstraint("table_id", "name"),

@@ -1,0 +1,1 @@
+"""A player as a whole: signing in, settings, and leaving."""

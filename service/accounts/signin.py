@@ -1,0 +1,87 @@
+"""Prove an address by a mailed link that works once. There are no passwords."""
+
+import secrets
+from datetime import timedelta
+
+from itsdangerous import BadData, URLSafeTimedSerializer
+from pydantic import BaseModel
+from sqlmodel import Session, select
+
+from service import broker
+from service.clock import Rate
+from service.engine import Refusal
+from service.settings import Settings
+from service.site import Site
+from service.store import tallies
+from service.store.models import Address, Moderator, Player
+from service.tables.letters import Notice, queue
+from service.tables.organising import may_organise
+from service.tables.players import checked_address, player_for
+
+LASTS = timedelta(hours=1)
+_FOR_AN_ADDRESS, _FOR_A_VISITOR = Rate(5, LASTS), Rate(20, LASTS)
+
+
+class Proof(BaseModel):
+    email: str
+    once: str
+    # Set when the address is to be added to this player's, and signs nobody in.
+    add_to: int | None = None
+
+
+def _serializer(settings: Settings) -> URLSafeTimedSerializer:
+    return URLSafeTimedSerializer(settings.secret_keys[::-1], salt="proof")
+
+
+def mail_proof(site: Site, typed: str, visitor: str, add_to: Player | None = None) -> None:
+    """An address that has no business here gets no mail, and the visitor can't tell."""
+    email = checked_address(typed)
+    with site.database.writing() as session:
+        caps = {f"proof:{email}": _FOR_AN_ADDRESS, f"proof:{visitor}": _FOR_A_VISITOR}
+        if site.settings.rate_limits and not tallies.spend(session, caps):
+            raise Refusal("Too many links have been asked for. Use one that came, or wait an hour.")
+        if not (add_to or _has_business(site.settings, session, email)):
+            return
+        proof = Proof(email=email, once=secrets.token_hex(8), add_to=add_to.id if add_to else None)
+        token = _serializer(site.settings).dumps(proof.model_dump())
+        link, action = (
+            f"{site.base_url(session)}/signin/{token}",
+            "Add this address" if add_to else "Sign in",
+        )
+        purpose = f"{action} to the account of {add_to.email}" if add_to else action
+        terms = "The link works once, for an hour. If you did not ask for it, do nothing."
+        notice = Notice(
+            subject=f"{action} at Turnpost",
+            text=f"{purpose}. {terms}\n\n{link}",
+            button=(action, link),
+        )
+        queue(site.settings, session, "signin", email, notice)
+    site.bell.ring(broker.SEND)
+
+
+def _has_business(settings: Settings, session: Session, email: str) -> bool:
+    moderates = session.exec(select(Moderator).where(Moderator.email == email)).first()
+    return bool(session.get(Address, email) or moderates) or may_organise(settings, email)
+
+
+def read_proof(settings: Settings, session: Session, token: str) -> Proof | None:
+    try:
+        proof = Proof(**_serializer(settings).loads(token, max_age=int(LASTS.total_seconds())))
+    except BadData:
+        return None
+    return None if tallies.used(session, f"proved:{proof.once}") else proof
+
+
+def use_proof(site: Site, token: str) -> tuple[Proof, Player] | None:
+    with site.database.writing() as session:
+        proof = read_proof(site.settings, session, token)
+        if proof is None:
+            return None
+        tallies.record(session, f"proved:{proof.once}", LASTS)
+        if proof.add_to is None:
+            return proof, player_for(session, proof.email)
+        player, known = session.get(Player, proof.add_to), session.get(Address, proof.email)
+        if player is None or (known and known.player_id != player.id):
+            raise Refusal("That address has an account of its own. Delete that one first.")
+        session.merge(Address(email=proof.email, player_id=player.id))
+        return proof, player

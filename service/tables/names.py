@@ -1,0 +1,43 @@
+"""Names for seats."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+from service.engine import Line, Refusal, Vocabulary
+
+_NAME = re.compile(r"[^\W\d_][\w.-]{0,23}")
+# These name the ledger's accounts and the log's actors.
+_RESERVED = ("bank", "clock", "dealer", "deck", "host")
+
+
+def _spoken(name: str) -> str:
+    return "".join(Line(name).words)
+
+
+def checked_name(typed: str, taken: Iterable[str]) -> str:
+    name = unicodedata.normalize("NFC", typed.strip())
+    if not _NAME.fullmatch(name) or not Vocabulary([name]).names(name):
+        raise Refusal(
+            f"{name[:40]!r} can't name a seat. Use one word of up to 24 letters, digits, "
+            "dots and dashes, starting with a letter."
+        )
+    if _spoken(name) in _RESERVED:
+        raise Refusal(f'The name "{name}" is kept for the house. Choose another.')
+    for rival in (other for other in taken if _spoken(other) == _spoken(name)):
+        raise Refusal(f'"{rival}" and "{name}" would be typed alike. Rename one.')
+    return name
+
+
+def free_names(stem: str, taken: Iterable[str], first: int | None = None) -> Iterator[str]:
+    """The stem and then stem2, stem3; or numbered from `first`."""
+    spoken = {*map(_spoken, taken), *_RESERVED}
+    names = (f"{stem}{'' if number == 1 and not first else number}" for number in count(first or 1))
+    return (name for name in names if _spoken(name) not in spoken)
+
+
+def name_for(label: str, address: str, taken: Iterable[str]) -> str:
+    """The given name in "Given Family" or "Family, Given", or else the start of the address."""
+    words = re.findall(r"[^\W\d_]{1,20}", label.rpartition(",")[2] or address.partition("@")[0])
+    return next(free_names(words[0] if words else "player", taken))

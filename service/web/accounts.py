@@ -1,0 +1,148 @@
+"""Signing in, "My tables" and settings."""
+
+from flask import Blueprint, flash, get_flashed_messages, redirect, request, session
+from flask.typing import ResponseReturnValue
+from sqlmodel import and_, col, or_, select
+
+from service import clock
+from service.accounts import account, signin
+from service.engine import Refusal
+from service.games import find_game
+from service.mail import stops
+from service.mail.overview import overview, seats_of
+from service.store.models import Player, Seat, StoppedAddress, Table
+from service.tables.desk.preferences import VOLUMES
+from service.tables.tokens import seat_link
+from service.web.context import BadLink, current_site
+from service.web.sessions import check_csrf, page, sign_in, signed_in
+
+blueprint = Blueprint("accounts", __name__)
+blueprint.before_request(check_csrf)
+
+
+@blueprint.route("/signin", methods=["GET", "POST"])
+def ask_for_link() -> ResponseReturnValue:
+    email = request.form.get("email")
+    try:
+        if email is not None:
+            signin.mail_proof(current_site(), email, request.remote_addr or "")
+    except Refusal as refusal:
+        return page("web/signin.html", email=email, fault=str(refusal)), 422
+    return page("web/signin.html", email=email, fault=None)
+
+
+@blueprint.route("/signin/<token>", methods=["GET", "POST"])
+def use_link(token: str) -> ResponseReturnValue:
+    site = current_site()
+    if request.method == "GET":
+        with site.database.reading() as reading:
+            proof = signin.read_proof(site.settings, reading, token)
+        if proof is None:
+            raise BadLink
+        return page("web/proof.html", proof=proof, done=False)
+    used = signin.use_proof(site, token)
+    if used is None:
+        raise BadLink
+    proof, player = used
+    if proof.add_to:
+        return page("web/proof.html", proof=proof, done=True)
+    sign_in(player)
+    return redirect("/me", 303)
+
+
+@blueprint.post("/signout")
+def sign_out() -> ResponseReturnValue:
+    session.clear()
+    return redirect("/", 303)
+
+
+@blueprint.get("/me")
+def my_tables() -> str:
+    site, me = current_site(), signed_in()
+    with site.database.reading() as reading:
+        mine = and_(Seat.table_id == Table.id, Seat.player_id == me.id, Seat.standing != "declined")
+        gathering = reading.exec(
+            select(Table, Seat)
+            .outerjoin(Seat, mine)
+            .where(
+                Table.status == "lobby", or_(Table.organiser_id == me.id, col(Seat.id).is_not(None))
+            )
+        ).all()
+        lobbies = [
+            {
+                "table": table,
+                "title": find_game(table.game).title,
+                "invited": bool(seat and seat.standing != "seated"),
+                "link": f"/me/tables/{table.id}"
+                if table.organiser_id == me.id
+                else seat_link(site, reading, seat),
+            }
+            for table, seat in gathering
+        ]
+        live = overview(site, reading, seats_of(reading, me))
+        over = overview(site, reading, seats_of(reading, me, col(Table.status) == "finished"))
+    return page("web/me.html", lobbies=lobbies, live=live, over=over)
+
+
+@blueprint.get("/me/settings")
+def settings() -> str:
+    return _settings_page(None)
+
+
+def _settings_page(fault: str | None) -> str:
+    me = signed_in()
+    with current_site().database.reading() as reading:
+        addresses = account.addresses_of(reading, me)
+        stopped = reading.get(StoppedAddress, me.email)
+    away = me.away_until if me.away_until and me.away_until > clock.now() else None
+    return page(
+        "web/settings.html",
+        addresses=addresses,
+        stopped=stopped,
+        volumes=VOLUMES,
+        away_until=clock.stamp(away) if away else None,
+        news=get_flashed_messages(),
+        fault=fault,
+        typed=request.form,
+    )
+
+
+@blueprint.post("/me/settings")
+def change_settings() -> ResponseReturnValue:
+    try:
+        flash(_change(signed_in(), request.form.get("do", ""), request.form.get("value", "")))
+    except Refusal as refusal:
+        return _settings_page(str(refusal)), 422
+    return redirect("/me/settings", 303)
+
+
+def _change(me: Player, what: str, value: str) -> str:
+    site = current_site()
+    if what in ("notify", "zone", "away", "back"):
+        command = account.change(site, me.id, f"{what} {value}")
+        return f'Done, at all your tables: "{command}".'
+    if what == "add":
+        signin.mail_proof(site, value, request.remote_addr or "", add_to=me)
+        return "A link has been mailed to that address. Open it to finish."
+    if what in ("use", "remove"):
+        account.set_address(site, me.id, value, keep=what == "use")
+        return "Your addresses are changed."
+    if what == "resume":
+        stops.resume(site, me.email)
+        return "Your mail is on again."
+    if what == "replace":
+        sign_in(account.replace_links(site, me.id))
+        return "Your old links and reply addresses are dead. Each table is mailing you new ones."
+    raise Refusal("There is no such setting.")
+
+
+@blueprint.post("/me/delete")
+def delete_account() -> ResponseReturnValue:
+    me = signed_in()
+    if request.form.get("value", "").strip().lower() != me.email:
+        return _settings_page(
+            "To delete your account, type the address that your mail goes to."
+        ), 422
+    account.delete_account(current_site(), me.id)
+    session.clear()
+    return page("web/message.html", title="Your account is deleted", text="Thank you for playing.")

@@ -1,0 +1,107 @@
+"""The shapes of the seat's JSON, and their OpenAPI description."""
+
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any, Literal
+
+from pydantic import BaseModel, TypeAdapter
+
+from service.tables.log import Told
+from service.tables.position import Position
+
+
+@dataclass(frozen=True)
+class SeatState(Position):
+    """What one seat may know. The shape of `view` is the game's."""
+
+    events: list[Told]
+    mail_trouble: str | None
+
+
+class MoveRequest(BaseModel, strict=True):
+    """`key` names the question being answered. Commands that all games share need none."""
+
+    move: str
+    key: str | None = None
+
+
+class Applied(BaseModel):
+    """`move` is the canonical form. An inquiry, such as "help", adds its `answer`."""
+
+    result: Literal["applied"]
+    move: str
+    receipt: str
+    answer: str | None = None
+
+
+class Received(BaseModel):
+    """Stored, but no worker answered within two seconds."""
+
+    result: Literal["received"]
+
+
+class Stale(BaseModel):
+    """That question is closed."""
+
+    result: Literal["stale"]
+    reason: str
+
+
+class Refused(BaseModel):
+    """Nothing was played."""
+
+    result: Literal["refused"]
+    reason: str
+    nearest: list[str] = []
+
+
+class Failed(BaseModel):
+    """The link opens no seat, the body is too large, or the database is out of reach."""
+
+    result: Literal["error"]
+    reason: str
+
+
+def description() -> dict[str, Any]:
+    shapes: list[type] = [SeatState, MoveRequest, Applied, Received, Stale, Refused, Failed]
+    references, schemas = TypeAdapter.json_schemas(
+        [(shape, "validation", TypeAdapter(shape)) for shape in shapes],
+        ref_template="#/components/schemas/{model}",
+    )
+
+    def body(shape: type) -> dict[str, Any]:
+        content = {"application/json": {"schema": references[shape, "validation"]}}
+        return {"description": shape.__doc__, "content": content}
+
+    def parameter(name: str, place: str, text: str) -> dict[str, Any]:
+        fields = {"name": name, "in": place, "description": text, "required": place == "path"}
+        return {**fields, "schema": {"type": "string"}}
+
+    answers = {
+        200: Applied,
+        202: Received,
+        409: Stale,
+        422: Refused,
+        404: Failed,
+        413: Failed,
+        503: Failed,
+    }
+    seat = {
+        "parameters": [parameter("token", "path", "From the link in the seat's mail.")],
+        "get": {
+            "summary": "Look at the table. Send Accept: application/json.",
+            "responses": {"200": body(SeatState), "404": body(Failed), "503": body(Failed)},
+        },
+        "post": {
+            "summary": "Send one command.",
+            "parameters": [parameter("Idempotency-Key", "header", "Makes a retry safe.")],
+            "requestBody": {**body(MoveRequest), "required": True},
+            "responses": {str(status): body(shape) for status, shape in answers.items()},
+        },
+    }
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "A seat at Turnpost", "version": version("turnpost")},
+        "paths": {"/s/{token}": seat},
+        "components": {"schemas": schemas["$defs"]},
+    }

@@ -1,0 +1,22 @@
+"""What the pages of a table that has not started have in common."""
+
+from typing import Any
+
+from sqlmodel import Session
+
+from service.audit.chain import secret_commitment
+from service.audit.replay import Timing
+from service.games import find_game
+from service.store.models import Table
+from service.tables.loading import seats_at
+
+
+def lobby_context(session: Session, table: Table) -> dict[str, Any]:
+    seats = seats_at(session, table, seated_only=False).values()
+    return {
+        "table": table,
+        "game": find_game(table.game, table.version),
+        "timing": Timing.model_validate_json(table.timing),
+        "seats": [seat for seat in seats if seat.standing != "applied"],
+        "commitment": secret_commitment(table.secret),
+    }

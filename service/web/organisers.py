@@ -1,0 +1,129 @@
+"""Create a table, watch it fill, and join one through its link."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from flask import Blueprint, abort, redirect, request
+from flask.typing import ResponseReturnValue
+
+from service import clock
+from service.addresses import parse_addresses
+from service.audit.replay import Timing
+from service.engine import Refusal, whole_number
+from service.engine.game import AnyGame
+from service.games import all_games, find_game
+from service.mail import new_tables
+from service.store.models import Table
+from service.tables import gathering, organising
+from service.tables.loading import seats_at
+from service.tables.names import name_for
+from service.tables.organising import Plan
+from service.tables.pace import checked_deadline
+from service.tables.submit import storable
+from service.tables.tokens import join_link, seat_link, table_for_join_link
+from service.web.context import BadLink, current_site
+from service.web.lobbies import lobby_context
+from service.web.sessions import check_csrf, page, signed_in
+
+T = TypeVar("T")
+
+blueprint = Blueprint("organisers", __name__)
+blueprint.before_request(check_csrf)
+
+
+@blueprint.route("/new", defaults={"name": None})
+@blueprint.route("/new/<name>", methods=["GET", "POST"])
+def new(name: str | None) -> ResponseReturnValue:
+    site, me = current_site(), signed_in()
+    if not organising.may_organise(site.settings, me.email):
+        abort(403, "This site's operator has not let you create tables.")
+    if name is None:
+        return page("web/home.html", games=all_games(), choosing=True)
+    game = next((game for game in all_games() if game.name == name), None) or abort(404)
+    typed = {field: storable(value) for field, value in request.form.items()}
+    if request.method == "GET":
+        usual = {"name": name_for("", me.email, []), "deadline": Timing().deadline, "away": "30d"}
+        return page("web/new.html", game=game, typed=usual, fault=None)
+    try:
+        table_id = organising.organise(site, me.email, _plan(game, typed))
+    except Refusal as refusal:
+        return page("web/new.html", game=game, typed=typed, fault=str(refusal)), 422
+    return redirect(f"/me/tables/{table_id}", 303)
+
+
+def _plan(game: AnyGame, typed: Mapping[str, str]) -> Plan:
+    def field(name: str, label: str, parse: Callable[[str], T], default: T) -> T:
+        try:
+            return parse(text) if (text := typed.get(name, "").strip()) else default
+        except ValueError as error:
+            raise Refusal(f"{label}: {error}.") from error
+
+    usual, count = Timing(), whole_number(0, 100)
+    options = {option.name: typed.get(f"option-{option.name}", "") for option in game.options}
+    moderators = field("moderator", "Moderator", parse_addresses, list[tuple[str, str]]())
+    return Plan(
+        game=game.name,
+        name=typed.get("name", "").strip() or None,
+        phrase=typed.get("phrase", "").strip()[:200],
+        guests=field("guests", "Invitations", parse_addresses, []),
+        bots=field("bots", "Bots", count, 0),
+        open_seats=field("open_seats", "Seats for the join link", count, 0),
+        timing=Timing(
+            deadline=field("deadline", "Time for a move", checked_deadline, usual.deadline),
+            grace_seconds=field("grace", "Grace", clock.parse_seconds, usual.grace_seconds),
+            away_seconds=field("away", "Time away", clock.parse_seconds, usual.away_seconds),
+            misses=field("misses", "Misses", count, usual.misses),
+        ),
+        options={name: text for name, text in options.items() if text.strip()},
+        moderators=[address for _, address in moderators[:3]],
+        public="public" in typed,
+    )
+
+
+@blueprint.route("/me/tables/<table_id>", methods=["GET", "POST"])
+def organiser_page(table_id: str) -> ResponseReturnValue:
+    site, me = current_site(), signed_in()
+    with site.database.reading() as session:
+        table = session.get(Table, storable(table_id))
+        if not table or table.organiser_id != me.id:
+            abort(404, "You have organised no such table.")
+        own = [seat for seat in seats_at(session, table).values() if seat.player_id == me.id]
+        if own and table.status not in ("lobby", "cancelled"):
+            return redirect(seat_link(site, session, own[0]), 303)
+        shown = lobby_context(session, table) | {"join_link": join_link(site, session, table.id)}
+    if request.method == "GET":
+        return page("web/organiser.html", **shown)
+    gathering.close_lobby(site, table_id, start=request.form.get("do") == "start")
+    return redirect(request.path, 303)
+
+
+@blueprint.route("/join/<token>", methods=["GET", "POST"])
+def join(token: str) -> ResponseReturnValue:
+    site = current_site()
+    with site.database.reading() as session:
+        table = table_for_join_link(site.settings, session, token)
+        if table is None:
+            raise BadLink
+        shown = lobby_context(session, table) | {"typed": request.form}
+    try:
+        if request.method == "POST":
+            name, email = (storable(request.form.get(field, "")) for field in ("name", "email"))
+            organising.apply_for_seat(site, table.id, name, email)
+            text = f"Your invitation is on its way to {email}. Accept it, and the seat is yours."
+            return page("web/message.html", title="Look in your mail", text=text)
+    except Refusal as refusal:
+        return page("web/join.html", fault=str(refusal), **shown), 422
+    return page("web/join.html", fault=None, **shown)
+
+
+@blueprint.route("/confirm/<token>", methods=["GET", "POST"])
+def confirm(token: str) -> str:
+    asked = new_tables.read_request(current_site().settings, token)
+    if asked is None:
+        raise BadLink
+    if request.method == "GET":
+        return page("web/confirm.html", plan=asked.plan, game=find_game(asked.plan.game))
+    table_id = new_tables.confirm(current_site(), asked)
+    return page(
+        "web/message.html", title=f"Table {table_id} is set up", text="The deal comes by mail."
+    )

@@ -1,0 +1,65 @@
+"""Who is signed in, and the guard against forms posted from other sites."""
+
+import hmac
+from datetime import timedelta
+
+from flask import Flask, abort, g, redirect, request, session
+from flask_wtf.csrf import generate_csrf, validate_csrf
+from wtforms import ValidationError
+
+from service.rendering import render
+from service.settings import Settings
+from service.store.models import Player
+from service.tables.organising import may_organise
+from service.web.context import current_site
+
+
+def configure(app: Flask, settings: Settings) -> None:
+    newest, *older = (
+        hmac.digest(key.encode(), b"session", "sha256") for key in settings.secret_keys
+    )
+    app.config.update(
+        SECRET_KEY=newest,
+        SECRET_KEY_FALLBACKS=older,
+        SESSION_COOKIE_NAME="turnpost",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=(settings.base_url or "").startswith("https://"),
+        PERMANENT_SESSION_LIFETIME=timedelta(days=90),
+        WTF_CSRF_TIME_LIMIT=None,
+    )
+
+
+def sign_in(player: Player) -> None:
+    session.clear()
+    session.permanent = True
+    session["player"] = [player.id, player.nonce]
+
+
+def visitor() -> Player | None:
+    if "visitor" not in g:
+        player_id, nonce = session.get("player", (0, ""))
+        with current_site().database.reading() as reading:
+            player = reading.get(Player, player_id) if player_id else None
+        g.visitor = player if player and player.nonce == nonce else None
+    found: Player | None = g.visitor
+    return found
+
+
+def signed_in() -> Player:
+    return visitor() or abort(redirect("/signin"))
+
+
+def check_csrf() -> None:
+    """For routes that trust the cookie. A route whose address is the secret needs no token."""
+    if request.method == "POST":
+        try:
+            validate_csrf(request.form.get("csrf"))
+        except ValidationError:
+            abort(400, "That form has expired, or came from another site. Go back and reload it.")
+
+
+def page(name: str, /, **context: object) -> str:
+    """A page that knows its visitor."""
+    player = visitor()
+    organises = bool(player and may_organise(current_site().settings, player.email))
+    return render(name, me=player, organises=organises, csrf=generate_csrf, **context)

@@ -1,0 +1,48 @@
+"""A public table's page, and the replay of a finished game."""
+
+from flask import Blueprint, abort, request
+from sqlmodel import Session
+
+from service.rendering import render
+from service.store.models import Table
+from service.tables.loading import load_match
+from service.tables.log import told
+from service.tables.position import position, stored_dues
+from service.tables.retelling import moment_of
+from service.tables.submit import storable
+from service.web.context import current_site, linked_seat, version_of
+from service.web.seats import EVENTS_SHOWN
+
+blueprint = Blueprint("spectators", __name__)
+
+
+def _public(session: Session, table_id: str) -> Table:
+    table = session.get(Table, storable(table_id))
+    if not table or not table.public or not table.has_started:
+        abort(404, "No public game goes by that name. It may be private, or not have started.")
+    return table
+
+
+@blueprint.get("/t/<table_id>")
+def watch(table_id: str) -> str:
+    with current_site().database.reading() as session:
+        table = _public(session, table_id)
+        seen = position(table, load_match(session, table), stored_dues(session, table), None)
+        events = told(session, table, None, EVENTS_SHOWN)
+    return render("web/watch.html", position=seen, events=events, version=version_of(seen, events))
+
+
+@blueprint.get("/t/<table_id>/replay")
+@blueprint.get("/s/<token>/replay")
+def replay(table_id: str = "", token: str = "") -> str:
+    with current_site().database.reading() as session:
+        seat = linked_seat(session, token) if token else None
+        table = session.get_one(Table, seat.table_id) if seat else _public(session, table_id)
+        if table.status != "finished" or (seat and seat.standing != "seated"):
+            abort(403, "Hands are opened only to the players, and only once the game is over.")
+        moment = moment_of(session, table, request.args.get("step", 0, type=int))
+    dues = dict.fromkeys((question.ask.seat, question.key) for question in moment.match.questions)
+    seen = position(table, moment.match, dues, None)
+    return render(
+        "web/replay.html", moment=moment, position=seen, back=request.path.removesuffix("/replay")
+    )
