@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from service.engine import PACK, Ask, Dice
 from service.games.pooker.best import best
 from service.games.pooker.scoring import total
+from service.games.pooker.trading import MAX_OPEN_OFFERS
 from service.games.pooker.view import PookerView, SeenOffer
 
 # What so many cards of one rank, or of one suit, promise. Exact scores would miss near hands.
@@ -72,7 +73,9 @@ def _answer(view: PookerView, seat: str, offer: SeenOffer) -> str:
     spare = _loosest(hand)[: len(offer.take)]
     busy = any(other.mine and other.other == offer.other for other in view.offers)
     fair = len(spare) == len(offer.take) and _gain(hand, spare, offer.take) >= _WORTH_THE_FEE
-    if fair and not busy and _can_offer(view, seat):
+    # A seat taken over from a person may come with all the offers that it is allowed.
+    full = sum(other.mine for other in view.offers) >= MAX_OPEN_OFFERS
+    if fair and not busy and not full and _can_offer(view, seat):
         return f"counter {offer.number} {' '.join(spare)} for {' '.join(offer.take)}"
     return f"decline {offer.number}"
 
