@@ -345,3 +345,35 @@ def test_cards_and_points_are_conserved_under_any_commands(steps):
         assert dealer.balance(DEALER, "points") == 2 * match.state.trades
     prizes = sum(t.amount for t in dealer.effects.transfers if t.kind == "prize")
     assert sum(points(match, *SEATS[:3], DEALER)) == 3 * 2 + prizes
+
+
+def test_a_bot_that_inherits_twenty_open_offers_does_not_counter():
+    match = table(north="KS 2C", east="KH KD 4S 7C")
+    for card in list(PACK)[:20]:
+        play(match, "east", f"offer south 4S for {card}")
+    plays(match, "north ready; east ready; south ready; west ready")
+    play(match, "north", "offer east KS for KH")
+    (question,) = match.questions_for("east")
+    assert match.game.bot(match.view("east"), question.ask, None) == "decline 21"
+
+
+def test_a_view_names_the_best_hands_and_what_an_offer_lacks_for_its_own_seat_only():
+    match = table(north="AS AH AD 9C 9C 2S")
+    play(match, "east", "offer north KH KD for 2S 2S")
+    view = match.view("north")
+    assert (view.best.names, view.best.score) == (["Full House"], 50)
+    assert view.offers[0].lacking == ["2S"]
+    assert match.view("east").offers[0].lacking == []
+    assert match.view(None).best is None
+
+
+@pytest.mark.parametrize("sealed", ["on", "off"])
+def test_a_settled_showdown_stays_in_view_until_the_round_ends(sealed):
+    match = showdown(sealed=sealed)
+    plays(match, "east show KH KD; north show nothing; south show nothing")
+    assert match.view(None).settled == {}
+    play(match, "west", "show nothing")
+    east = match.view(None).settled["east"]
+    assert (east.hands, east.names, east.score) == ([["KH", "KD"]], ["Pair"], 5)
+    plays(match, "north ready; east ready; south ready; west ready")
+    assert match.view(None).settled == {}

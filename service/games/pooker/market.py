@@ -49,7 +49,7 @@ def round_is_over(state: PookerState) -> bool:
 
 def next_round(state: PookerState, dealer: Dealer) -> None:
     state.round += 1
-    state.ready, state.movers, state.offers_made = [], [], {}
+    state.ready, state.movers, state.offers_made, state.settled = [], [], {}, {}
     short = [seat for seat in state.players if dealer.count(seat, PACK) < trading.MAX_HAND]
     if dealer.count(DECK, PACK) < len(short):
         dealer.tell(f"Round {state.round} begins. The Deck is too short to deal.", to=EVERYONE)

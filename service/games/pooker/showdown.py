@@ -121,7 +121,7 @@ def play(state: PookerState, dealer: Dealer, move: Move) -> None:
 
 def begin(state: PookerState, dealer: Dealer, cause: str, declarer: str | None = None) -> None:
     dealer.tell(f"{cause} The Motion lapses." if state.motion else cause, to=EVERYONE)
-    state.motion, state.showdown = None, Showdown(declarer)
+    state.motion, state.showdown, state.settled = None, Showdown(declarer), {}
 
 
 def count_votes(state: PookerState, dealer: Dealer) -> None:
@@ -147,7 +147,7 @@ def settle(state: PookerState, dealer: Dealer) -> None:
     if not state.showdown or awaited(state, dealer):
         return
     shown = {s: state.showdown.shown[s] for s in state.players if s in state.showdown.shown}
-    state.showdown = None
+    state.showdown, state.settled = None, shown
     memo = f"Showdown in round {state.round}"
     for seat, hands in shown.items():
         if state.sealed:

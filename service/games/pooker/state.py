@@ -44,5 +44,7 @@ class PookerState:
     trades: int = 0
     motion: Motion | None = None
     showdown: Showdown | None = None
+    # What was shown in a Showdown that was settled in this round.
+    settled: dict[str, list[list[str]]] = field(default_factory=dict)
     # Set once the last round has ended.
     closing: bool = False

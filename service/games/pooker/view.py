@@ -1,10 +1,11 @@
 """What a seat at a Pooker table can see."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from service.engine import DECK, PACK, Command, Dealer
 from service.games.pooker.best import best
-from service.games.pooker.scoring import describe, total
+from service.games.pooker.scoring import SCORES, Arrangement, describe, name_of, total
 from service.games.pooker.state import POINTS, Motion, Offer, PookerState
 
 
@@ -24,11 +25,15 @@ class SeenOffer:
     mine: bool
     give: list[str]
     take: list[str]
+    # The cards to give that the viewer does not hold.
+    lacking: list[str]
 
 
 @dataclass(frozen=True)
 class Showing:
     hands: list[list[str]]
+    # What each hand is, as a key of the view's `scores`.
+    names: list[str]
     score: int
 
 
@@ -48,11 +53,16 @@ class PookerView:
     dealer: str
     dealer_points: int
     deck: int
+    sealed: bool
     players: dict[str, Standing]
     motion: Motion | None
     showdown: SeenShowdown | None
+    # This round's Showdown, once it is over.
+    settled: dict[str, Showing]
+    scores: dict[str, int]
     # None for anyone who is not playing.
     hand: list[str] | None
+    best: Showing | None
     offers: list[SeenOffer]
     offers_made: int
 
@@ -70,6 +80,7 @@ def view(
         )
         for name in state.players
     }
+    hand = dealer.cards(seat, PACK) if seat and seat in players else None
     return PookerView(
         round=state.round,
         rounds=rounds,
@@ -77,26 +88,40 @@ def view(
         dealer=state.collector,
         dealer_points=dealer.balance(state.collector, POINTS),
         deck=dealer.count(DECK, PACK),
+        sealed=state.sealed,
         players=players,
         motion=state.motion and Motion(state.motion.mover, dict(state.motion.votes)),
         showdown=_showdown(state, seat),
-        hand=dealer.cards(seat, PACK) if seat and seat in players else None,
-        offers=[_seen(offer, seat) for offer in state.offers if seat and seat in offer.numbers],
+        settled={name: _showing(hands) for name, hands in state.settled.items()},
+        scores=dict(SCORES),
+        hand=hand,
+        best=None if hand is None else _showing(best(hand)),
+        offers=[
+            _seen(offer, seat, hand or [])
+            for offer in state.offers
+            if seat and seat in offer.numbers
+        ],
         offers_made=state.offers_made.get(seat or "", 0),
     )
 
 
-def _seen(offer: Offer, seat: str) -> SeenOffer:
+def _seen(offer: Offer, seat: str, hand: list[str]) -> SeenOffer:
+    number = offer.numbers[seat]
     if offer.sender == seat:
-        return SeenOffer(offer.numbers[seat], offer.recipient, True, offer.gives, offer.wants)
-    return SeenOffer(offer.numbers[seat], offer.sender, False, offer.wants, offer.gives)
+        return SeenOffer(number, offer.recipient, True, offer.gives, offer.wants, [])
+    lacking = list((Counter(offer.wants) - Counter(hand)).elements())
+    return SeenOffer(number, offer.sender, False, offer.wants, offer.gives, lacking)
+
+
+def _showing(hands: Arrangement) -> Showing:
+    return Showing(list(map(list, hands)), list(map(name_of, hands)), total(hands))
 
 
 def _showdown(state: PookerState, seat: str | None) -> SeenShowdown | None:
     if not state.showdown:
         return None
     shown = {
-        name: Showing(hands, total(hands))
+        name: _showing(hands)
         for name, hands in state.showdown.shown.items()
         if name in state.players and (name == seat or not state.sealed)
     }

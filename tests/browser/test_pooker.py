@@ -1,0 +1,59 @@
+from service.games.pooker.scoring import SCORES, name_of, total
+from tests.support.browser import faults
+
+# Each line of the scoring rule and its near misses, since no deal would hold them all.
+HANDS = [
+    *("9C 9C 9H 9S 9D", "AS KS QS JS 10S", "AH 2H 3H 4H 5H", "4S 4S 4S 4S 2S", "3D 3D 3D 8D 8D"),
+    *("2C 2C 5C 9C KC", "10S JH QD KC AS", "QS KH AD 2C 3S", "7S 7H 7D", "6S 6H JD JC", "AS AH"),
+    "2S 3S 4S 5S",
+]
+PREVIEW = """(arranger, hands) => hands.map(hand => {
+    const copy = arranger.closest("form").cloneNode(true);
+    copy.querySelector(".pk-spread").innerHTML = hand.map(card =>
+        `<div data-card="${card}"><i class="card"></i><select><option>1 ${card}</select></div>`
+    ).join("");
+    document.body.append(copy);
+    copy.querySelector("select").dispatchEvent(new Event("change", {bubbles: true}));
+    copy.remove();
+    return Number(copy.querySelector(".pk-total").textContent);
+})"""
+
+
+def test_cards_are_traded_arranged_and_shown_by_tapping(room, page):
+    def hand(seat):
+        return room.look(seat)["view"]["hand"]
+
+    def press(button, move):
+        page.get_by_role("button", name=button, exact=True).click()
+        page.get_by_text(f'Done: "{move}').wait_for()
+        assert room.moves()[-1][:2] == ("north", "link")
+        assert room.moves()[-1][2].startswith(move)
+
+    # One pack has no twins, and any fourteen of its cards hold a pair.
+    room.start("pooker", names=["north", "east"], options={"packs": "1", "cards": "14"})
+    mine, theirs = hand("north"), hand("east")
+    room.move("east", f"offer north {theirs[0]} for {mine[0]}")
+    room.move("east", f"offer north {theirs[1]} for {mine[1]}")
+    page.goto(room.link("north"))
+    page.get_by_role("group", name="Offer 2").get_by_role("link", name="Counter").click()
+    builder = page.locator("[data-verb=counter]")
+    builder.locator(f'[name=slot1][value="{mine[2]}"]').check()
+    assert builder.get_by_role("status").inner_text() == "Pick 1 more that you want."
+    builder.locator(f'[name=slot2][value="{theirs[1]}"]').first.check()
+    press("Counter", f"counter 2 {mine[2]} for {theirs[1]}")
+    press("Accept", "accept 1")
+    assert theirs[0] in hand("north")
+    press("Declare", "declare")
+
+    room.move("east", "show best")
+    page.reload()
+    hands = [typed.split() for typed in HANDS]
+    previews = page.locator(".pk-arranger").evaluate(PREVIEW, hands)
+    assert previews == [SCORES[name_of(cards)] for cards in hands]
+    cards = hand("north")[:7]
+    for card in cards:
+        page.click(f'[data-card="{card}"] > .card')
+    assert page.inner_text(".pk-total") == str(total([cards[:5], cards[5:]]))
+    assert faults(page) == []
+    press("Show", f"show {' '.join(cards[:5])} / {' '.join(cards[5:])}")
+    assert not set(cards) & set(hand("north"))
