@@ -377,3 +377,15 @@ def test_a_settled_showdown_stays_in_view_until_the_round_ends(sealed):
     assert (east.hands, east.names, east.score) == ([["KH", "KD"]], ["Pair"], 5)
     plays(match, "north ready; east ready; south ready; west ready")
     assert match.view(None).settled == {}
+
+
+def test_a_page_still_opens_when_the_game_ends_with_an_offer_open(room):
+    room.start("pooker", names=["north", "east"], options={"packs": "1"})
+    mine, theirs = (room.look(seat)["view"]["hand"][0] for seat in ("north", "east"))
+    room.move("north", f"offer east {mine} for {theirs}")
+    room.post("east", "resign")
+    assert room.match.result
+    for seat in ("north", "east"):
+        page = room.browser.get(room.link(seat))
+        assert page.status_code == 200
+        assert "Withdraw" not in page.text
