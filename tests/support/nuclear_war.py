@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from service.audit import chain
 from service.engine import BANK, DECK, Dice
 from service.games.nuclear_war.game import NuclearWar
 from service.games.nuclear_war.population import PEOPLE
@@ -30,14 +31,11 @@ def country(hand="", queue="leaflets leaflets", *, people=50, carrier="", deterr
     return cards | {":carrier": carrier, ":deterrent": deterrent}, people, facts
 
 
-def position(*countries, deck="leaflets " * 30, discards="", dial="", options=None, **facts):
-    """North is to play, then east, south and west. `facts` are fields of WarState."""
-    seats = SEATS[: len(countries)]
-
+def _arrangement(countries, deck="leaflets " * 30, discards="", **facts):
     def arrange(dealer):
         piles = {DECK: deck, "table:discards": discards}
         records = {}
-        for seat, (places, people, record) in zip(seats, countries, strict=True):
+        for seat, (places, people, record) in zip(dealer.seats, countries, strict=True):
             piles |= {seat + place: cards for place, cards in places.items()}
             dealer.transfer(BANK, seat, PEOPLE, people, "census")
             records[seat] = Country(**record)
@@ -46,7 +44,21 @@ def position(*countries, deck="leaflets " * 30, discards="", dial="", options=No
                 dealer.transfer(BANK, account, card, 1, "stock")
         return WarState("north", records, **{"committed": True} | facts)
 
-    return arranged(NuclearWar(), arrange, seats, _seed_that_spins(dial.split()), **options or {})
+    return arrange
+
+
+def position(*countries, dial="", options=None, **facts):
+    """North is to play, then east, south and west. `facts`: deck, discards, fields of WarState."""
+    arrange, seed = _arrangement(countries, **facts), _seed_that_spins(dial.split())
+    return arranged(NuclearWar(), arrange, SEATS[: len(countries)], seed, **options or {})
+
+
+def seat_at(room, monkeypatch, *countries, dial="", **facts):
+    """Start the room's table from such a position."""
+    arrange, seed = _arrangement(countries, **facts), _seed_that_spins(dial.split())
+    monkeypatch.setattr(NuclearWar, "setup", lambda game, dealer: arrange(dealer))
+    monkeypatch.setattr(chain, "derive_seed", lambda secret, phrases: seed)
+    room.start("nuclear-war", names=SEATS[: len(countries)])
 
 
 def opening(*hands, people=(50, 50, 50), **facts):

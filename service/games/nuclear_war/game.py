@@ -39,7 +39,9 @@ class NuclearWar(Game[WarState, WarView]):
         *("retaliate", "fire", "concentrate", "retire"),
     )
     routines = MappingProxyType({"intercept": Routine(always="intercept", never="pass")})
-    targeting = MappingProxyType({"target": "target {}", "aim": "concentrate {}"})
+    targeting = MappingProxyType(
+        {"target": "target {}", "retaliate": "retaliate at {}", "aim": "concentrate {}"}
+    )
     state_type = WarState
 
     def setup(self, dealer: Dealer) -> WarState:

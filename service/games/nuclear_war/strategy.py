@@ -117,7 +117,7 @@ def _ask_to_place(state: WarState, dealer: Dealer, mat: Mat) -> Ask:
     prompt = f"Place a card face down. Then you turn up {label(turned)}, {_fate(turned, aimed)}."
     default = f"place {next_card(mat.free, pad, queue, war=state.war)}"
     if aimed and len(enemies) > 1:
-        prompt += " Name the enemy in the same move."
+        prompt += ' Name the enemy in the same move, or leave it to your "targets" order.'
         default += f" at {enemies[0]}"
     offer = _turn_commands(state, dealer, mat, default, aimed=aimed)
     return Ask(mat.seat, "place", prompt, offer, default)
