@@ -230,3 +230,20 @@ def test_nobody_has_to_outlast_a_country_whose_player_resigned():
     assert not match.result
     play(match, "east", "pass")
     assert match.result.winners == ["north"]
+
+
+def test_each_carrier_is_offered_the_loads_that_it_has_room_for():
+    match = east_falls("dart 20mt 10mt 10mt 50mt", carrier="condor", dropped=30)
+    condor, dart = match.view("east").own.launchers
+    assert condor.loads == [["20mt"], ["10mt"], ["10mt", "10mt"]]
+    assert (condor.deadliest, dart.loads, dart.deadliest) == (["20mt"], [["10mt"]], ["10mt"])
+
+
+def test_an_unplayed_secret_is_not_offered_for_a_retaliation():
+    match = opening("blight", "dam dart 10mt", people=(50, 5))
+    assert "dam" not in match.questions[0].ask.commands[0].slots[0].options
+
+
+def test_the_dial_shows_everyone_its_latest_result_and_the_real_toll():
+    strike = east_falls("").view(None).last_strike
+    assert (strike.attack.target, strike.spin, strike.killed) == ("east", "no fallout", 1)

@@ -15,7 +15,7 @@ from service.games.nuclear_war.cards import (
 )
 from service.games.nuclear_war.mat import DISCARDS, Mat
 from service.games.nuclear_war.population import kill
-from service.games.nuclear_war.state import Attack, Fall, WarState
+from service.games.nuclear_war.state import Attack, Fall, Strike, WarState
 
 _DOOMSDAY_WARHEAD = "100mt"
 _WHEEL = [spin for spin in DIAL for _ in range(spin.percent)]
@@ -34,18 +34,17 @@ def deliver(state: WarState, dealer: Dealer, attack: Attack, braced: list[str]) 
     if attack.target not in braced and (yield from _defend(state, dealer, attack, braced)):
         return False
     spin = dealer.dice("dial").choice(_WHEEL)
-    state.last_spin = spin.label
     dealer.tell(f"The dial: {spin.label}.", to=EVERYONE)
-    _explode(state, dealer, attack, spin)
+    state.last_strike = Strike(attack, spin.label, _explode(state, dealer, attack, spin))
     return spin != FAILED_LAUNCH
 
 
-def _explode(state: WarState, dealer: Dealer, attack: Attack, spin: Spin) -> None:
+def _explode(state: WarState, dealer: Dealer, attack: Attack, spin: Spin) -> int | None:
     if spin == TRIPLE and attack.warhead == _DOOMSDAY_WARHEAD:
         dealer.finish([], "The 100Mt warhead has set off a chain reaction. Everyone loses.")
-        return
+        return None
     toll = WARHEADS[attack.warhead].kills * spin.times + spin.plus
-    kill(state, dealer, Fall(attack.target, attack.attacker, retaliates=True), toll)
+    return kill(state, dealer, Fall(attack.target, attack.attacker, retaliates=True), toll)
 
 
 def _defend(state: WarState, dealer: Dealer, attack: Attack, braced: list[str]) -> Play[bool]:

@@ -45,6 +45,8 @@ class Secret(NamedTuple):
 
 class Spin(NamedTuple):
     label: str
+    # What is printed on its sector of the dial.
+    mark: str
     percent: int
     times: int = 1
     plus: int = 0
@@ -100,18 +102,18 @@ CARDS: dict[str, Carrier | Warhead | AntiMissile | Propaganda | Secret] = {**PLA
 POPULATION_CARDS = [1] * 12 + [2] * 14 + [5] * 13 + [10] * 6 + [25] * 3
 POPULATION_DEAL = {2: 15, 3: 10, 4: 8, 5: 7, 6: 6, 7: 6, 8: 6}
 
-FAILED_LAUNCH = Spin("the launch fails", 5, times=0)
-TRIPLE = Spin("triple yield", 5, times=3)
+FAILED_LAUNCH = Spin("the launch fails", "fail", 5, times=0)
+TRIPLE = Spin("triple yield", "x3", 5, times=3)
 DIAL = (
     FAILED_LAUNCH,
-    Spin("a dud", 5, times=0),
-    Spin("shelters save 2M", 13, plus=-2),
-    Spin("fallout adds 1M", 13, plus=1),
-    Spin("no fallout", 14),
-    Spin("fallout adds 2M", 14, plus=2),
-    Spin("fallout adds 5M", 13, plus=5),
-    Spin("fallout adds 10M", 13, plus=10),
-    Spin("double yield", 5, times=2),
+    Spin("a dud", "dud", 5, times=0),
+    Spin("shelters save 2M", "-2", 13, plus=-2),
+    Spin("fallout adds 1M", "+1", 13, plus=1),
+    Spin("no fallout", "0", 14),
+    Spin("fallout adds 2M", "+2", 14, plus=2),
+    Spin("fallout adds 5M", "+5", 13, plus=5),
+    Spin("fallout adds 10M", "+10", 13, plus=10),
+    Spin("double yield", "x2", 5, times=2),
     TRIPLE,
 )
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from service.engine import DECK, EVERYONE, Dealer
-from service.games.nuclear_war.cards import CARDS, label
+from service.games.nuclear_war.cards import CARDS, PLAYABLE, label
 
 DISCARDS = "table:discards"
 HAND_SIZE = 9
@@ -38,6 +38,12 @@ class Mat:
     @property
     def carrier(self) -> str | None:
         return next(iter(self._in(self._pad)), None)
+
+    @property
+    def arsenal(self) -> list[str]:
+        """What a retaliation can use, with a face-up carrier first. Unplayed Secrets are lost."""
+        cards = self._in(self._pad, self.seat, self._force, *self.places)
+        return [card for card in cards if card in PLAYABLE]
 
     @property
     def size(self) -> int:

@@ -1,6 +1,7 @@
 """Which warheads go on which carriers."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from service.games.nuclear_war.cards import CARRIERS, WARHEADS, label, labels
 from service.games.nuclear_war.state import Pairing
@@ -77,15 +78,41 @@ def _why_not_loaded(pairing: Pairing) -> str | None:
 
 
 def most_damaging(cards: Sequence[str], dropped: int) -> list[Pairing]:
-    """Of equally deadly pairings, the one with the most carriers, which is hardest to stop."""
-    carriers = [card for card in cards if card in CARRIERS]
+    return [pairing for pairing in deadliest_loads(cards, dropped) if pairing.warheads]
+
+
+def deadliest_loads(cards: Sequence[str], dropped: int) -> list[Pairing]:
+    """Every carrier, loaded or not. A tie goes to more carriers, which are harder to stop."""
+    holds = _holds(cards, dropped)
+    best = max(_loadings(holds, _largest_first(cards)), key=_damage)
+    return [
+        Pairing(carrier, [warhead for hold, warhead in best if hold == index])
+        for index, (carrier, _) in enumerate(holds)
+    ]
+
+
+def possible_loads(cards: Sequence[str], dropped: int) -> list[list[list[str]]]:
+    """For every carrier, the loads that it could take if no other took any."""
+    warheads = _largest_first(cards)
+    return [_loads(carrier, used, warheads) for carrier, used in _holds(cards, dropped)]
+
+
+def _loads(carrier: str, used: int, warheads: list[str]) -> list[list[str]]:
+    most = len(warheads) if CARRIERS[carrier].bomber else 1
+    loads = dict.fromkeys(load for n in range(most) for load in combinations(warheads, n + 1))
+    return [list(load) for load in loads if used + megatons(load) <= CARRIERS[carrier].megatons]
+
+
+def _largest_first(cards: Sequence[str]) -> list[str]:
     warheads = [card for card in cards if card in WARHEADS]
-    warheads.sort(key=lambda warhead: -WARHEADS[warhead].megatons)
+    return sorted(warheads, key=lambda warhead: -WARHEADS[warhead].megatons)
+
+
+def _holds(cards: Sequence[str], dropped: int) -> list[tuple[str, int]]:
+    """Each carrier, with the megatons that it has no more room for."""
+    carriers = [card for card in cards if card in CARRIERS]
     flown = next((n for n, card in enumerate(carriers) if CARRIERS[card].bomber), None)
-    holds = [(card, dropped if n == flown else 0) for n, card in enumerate(carriers)]
-    best = max(_loadings(holds, warheads), key=_damage)
-    loads = [[warhead for hold, warhead in best if hold == n] for n in range(len(carriers))]
-    return [Pairing(card, load) for card, load in zip(carriers, loads, strict=True) if load]
+    return [(card, dropped if n == flown else 0) for n, card in enumerate(carriers)]
 
 
 # For each warhead that is loaded: the index of its carrier, and the warhead.
@@ -98,7 +125,6 @@ def _damage(loading: _Loading) -> tuple[int, int]:
 
 
 def _loadings(holds: list[tuple[str, int]], warheads: list[str]) -> Iterator[_Loading]:
-    """A hold is a carrier, with the megatons that it has no more room for."""
     if not warheads:
         yield []
         return

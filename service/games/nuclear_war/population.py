@@ -19,11 +19,12 @@ def gain(state: WarState, dealer: Dealer, seat: str, millions: int) -> None:
     dealer.tell(f"{seat} gains {millions}M.", to=EVERYONE)
 
 
-def kill(state: WarState, dealer: Dealer, fall: Fall, millions: int) -> None:
-    """`fall` names the victim, and is what becomes of them if nobody is left."""
+def kill(state: WarState, dealer: Dealer, fall: Fall, millions: int) -> int:
+    """How many die. `fall` names the victim, and is what becomes of them if nobody is left."""
     lost = _take(state, dealer, fall.seat, BANK, millions)
     dealer.tell(f"{fall.seat} loses {lost}M." if lost else "Nobody is hurt.", to=EVERYONE)
     _fall_if_empty(state, dealer, fall)
+    return lost
 
 
 def win_over(state: WarState, dealer: Dealer, fall: Fall, millions: int, *, to: str) -> None:

@@ -81,13 +81,8 @@ def _aim(state: WarState, dealer: Dealer, fall: Fall, pairing: Pairing) -> Play[
     return (yield from ask(lambda: Ask(seat, "aim", prompt, offer, default)))
 
 
-def _arsenal(dealer: Dealer, seat: str) -> list[str]:
-    mat = Mat(dealer, seat)
-    return [*filter(None, [mat.carrier]), *mat.free, *mat.queue]
-
-
 def _best(state: WarState, dealer: Dealer, seat: str) -> list[Pairing]:
-    return most_damaging(_arsenal(dealer, seat), state.countries[seat].dropped)
+    return most_damaging(Mat(dealer, seat).arsenal, state.countries[seat].dropped)
 
 
 def _ask_to_retaliate(state: WarState, dealer: Dealer, fall: Fall) -> Ask:
@@ -104,7 +99,7 @@ def _ask_to_retaliate(state: WarState, dealer: Dealer, fall: Fall) -> Ask:
 def _last_moves(
     state: WarState, dealer: Dealer, fall: Fall, best: list[Pairing]
 ) -> Iterator[Command]:
-    arsenal = _arsenal(dealer, fall.seat)
+    arsenal = Mat(dealer, fall.seat).arsenal
     bombers = sum(card in CARRIERS and CARRIERS[card].bomber for card in arsenal)
     dropped = state.countries[fall.seat].dropped
     spelt_out = " / ".join(" ".join([pairing.carrier, *pairing.warheads]) for pairing in best)

@@ -38,6 +38,16 @@ class Attack:
     warhead: str
 
 
+@dataclass(frozen=True)
+class Strike:
+    """An attack that reached the dial."""
+
+    attack: Attack
+    spin: str
+    # In millions. None if the whole world was lost.
+    killed: int | None
+
+
 @dataclass
 class WarState:
     player: str
@@ -53,7 +63,7 @@ class WarState:
     salvo: list[Pairing] = field(default_factory=list)
     # The attack that is announced and not yet intercepted or spun for.
     incoming: Attack | None = None
-    last_spin: str | None = None
+    last_strike: Strike | None = None
 
     @property
     def living(self) -> list[str]:

@@ -1,12 +1,14 @@
 """What a player of Nuclear War can see."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 from service.engine import DECK, Dealer
 from service.games.nuclear_war.cards import (
     ANTI_MISSILES,
     CARDS,
     CARRIERS,
+    DIAL,
     PLAYABLE,
     PROPAGANDA,
     SECRETS,
@@ -15,8 +17,10 @@ from service.games.nuclear_war.cards import (
     labels,
 )
 from service.games.nuclear_war.mat import Mat
+from service.games.nuclear_war.pairings import deadliest_loads, fits, possible_loads
+from service.games.nuclear_war.plan import Pad
 from service.games.nuclear_war.population import PEOPLE
-from service.games.nuclear_war.state import Attack, Pairing, WarState
+from service.games.nuclear_war.state import Attack, Pairing, Strike, WarState
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,23 @@ class Face:
     label: str
     kind: str
     effect: str
+
+
+@dataclass(frozen=True)
+class Sector:
+    spin: str
+    mark: str
+    percent: int
+
+
+@dataclass(frozen=True)
+class Launcher:
+    """A carrier that a fallen player can load."""
+
+    carrier: str
+    loads: list[list[str]]
+    # Its share of the deadliest retaliation, which may be nothing.
+    deadliest: list[str]
 
 
 @dataclass(frozen=True)
@@ -50,6 +71,10 @@ class Own:
     # The names of the Secrets that wait in the hand during the opening.
     secrets: list[str]
     queue: list[str]
+    # The warheads that will have a carrier if they are placed next, and nothing goes wrong.
+    fitting: list[str]
+    # Empty until the country has fallen.
+    launchers: list[Launcher]
 
 
 @dataclass(frozen=True)
@@ -63,10 +88,11 @@ class WarView:
     # Who is retaliating, and what they have yet to fire.
     retaliator: str | None
     salvo: list[Pairing]
-    last_spin: str | None
+    last_strike: Strike | None
     # None for a spectator.
     own: Own | None
     faces: dict[str, Face]
+    dial: list[Sector]
 
 
 def _face(card: str) -> Face:
@@ -84,6 +110,7 @@ def _face(card: str) -> Face:
 
 
 _FACES = {card: _face(card) for card in PLAYABLE}
+_SECTORS = [Sector(spin.label, spin.mark, spin.percent) for spin in DIAL]
 
 
 def build_view(state: WarState, dealer: Dealer, seat: str | None) -> WarView:
@@ -96,9 +123,10 @@ def build_view(state: WarState, dealer: Dealer, seat: str | None) -> WarView:
         incoming=state.incoming,
         retaliator=state.fallen[0].seat if state.fallen else None,
         salvo=salvo,
-        last_spin=state.last_spin,
-        own=_own(dealer, seat) if seat else None,
+        last_strike=state.last_strike,
+        own=_own(state, dealer, seat) if seat else None,
         faces=_FACES,
+        dial=_SECTORS,
     )
 
 
@@ -115,12 +143,20 @@ def _country(state: WarState, mat: Mat) -> CountryView:
     )
 
 
-def _own(dealer: Dealer, seat: str) -> Own:
-    mat = Mat(dealer, seat)
+def _own(state: WarState, dealer: Dealer, seat: str) -> Own:
+    mat, country = Mat(dealer, seat), state.countries[seat]
+    pad = reduce(Pad.after, mat.queue, Pad(mat.carrier, country.dropped))
     return Own(
         seat=seat,
         population=dealer.balance(seat, PEOPLE),
         hand=dealer.cards(seat, PLAYABLE),
         secrets=[label(card) for card in dealer.cards(seat, SECRETS)],
         queue=mat.queue,
+        fitting=[warhead for warhead in WARHEADS if fits(*pad, warhead)],
+        launchers=_launchers(mat.arsenal, country.dropped) if country.out else [],
     )
+
+
+def _launchers(cards: list[str], dropped: int) -> list[Launcher]:
+    choices = zip(deadliest_loads(cards, dropped), possible_loads(cards, dropped), strict=True)
+    return [Launcher(best.carrier, loads, best.warheads) for best, loads in choices if loads]
