@@ -1,16 +1,11 @@
 """Each position comes from a sentence of Hold'em's rule book, or from a ruling on it."""
 
-from functools import partial
-
 import pytest
 
 from service.engine import DECK, Dice
 from service.engine.match import Match
-from service.games.holdem import game
 from service.games.holdem.cards import CARDS, DISCARDS
-from service.games.holdem.discards import take_discards
 from service.games.holdem.game import Holdem
-from service.games.holdem.showdown import show_down
 from tests.support.bunkers import FOUR, at_the_showdown, in_turn, position, role_of
 from tests.support.positions import heard, play, refusal
 
@@ -135,7 +130,6 @@ def test_a_communist_must_discard_a_second_joker_and_it_looks_ordinary():
     match = position(roles="joker QS JS QH", hands="joker AH / 7H 2C / 8D 3C / 9S 4D", deck="5C")
     assert "must discard the second joker" in refusal(match, "north", "keep")
     assert "must discard the second joker" in refusal(match, "north", "discard AH Ohio")
-    assert match.questions[0].ask.default.startswith("discard joker")
     play(match, "north", "discard joker Iowa")
     assert heard(match, "east") == "north discards a card, and Iowa goes dark."
 
@@ -152,7 +146,7 @@ def test_a_second_joker_drawn_between_two_discards_is_the_second_to_go(monkeypat
 def test_a_second_joker_with_no_discard_left_is_folded_and_never_shown():
     hands = "joker AH / 7H 2C / 8D 3C / 9S 4D"
     match = position("showdown", roles="joker QS JS QH", hands=hands)
-    assert (match.awaited(), match.questions[0].ask.default) == (["north"], "fold")
+    assert match.awaited() == ["north"]
     assert "must fold" in refusal(match, "north", "reveal")
     in_turn(match, *["fold"] * 4)
     assert "discarded unseen" in refusal(match, "north", "show")
@@ -212,11 +206,21 @@ def test_a_folded_hand_may_be_shown_after_the_actions_and_nobody_waits_for_it():
     assert [question.ask.seat for question in match.questions] == ["east"]
 
 
-def test_discards_and_reveals_can_be_asked_of_all_seats_at_once(monkeypatch):
-    monkeypatch.setitem(game._PHASES, "discards", partial(take_discards, together=True))
-    monkeypatch.setitem(game._PHASES, "showdown", partial(show_down, together=True))
-    match = position()
+def test_a_simultaneous_table_asks_all_seats_for_discards_and_then_for_reveals():
+    match = position(simultaneous="on")
+    assert match.awaited() == list(FOUR)
     play(match, "west", "discard 9S Iowa")
     assert "not on the big board" in refusal(match, "north", "discard AS Iowa")
-    in_turn(match, *["keep"] * 4)
+    in_turn(match, *["keep"] * 3)
+    assert (match.awaited(), match.view(None).board) == (["west"], [])
+    play(match, "west", "keep")
     assert [question.ask.name for question in match.questions] == ["reveal"] * 4
+    play(match, "south", "reveal")
+    in_turn(match, *["fold"] * 3)
+    assert (match.awaited(), match.questions[0].ask.name) == (["south"], "act")
+
+
+def test_the_last_state_ends_a_simultaneous_round_for_those_yet_to_discard():
+    match = position(simultaneous="on", surviving=["Iowa"])
+    play(match, "south", "discard 3C Iowa")
+    assert {question.ask.name for question in match.questions} == {"narrate"}

@@ -21,6 +21,7 @@ def position(
     winners="",
     homes=HOMES,
     surviving=STATES,
+    **options,
 ):
     """With `deck`, only those cards can be drawn. There is a seat for each role."""
     seats = SEATS[: len(roles.split())]
@@ -40,7 +41,7 @@ def position(
         where = dict(zip(seats, homes, strict=False))
         return HoldemState(phase, seats[-1], homes=where, surviving=list(surviving), round=current)
 
-    return arranged(Holdem(), arrange, seats)
+    return arranged(Holdem(), arrange, seats, **options)
 
 
 def to_act(winners="north", board="KH QD JC 5S 10H", **rest):

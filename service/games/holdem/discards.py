@@ -5,6 +5,7 @@ from functools import partial
 
 from service.engine import EVERYONE, Ask, Command, Dealer, Move, Play, counted, listing
 from service.games.holdem.asking import poll
+from service.games.holdem.burial import BURY, bury, bury_command
 from service.games.holdem.cards import CARD_NAMES, DISCARDS, JOKER
 from service.games.holdem.dealing import draw, hand, holds_joker, left_of_button
 from service.games.holdem.endings import lose_states
@@ -21,7 +22,7 @@ _KEEP = (
 )
 
 
-def take_discards(state: HoldemState, dealer: Dealer, *, together: bool = False) -> Play[None]:
+def take_discards(state: HoldemState, dealer: Dealer) -> Play[None]:
     def pending() -> list[str]:
         seats = [] if state.ending else left_of_button(state, dealer)
         return [seat for seat in seats if seat not in state.round.stood]
@@ -30,7 +31,7 @@ def take_discards(state: HoldemState, dealer: Dealer, *, together: bool = False)
         pending,
         partial(_ask_to_discard, state, dealer),
         partial(_resolve, state, dealer),
-        together=together,
+        together=dealer.options["simultaneous"],
         offers=partial(_offers_to_show, state),
     )
     state.face_down = {}
@@ -40,8 +41,11 @@ def take_discards(state: HoldemState, dealer: Dealer, *, together: bool = False)
 def _ask_to_discard(state: HoldemState, dealer: Dealer, seat: str) -> Ask:
     default = "keep"
     if holds_joker(dealer, seat):
-        prompt = f"{_MUST_DISCARD} It looks like any other discard, unless you miss the deadline."
-        default = f"discard {JOKER} {_far_from_home(state, seat)[0]}"
+        prompt = (
+            f"{_MUST_DISCARD} It looks like any other discard. "
+            "If you miss the deadline it is changed unseen, and you seem to keep your cards."
+        )
+        default = BURY
     elif seat in state.round.discards:
         prompt = "You may discard once more, at the cost of another state, or keep what you hold."
     else:
@@ -88,8 +92,9 @@ def _commands(state: HoldemState, dealer: Dealer, seat: str) -> Iterator[Command
         "Play the cards that you hold.",
         aliases=_KEEP,
         barred=_MUST_DISCARD if JOKER in held else None,
-        public=True,
     )
+    if JOKER in held:
+        yield bury_command(f"discards it for {_far_from_home(state, seat)[0]}", final=left == 1)
 
 
 def _resolve(state: HoldemState, dealer: Dealer, move: Move) -> None:
@@ -100,15 +105,26 @@ def _resolve(state: HoldemState, dealer: Dealer, move: Move) -> None:
     elif move.verb == "hide":
         del state.face_down[seat]
     elif move.verb == "keep":
-        state.round.stood.append(seat)
-        more = "no more" if seat in state.round.discards else "nothing"
-        dealer.tell(f"{seat} discards {more}.", to=EVERYONE)
+        _keep(state, dealer, seat)
+    elif move.verb == BURY and move.defaulted:
+        bury(dealer, seat)
+        _keep(state, dealer, seat)
+    elif move.verb == BURY:
+        name = _far_from_home(state, seat)[0]
+        _discard(state, dealer, seat, JOKER, name)
+        lose_states(state, dealer, [name])
     else:
         cards_in_order = sorted(move["cards"], key=lambda card: card != JOKER)
         for card, name in zip(cards_in_order, move["states"], strict=True):
             _discard(state, dealer, seat, card, name)
         relay(dealer, move, "narration")
         lose_states(state, dealer, move["states"])
+
+
+def _keep(state: HoldemState, dealer: Dealer, seat: str) -> None:
+    state.round.stood.append(seat)
+    more = "no more" if seat in state.round.discards else "nothing"
+    dealer.tell(f"{seat} discards {more}.", to=EVERYONE)
 
 
 def _discard(state: HoldemState, dealer: Dealer, seat: str, card: str, name: str) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from types import MappingProxyType
 
-from service.engine import BANK, DECK, EVERYONE, Ask, Dealer, Dice, Game, Play, Routine
+from service.engine import BANK, DECK, EVERYONE, Ask, Dealer, Dice, Game, Option, Play, Routine
+from service.engine.game import switch
 from service.games.holdem import bot
 from service.games.holdem.actions import take_actions
 from service.games.holdem.cards import COPIES
@@ -30,11 +31,14 @@ class Holdem(Game[HoldemState, HoldemView]):
     title = "Nuclear Annihilation Hold'em"
     min_players = 4
     max_players = 6
+    options = (
+        Option("simultaneous", "Ask all seats at once to discard, and to reveal.", switch, False),
+    )
     verbs = (
         *("home", "introduce", "admit", "exclude", "stay"),
         *("discard", "keep", "stand pat", "reveal", "fold", "muck", "show", "hide"),
         *("nuke", "intel", "swap", "check", "background check", "persuade", "propose", "pass"),
-        *("vote", "narrate"),
+        *("vote", "narrate", "bury joker"),
     )
     routines = MappingProxyType({"reveal": Routine(always="reveal", never="fold")})
     state_type = HoldemState

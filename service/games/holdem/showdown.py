@@ -4,6 +4,7 @@ from functools import partial
 
 from service.engine import DECK, EVERYONE, Ask, Command, Dealer, Move, Play, listing
 from service.games.holdem.asking import poll
+from service.games.holdem.burial import BURY, bury, bury_command
 from service.games.holdem.cards import BOARD, CARDS, DISCARDS, JOKER
 from service.games.holdem.dealing import hand, holds_joker, left_of_button
 from service.games.holdem.ranking import category, place
@@ -16,7 +17,7 @@ _NO_BETS = Command(
 )
 
 
-def show_down(state: HoldemState, dealer: Dealer, *, together: bool = False) -> Play[None]:
+def show_down(state: HoldemState, dealer: Dealer) -> Play[None]:
     def pending() -> list[str]:
         decided = [*state.round.revealed, *state.round.folded]
         return [seat for seat in left_of_button(state, dealer) if seat not in decided]
@@ -26,7 +27,7 @@ def show_down(state: HoldemState, dealer: Dealer, *, together: bool = False) -> 
         pending,
         partial(_ask_to_reveal, state, dealer),
         partial(_resolve, state, dealer),
-        together=together,
+        together=dealer.options["simultaneous"],
     )
     _name_winners(state, dealer)
     state.phase = "actions"
@@ -51,24 +52,27 @@ def _ask_to_reveal(state: HoldemState, dealer: Dealer, seat: str) -> Ask:
         "Show your hand. The best one shown wins an action.",
         aliases=("reveal hand", "reveal my hand", "show", "show hand", "show my hand"),
         barred=barred,
-        public=True,
     )
     fold = Command(
         "fold",
         "Concede the round, and keep your cards hidden.",
         aliases=("fold hand", "fold my hand", "muck"),
-        public=True,
     )
     if barred:
-        prompt = f"{barred} It looks like any other fold, unless you miss the deadline."
-    else:
-        prompt = f"You have {category([*hand(dealer, seat), *state.round.board])}. Reveal or fold?"
-    return Ask(seat, "reveal", prompt, [reveal, fold, _NO_BETS], "fold" if barred else "reveal")
+        prompt = (
+            f"{barred} It looks like any other fold. "
+            "If you miss the deadline it is changed unseen for a poor card, and you reveal."
+        )
+        return Ask(seat, "reveal", prompt, [reveal, fold, bury_command("folds"), _NO_BETS], BURY)
+    prompt = f"You have {category([*hand(dealer, seat), *state.round.board])}. Reveal or fold?"
+    return Ask(seat, "reveal", prompt, [reveal, fold, _NO_BETS], "reveal")
 
 
 def _resolve(state: HoldemState, dealer: Dealer, move: Move) -> None:
     seat = move.seat
-    if move.verb == "fold":
+    if move.verb == BURY and move.defaulted:
+        bury(dealer, seat, state.round.board)
+    elif move.verb != "reveal":
         state.round.folded.append(seat)
         dealer.tell(f"{seat} folds.", to=EVERYONE)
         return
