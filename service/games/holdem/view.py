@@ -40,7 +40,8 @@ class HoldemView:
     round: int
     year: int | None
     button: str
-    # The states that survive, with their postal codes.
+    # All fifty states by postal code, and those that survive with their codes.
+    states: dict[str, str]
     surviving: dict[str, str]
     lost: list[str]
     not_admitted: list[str]
@@ -67,6 +68,7 @@ def build_view(state: HoldemState, dealer: Dealer, seat: str | None) -> HoldemVi
         round=current.number,
         year=state.year,
         button=state.button,
+        states={code: name for name, code in POSTAL_CODES.items()},
         surviving=surviving,
         lost=[name for name in STATES if name not in surviving],
         not_admitted=list(state.not_admitted),
