@@ -5,8 +5,7 @@ import json
 import pytest
 
 from service.engine import Dice
-from service.games.cold_war.rules import ColdWar
-from tests.support.cold_war import arrangement, board, own, side
+from tests.support.cold_war import board, own, seat_at, side
 from tests.support.room import run
 
 HAND = "victory-monument united-nations overtime"
@@ -15,9 +14,7 @@ HAND = "victory-monument united-nations overtime"
 @pytest.fixture
 def sit(room, monkeypatch):
     def start(north=None, east=None, **facts):
-        arrange = arrangement(north or side(HAND), east, **facts)
-        monkeypatch.setattr(ColdWar, "setup", lambda game, dealer: arrange(dealer))
-        room.start("cold-war", ["north", "east"])
+        seat_at(room, monkeypatch, north or side(HAND), east, **facts)
 
     return start
 
@@ -94,6 +91,21 @@ def test_completing_a_peace_card_can_be_undone(room, sit):
     sit()
     room.reply("north", "start un with 2\ncomplete un\nscrap un\nend")
     assert played(room) == []
+
+
+@pytest.mark.parametrize("war", [False, True])
+@pytest.mark.parametrize(
+    "projects", ["summit:2", "victory-monument:2", "summit:2 victory-monument:2"]
+)
+def test_complete_is_listed_once_with_every_ready_project(room, sit, projects, war):
+    sit(side(HAND, projects), side(board="bomber-wing:2:up"), war=war)
+    letter = room.latest("north")
+    assert letter.text.count("complete PROJECT") == letter.html.count("complete PROJECT") == 1
+    assert room.reply("north", "help").text.count('Type "complete PROJECT"') == 1
+    assert room.browser.get(room.link("north")).text.count('data-verb="complete"') == 1
+    examples = room.look("north")["asks"][0]["examples"]
+    offered = [move for move in examples if move.startswith("complete")]
+    assert offered == [f"complete {number}" for number in board(room.match, "north")]
 
 
 def test_talk_is_sent_even_if_the_turn_is_refused(room, sit):

@@ -47,6 +47,13 @@ def position(north=None, east=None, **facts):
     return arranged(ColdWar(), arrangement(north, east, **facts))
 
 
+def seat_at(room, monkeypatch, north=None, east=None, **facts):
+    """Start the room's table in this position."""
+    arrange = arrangement(north, east, **facts)
+    monkeypatch.setattr(ColdWar, "setup", lambda game, dealer: arrange(dealer))
+    room.start("cold-war", ["north", "east"])
+
+
 def plays(match, seat, *moves):
     for move in moves:
         play(match, seat, move)

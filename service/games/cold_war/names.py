@@ -117,6 +117,16 @@ def project_slot(side: Side, *, lead: str = "", optional: bool = False) -> Choic
     return Choice("project", numbers, names, missing, lead=lead, optional=optional)
 
 
+class _Unlisted(Choice):
+    def every(self) -> Sequence[str]:
+        return []
+
+
+def unlisted(slot: Choice) -> Choice:
+    """The slot reads as before but yields no example, so no mail or page offers its command."""
+    return _Unlisted(slot.name, slot.options, slot.vocabulary, slot.missing)
+
+
 def target_slot(owner: Side, targets: Sequence[str], missing: str, *, lead: str = "") -> Choice:
     """The opponent's projects go by number, and by name where they have been seen."""
     known = tuple(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 from service.engine import Choice, Command, Vocabulary, counted
 from service.games.cold_war.board import HAND_LIMIT, NUMBERS, Side
@@ -14,6 +13,7 @@ from service.games.cold_war.names import (
     cards_slot,
     project_slot,
     target_slot,
+    unlisted,
 )
 
 # Completing one of these shows its owner something, so it can never be taken back.
@@ -95,14 +95,14 @@ def _why_not_complete(side: Side, number: str) -> str | None:
     return None
 
 
-def _complete(side: Side, purpose: str, *, revealing: bool) -> Command:
+def _complete(side: Side, *, revealing: bool) -> Command:
     def check(project: str) -> str | None:
         mine = (side.project(project).card.effect in _REVEALING) == revealing
         return _why_not_complete(side, project) or (None if mine else "The other command takes it.")
 
     return Command(
         "complete",
-        purpose,
+        "Turn a project up, and pay its cost.",
         [project_slot(side)],
         aliases=("finish", "flip"),
         check=check,
@@ -113,12 +113,12 @@ def _complete(side: Side, purpose: str, *, revealing: bool) -> Command:
 
 
 def _why_not_use(side: Side, effect: Effect, number: str | None) -> str | None:
-    """A covert card need not be named, if only one is ready."""
+    """A counter need never be named, since a standing order can't say which to use."""
     kind = "Sabotage" if effect is Effect.SABOTAGE else "Counter Intelligence"
     ready = [str(project.number) for project in side.ready(effect)]
     if not ready:
         return f"You have no {kind} with enough workers on it."
-    if number is None and len(ready) > 1:
+    if number is None and len(ready) > 1 and effect is Effect.SABOTAGE:
         return f'You have more than one {kind} ready. Add "using {ready[0]}" to say which.'
     if number is not None and number not in ready:
         return f"{side.project(number).label} is no {kind} with enough workers on it."
@@ -142,11 +142,15 @@ def _sabotage(side: Side) -> Command:
 
 
 def completions(side: Side) -> list[Command]:
-    """`complete` comes twice, since the card decides whether it is revocable."""
-    build = partial(_complete, side)
+    """`complete` comes twice, since the card decides whether it is revocable.
+
+    Players are shown it once: the first has the examples of both, and the second is only read.
+    """
+    numbers = [str(project.number) for project in side.projects]
+    ready = [f"complete {number}" for number in numbers if not _why_not_complete(side, number)]
     return [
-        build("Turn a Peace, Nuclear or Production card up.", revealing=False),
-        build("Turn a Victory or Covert card up.", revealing=True),
+        replace(_complete(side, revealing=False), examples=ready),
+        replace(_complete(side, revealing=True), help="", slots=[unlisted(project_slot(side))]),
         _sabotage(side),
     ]
 

@@ -44,7 +44,9 @@ def complete(side: Side, move: Move) -> Play[None]:
 
 
 def _used(side: Side, move: Move, effect: Effect) -> Project:
-    return side.project(move["project"]) if move["project"] else side.ready(effect)[0]
+    if move["project"]:
+        return side.project(move["project"])
+    return min(side.ready(effect), key=lambda project: project.workers)
 
 
 def _announce(side: Side, project: Project, outcome: str) -> None:
