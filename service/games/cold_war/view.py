@@ -48,6 +48,8 @@ class SideView:
     missiles: int
     new_workers: int
     hand_size: int
+    # Cards over the hand limit.
+    excess: int
     deck_size: int
     discards: dict[str, int]
     point_cards: int
@@ -99,6 +101,7 @@ def _side(side: Side, viewer: str | None) -> SideView:
         missiles=side.missiles,
         new_workers=side.new_workers,
         hand_size=len(hand),
+        excess=side.excess,
         deck_size=dealer.count(side.draw_pile, side.deck),
         discards=dict(Counter(dealer.cards(side.discard_pile, side.deck))),
         point_cards=len(points),
