@@ -17,6 +17,9 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed
+	$(BIN)/python -m benchmarks.bots
+	$(BIN)/python -m benchmarks.cold_war_endings
+	$(BIN)/python -m benchmarks.waiting
 	$(BIN)/python -m benchmarks.best
 
 # The readable games that the tests hold each rule book to.

@@ -43,7 +43,7 @@ def parse_addresses(text: str) -> list[tuple[str, str]]:
 
 
 def _label(between: str) -> str:
-    """What stands before an address, less the separators. Outlook writes "Family, Given" unquoted."""
+    """The name before an address. It may hold a comma: Outlook leaves those unquoted."""
     return re.sub(r"^(?:and|&)(?: |$)", "", " ".join(between.split()).strip(" ,;.\"'")).strip(
         " \"'"
     )

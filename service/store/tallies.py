@@ -1,5 +1,6 @@
 """Count uses of capped things, alike for every process of the site."""
 
+import hashlib
 from datetime import timedelta
 
 from sqlmodel import Session, col, delete, func, select
@@ -9,8 +10,13 @@ from service.clock import Rate
 from service.store.models import Tally
 
 
+def _digest(name: str) -> str:
+    # Names hold addresses, which must not outlive a deleted account.
+    return hashlib.sha256(name.encode(errors="replace")).hexdigest()
+
+
 def used(session: Session, name: str) -> int:
-    current = (Tally.name == name, Tally.expires > clock.now())
+    current = (Tally.name == _digest(name), Tally.expires > clock.now())
     return session.exec(select(func.count()).where(*current)).one()
 
 
@@ -19,7 +25,7 @@ def record(session: Session, name: str, lasting: timedelta) -> None:
     # Rows that another transaction is deleting are skipped, so that two can never deadlock.
     spent = select(Tally.id).where(Tally.expires <= now).limit(10).with_for_update(skip_locked=True)
     session.exec(delete(Tally).where(col(Tally.id).in_(spent)))
-    session.add(Tally(name=name, expires=now + lasting))
+    session.add(Tally(name=_digest(name), expires=now + lasting))
 
 
 def spend(session: Session, caps: dict[str, Rate]) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
@@ -89,7 +90,7 @@ def organiser_page(table_id: str) -> ResponseReturnValue:
             abort(404, "You have organised no such table.")
         own = [seat for seat in seats_at(session, table).values() if seat.player_id == me.id]
         if own and table.status not in ("lobby", "cancelled"):
-            return redirect(seat_link(site, session, own[0]), 303)
+            return redirect(urlsplit(seat_link(site, session, own[0])).path, 303)
         shown = lobby_context(session, table) | {"join_link": join_link(site, session, table.id)}
     if request.method == "GET":
         return page("web/organiser.html", **shown)

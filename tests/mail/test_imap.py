@@ -54,7 +54,7 @@ def test_a_whole_game_is_played_through_the_mailbox(mailbox):
         )
         played = 0
         while (mail := eventually(lambda: mails[played:], "a mail")[0]).kind == "turn":  # noqa: B023
-            mailbox.put(mail.answer(re.search(r'If it passes, "(.+)" is', mail.text)[1]))
+            mailbox.put(mail.answer(re.search(r'If you miss it, "(.+)" is', mail.text)[1]))
             played += 1
         export = service.turnpost("export", table)
     assert export.count('"via": "mail"') == played > 0

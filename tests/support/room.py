@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from urllib.parse import urlsplit
 
 from click.testing import CliRunner
@@ -144,3 +145,12 @@ class Room:
         return [
             (e["actor"], e["via"], e["move"]) for e in entries if e["via"] not in ("host", "desk")
         ]
+
+    def submit(self, path, form_page=None, **fields):
+        """Post a form as a browser would, with the CSRF token of the page that it is on."""
+        token = re.search(r'name="csrf" value="(.+?)"', self.browser.get(form_page or path).text)[1]
+        return self.browser.post(path, data={"csrf": token, **fields}, follow_redirects=True)
+
+    def sign_in(self, name):
+        self.submit("/signin", email=f"{name}@example.org")
+        return self.submit(self.latest(name).link_to("signin"))

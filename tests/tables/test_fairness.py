@@ -30,7 +30,7 @@ def test_one_reminder_goes_out_and_names_the_default(any_room, time):
     (reminder,) = reminders(room)
     assert reminder.to == f"{room.mover}@example.org"
     assert (
-        f'(12 hours left). If it passes, "{room.match.questions[0].ask.default}"' in reminder.text
+        f'(12 hours left). If you miss it, "{room.match.questions[0].ask.default}"' in reminder.text
     )
     assert room.reply(reminder, reminder.example).kind == "update"
 

@@ -37,7 +37,7 @@ def answer_reminders(room, mails):
     for mail in (mail for mail in mails if mail.kind == "reminder"):
         if mail.to != "south@example.org" or between("01-01", "02-01"):
             room.deliver(
-                mail.answer(re.search(r'If it passes, "(.+)" is', mail.text)[1]), mail.reply_to
+                mail.answer(re.search(r'If you miss it, "(.+)" is', mail.text)[1]), mail.reply_to
             )
 
 

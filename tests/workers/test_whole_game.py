@@ -51,7 +51,7 @@ def test_a_whole_game_by_mail(service, tmp_path):
     while eventually(lambda: turns() or len(results()) == 3, "a turn or the end") is not True:
         (turn,) = turns()
         answered.append(turn)
-        move = re.search(r'If it passes, "(.+)" is', turn.text)[1]
+        move = re.search(r'If you miss it, "(.+)" is', turn.text)[1]
         assert f'Done: "{move}"' in service.reply(turn, f"Hello,\n\nI {move}.").text
 
     assert service.fetch(mails[0].link)["status"] == "finished"

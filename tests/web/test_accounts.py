@@ -1,0 +1,128 @@
+from datetime import timedelta
+
+import pytest
+
+from service.store.models import Player
+from service.web.app import create_app
+from tests.support.room import run
+
+
+def setting(room, what, value=""):
+    return room.submit("/me/settings", do=what, value=value)
+
+
+def test_a_mailed_link_signs_in_once_and_only_by_its_button(room, turn):
+    assert room.browser.get("/me").location == "/signin"
+    room.submit("/signin", email=" North@Example.org ")
+    link = room.latest("north").link_to("signin")
+    room.browser.get(link)
+    assert room.browser.get("/me").status_code == 302
+    assert room.table in room.submit(link).text
+    assert "new link" in room.browser.get(link).text
+
+
+def test_a_sign_in_link_expires(room, time):
+    room.submit("/signin", email="north@example.org")
+    time.tick(timedelta(minutes=61))
+    assert room.browser.get(room.latest("north").link_to("signin")).status_code == 404
+
+
+def test_sign_in_mail_is_capped_and_never_goes_to_a_stranger_on_a_closed_site(room, turn):
+    room.configure(TURNPOST_ORGANISERS="nobody")
+    known, unknown = (
+        room.submit("/signin", email=f"{name}@example.org") for name in ("north", "other")
+    )
+    assert known.text.replace("north", "other") == unknown.text
+    assert room.mails_to("other") == []
+    codes = [room.submit("/signin", email="north@example.org").status_code for _ in range(5)]
+    assert codes == [200] * 4 + [422]
+
+
+def test_behind_a_proxy_visitors_are_told_apart_and_the_cookie_is_secure(room):
+    room.configure(TURNPOST_PROXIES="1", TURNPOST_BASE_URL="https://localhost")
+    room.browser = create_app(room.site).test_client()
+    assert "Secure" in room.browser.get("/signin").headers["Set-Cookie"]
+
+    def ask(visitor, number):
+        room.browser.environ_base["HTTP_X_FORWARDED_FOR"] = f"203.0.113.{number}, {visitor}"
+        return room.submit("/signin", email=f"n{number}@example.org").status_code
+
+    assert [ask("192.0.2.1", number) for number in range(21)] == [200] * 20 + [422]
+    assert ask("192.0.2.2", 0) == 200
+
+
+def test_a_seats_link_does_not_open_the_account(room, turn):
+    room.browser.get(room.link("north"))
+    assert room.browser.get("/me/settings").status_code == 302
+
+
+@pytest.mark.parametrize("path", ["/me/settings", "/me/delete", "/new/mad", "/signin", "/signout"])
+def test_a_form_from_another_site_is_refused(room, path):
+    room.sign_in("north")
+    assert room.browser.post(path, data={"do": "replace", "csrf": "x"}).status_code == 400
+
+
+def test_my_tables_puts_those_that_wait_on_me_first(room):
+    waiting = room.start(names=["north"], bots=1)
+    idle = room.start(names=["north", "east"])
+    if room.mover == "north":
+        room.move("north")
+    over = room.start(names=["north"], bots=1)
+    room.post("north", "resign")
+    page = room.sign_in("north").text
+    assert page.index(waiting) < page.index("In play") < page.index(idle) < page.index(over)
+
+
+def test_settings_reach_every_table(room, time):
+    room.start(names=["north"], bots=1)
+    room.sign_in("north")
+    assert "is not a time zone" in setting(room, "zone", "Atlantis").text
+    for what, value in (("zone", "tokyo"), ("notify", "digest"), ("away", "5 days")):
+        assert "Done, at all your tables" in setting(room, what, value).text
+    seen = room.look("north")
+    assert (seen["zone"], seen["asks"][0]["due"]) == ("Asia/Tokyo", "2027-01-08T12:00:00Z")
+    assert '"digest"' in room.post("north", "status").json["answer"]
+    setting(room, "back")
+    assert room.look("north")["asks"][0]["due"] == "2027-01-03T12:00:00Z"
+
+
+def test_an_address_is_added_only_from_its_own_mailbox_and_can_take_the_mail(room, turn):
+    room.sign_in("north")
+    setting(room, "add", "work@example.org")
+    assert "not one of your" in setting(room, "use", "work@example.org").text
+    room.submit(room.latest("work").link_to("signin"))
+    setting(room, "use", "work@example.org")
+    assert "Choose another" in setting(room, "remove", "work@example.org").text
+    room.post("east", "say hello")
+    assert "east says" in room.latest("work").text
+
+    setting(room, "add", "east@example.org")
+    assert "account of its own" in room.submit(room.latest("east").link_to("signin")).text
+
+
+def test_replacing_links_kills_the_old_ones_and_other_sign_ins(room, turn):
+    old = room.latest("north")
+    room.sign_in("north")
+    elsewhere, room.browser = room.browser, create_app(room.site).test_client()
+    room.sign_in("north")
+    setting(room, "replace")
+    dead = room.browser.get(old.link_to("s"))
+    assert (dead.status_code, "Mail me a link" in dead.text) == (404, True)
+    assert room.browser.get(room.latest("north").link_to("s")).status_code == 200
+    assert (elsewhere.get("/me").status_code, room.browser.get("/me").status_code) == (302, 200)
+
+
+def test_a_deleted_account_leaves_no_address_and_its_games_still_verify(any_room):
+    room = any_room
+    room.start(options={"hand": "2"})
+    room.reply("north", "say goodbye")
+    room.sign_in("north")
+    assert room.submit("/me/delete", "/me/settings", value="wrong").status_code == 422
+    assert "deleted" in room.submit("/me/delete", "/me/settings", value="north@example.org").text
+    mails = len(room.mails_to("north"))
+    room.play_to_the_end()
+    assert len(room.mails_to("north")) == mails
+    assert "every move" in run("verify", "-", input=run("export", room.table).stdout).stdout
+    with room.site.database.reading() as session:
+        tables = Player.metadata.sorted_tables
+        assert "north@" not in str([session.connection().execute(t.select()).all() for t in tables])
