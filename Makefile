@@ -18,8 +18,8 @@ lint: .venv/installed-dev
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks.bots
-	$(BIN)/python -m benchmarks.cold_war_endings
-	$(BIN)/python -m benchmarks.waiting
+	$(BIN)/python -m benchmarks.cold_war_endings 500
+	$(BIN)/python -m benchmarks.waiting 100
 	$(BIN)/python -m benchmarks.best
 
 # The readable games that the tests hold each rule book to.
