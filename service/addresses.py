@@ -35,7 +35,9 @@ def parse_addresses(text: str) -> list[tuple[str, str]]:
         label = _label(text[start : match.start()])
         if label and not match["bracketed"]:
             raise ValueError(f"{label[:60]!r} is not a mail address")
-        found.setdefault(parse_address((match["bracketed"] or match["bare"]).rstrip(".")), label)
+        found.setdefault(
+            parse_address((match["bracketed"] or match["bare"] or "").rstrip(".")), label
+        )
         start = match.end()
     if rest := _label(text[start:]):
         raise ValueError(f"{rest[:60]!r} is not a mail address")

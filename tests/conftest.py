@@ -8,6 +8,7 @@ from hypothesis import settings
 from service.store.database import Database
 from service.store.schema import migrate
 from tests.support import servers
+from tests.support.processes import is_a_setting
 from tests.support.room import Room
 from workers.certificate import self_signed
 
@@ -18,7 +19,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _no_settings_from_outside(monkeypatch, tmp_path):
     for name in list(os.environ):
-        if name.startswith("TURNPOST_") or name in ("DATABASE_URL", "REDIS_URL", "PORT"):
+        if is_a_setting(name):
             monkeypatch.delenv(name)
     monkeypatch.setenv("TURNPOST_DATA_DIR", str(tmp_path))
 
@@ -39,14 +40,14 @@ def _empty_sqlite(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def _postgres():
+def postgres():
     with servers.postgres() as server:
         yield server
 
 
 @pytest.fixture
-def postgres_url(_postgres):
-    return _postgres.new_database()
+def postgres_url(postgres):
+    return postgres.new_database()
 
 
 @pytest.fixture

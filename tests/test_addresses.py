@@ -26,9 +26,10 @@ def test_addresses_are_read_as_people_paste_them(pasted):
         ("n@example.org, east", "'east'"),
         ("east, n@example.org", "'east'"),
         ("n@", "'n@'"),
+        ("<>, n@example.org", "not a mail"),
         ("x" * 5001, "5,000"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_piece_that_is_no_address_is_named(pasted, culprit):
     with pytest.raises(ValueError, match=culprit):

@@ -1,6 +1,5 @@
 """What a signed-in player can change. What concerns a table goes to it through its inbox."""
 
-import secrets
 from collections.abc import Sequence
 
 from sqlmodel import Session, col, delete, or_, select, update
@@ -22,7 +21,7 @@ from service.store.models import (
     Table,
 )
 from service.tables.desk import absence, preferences
-from service.tables.submit import fingerprint, submit
+from service.tables.submit import submit_for
 from service.tables.tokens import random_name
 
 
@@ -44,17 +43,9 @@ def change(site: Site, player_id: int, typed: str) -> str:
     return text
 
 
-def _send(site: Site, seats: Sequence[Seat], text: str) -> None:
+def _send(site: Site, seats: Sequence[Seat], text: str, mailed_by: str | None = None) -> None:
     for seat in seats:
-        row = Inbox(
-            table_id=seat.table_id,
-            seat_id=seat.id,
-            fingerprint=fingerprint("account", secrets.token_hex(16)),
-            received_at=clock.now(),
-            via="link",
-            text=text,
-        )
-        submit(site, row)
+        submit_for(site, seat, text, "mail" if mailed_by else "link", mailed_by)
 
 
 def addresses_of(session: Session, player: Player) -> list[str]:
@@ -85,17 +76,8 @@ def replace_links(site: Site, player_id: int) -> Player:
         ):
             seat.nonce = random_name()
         live = [seat for seat, _ in seats_of(session, player)]
-    for seat in live:
-        row = Inbox(
-            table_id=seat.table_id,
-            seat_id=seat.id,
-            fingerprint=fingerprint("new links", seat.nonce),
-            received_at=clock.now(),
-            via="mail",
-            text="status",
-            sender=player.email,
-        )
-        submit(site, row)
+        live += [seat for seat in _in_lobbies(session, player) if seat.standing != "declined"]
+    _send(site, live, "status", mailed_by=player.email)
     return player
 
 
@@ -104,15 +86,17 @@ def delete_account(site: Site, player_id: int) -> None:
     with site.database.reading() as session:
         player = session.get_one(Player, player_id)
         live = [seat for seat, _ in seats_of(session, player)]
-        theirs = (
-            select(Seat).join(Table).where(Seat.player_id == player_id, Table.status == "lobby")
-        )
-        invited = [seat for seat in session.exec(theirs) if seat.standing != "seated"]
+        invited = [seat for seat in _in_lobbies(session, player) if seat.standing != "seated"]
     _send(site, live, "resign")
     _send(site, invited, "decline")
     with site.database.writing() as session:
         _erase(session, session.get_one(Player, player_id))
     site.bell.ring(broker.SEND)
+
+
+def _in_lobbies(session: Session, player: Player) -> Sequence[Seat]:
+    theirs = select(Seat).join(Table).where(Seat.player_id == player.id, Table.status == "lobby")
+    return session.exec(theirs).all()
 
 
 def _erase(session: Session, player: Player) -> None:

@@ -27,6 +27,7 @@ class Proof(BaseModel):
     once: str
     # Set when the address is to be added to this player's, and signs nobody in.
     add_to: int | None = None
+    nonce: str = ""
 
 
 def _serializer(settings: Settings) -> URLSafeTimedSerializer:
@@ -42,7 +43,9 @@ def mail_proof(site: Site, typed: str, visitor: str, add_to: Player | None = Non
             raise Refusal("Too many links have been asked for. Use one that came, or wait an hour.")
         if not (add_to or _has_business(site.settings, session, email)):
             return
-        proof = Proof(email=email, once=secrets.token_hex(8), add_to=add_to.id if add_to else None)
+        proof = Proof(email=email, once=secrets.token_hex(8))
+        if add_to:
+            proof.add_to, proof.nonce = add_to.id, add_to.nonce
         token = _serializer(site.settings).dumps(proof.model_dump())
         link, action = (
             f"{site.base_url(session)}/signin/{token}",
@@ -81,7 +84,9 @@ def use_proof(site: Site, token: str) -> tuple[Proof, Player] | None:
         if proof.add_to is None:
             return proof, player_for(session, proof.email)
         player, known = session.get(Player, proof.add_to), session.get(Address, proof.email)
-        if player is None or (known and known.player_id != player.id):
+        if player is None or player.nonce != proof.nonce:
+            return None
+        if known and known.player_id != player.id:
             raise Refusal("That address has an account of its own. Delete that one first.")
         session.merge(Address(email=proof.email, player_id=player.id))
         return proof, player

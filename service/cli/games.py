@@ -91,7 +91,7 @@ def check_game(game_name: str, count: int, options: tuple[tuple[str, str], ...])
             click.echo(f"FAILED {check.__name__}: {failure}")
         else:
             click.echo(f"passed {check.__name__}")
-    steady = len({under_hash_seed(game, hash_seed) for hash_seed in range(3)}) == 1
+    steady = len({under_hash_seed([game], hash_seed) for hash_seed in range(3)}) == 1
     click.echo(f"{'passed' if steady else 'FAILED'} the_hash_seed_changes_nothing")
     if failed or not steady:
         raise click.ClickException(f"{game.title} does not pass the suite.")

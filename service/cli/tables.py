@@ -20,7 +20,7 @@ from service.tables.loading import find_seat, find_table, load_match
 from service.tables.lobby import Entrant, bots, start_table
 from service.tables.pace import checked_deadline
 from service.tables.position import position, stored_dues
-from service.tables.submit import outcome_of, submit_substitute
+from service.tables.submit import outcome_of, submit_for
 
 Pairs = tuple[tuple[str, str], ...]
 
@@ -131,7 +131,7 @@ def substitute(table_id: str, name: str, address: str) -> None:
     site = open_site()
     with site.database.reading() as session:
         seat = find_seat(session, find_table(session, table_id), name)
-    row = submit_substitute(site, seat, address)
+    row = submit_for(site, seat, f"substitute {address}", "moderator")
     advance.advance(site, seat.table_id)
     outcome = outcome_of(site, row.id)
     if outcome and outcome.result != "applied":

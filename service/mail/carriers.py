@@ -13,7 +13,10 @@ from service.settings import Settings
 
 TIMEOUT = 15
 _IDLE_SECONDS = 10
-_OUR_FAULT = re.compile(r"relay(ing| access)? (is )?(denied|not)|authenticat", re.IGNORECASE)
+_OUR_FAULT = re.compile(
+    r"relay(ing| access)? (is )?(denied|not)|authenticat|sending (quota|limit)|5\.4\.5\b",
+    re.IGNORECASE,
+)
 _UNKNOWN = re.compile(r"5\.1\.[1-36]\b|unknown|no such|not exist|not found", re.IGNORECASE)
 _PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 
@@ -129,7 +132,7 @@ class Relay:
 def _verdict(code: int, reply: bytes | str, *, at_recipient: bool = False) -> Exception:
     text = " ".join((reply.decode(errors="replace") if isinstance(reply, bytes) else reply).split())
     reason = f"The relay answered {code} {text}"
-    # A relay that wants us to sign in, or will not relay for us, says nothing against this mail.
-    if code < 500 or code == 530 or (at_recipient and _OUR_FAULT.search(text)):
+    # Wanting a sign-in, refusing to relay or having had its fill says nothing against this mail.
+    if code < 500 or code == 530 or _OUR_FAULT.search(text):
         return Deferred(reason)
     return NoSuchAddress(reason) if at_recipient and _UNKNOWN.search(text) else Rejected(reason)

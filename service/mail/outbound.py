@@ -44,7 +44,9 @@ def _claim(site: Site) -> list[Outbox] | None:
             # A row that is due while "sending" belonged to a sender that died.
             row.status = "queued"
         for row in (row for row in rows if row.status == "queued"):
-            if session.get(StoppedAddress, row.recipient):
+            stopped = session.get(StoppedAddress, row.recipient)
+            # Someone who has unsubscribed must still be able to sign in.
+            if stopped and (stopped.cause, row.kind) != ("unsubscribe", "signin"):
                 row.status, row.due = "withheld", None
                 continue
             mail = consolidate(session, row)

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from textwrap import indent
 
 from service.engine import EVERYONE
@@ -33,12 +33,13 @@ def playthrough(game: AnyGame) -> Iterator[str]:
     yield f"{trial.match.result.reason} Winners: {', '.join(trial.match.result.winners)}\n"
 
 
-def under_hash_seed(game: AnyGame, hash_seed: int) -> str:
-    """The playthrough from a Python whose sets come out in another order."""
+def under_hash_seed(games: Sequence[AnyGame], hash_seed: int) -> str:
+    """The playthroughs from a Python whose sets come out in another order."""
     environment = {**os.environ, "PYTHONHASHSEED": str(hash_seed), "PYTHONUTF8": "1"}
-    command = [sys.executable, "-m", "service.suite.playthrough", game.name]
+    command = [sys.executable, "-m", "service.suite.playthrough", *(game.name for game in games)]
     return subprocess.check_output(command, env=environment, encoding="utf-8")
 
 
 if __name__ == "__main__":
-    sys.stdout.writelines(playthrough(find_game(sys.argv[1])))
+    for name in sys.argv[1:]:
+        sys.stdout.writelines(playthrough(find_game(name)))

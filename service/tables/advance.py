@@ -2,7 +2,8 @@
 
 import logging
 
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlmodel import Session, col, select, union
 
 from service import broker, clock
@@ -33,7 +34,7 @@ def advance(site: Site, table_id: str) -> None:
         for _ in range(_FAIR_SHARE):
             if not _sit(site, table_id):
                 return
-    except SQLAlchemyError:
+    except (DBAPIError, PoolTimeout):
         # The database's trouble is not the table's. The sweep will come back.
         raise
     except Exception as error:
@@ -124,7 +125,13 @@ def sweep(site: Site) -> None:
     with site.database.reading() as session:
         table_ids = tables_with_work(session)
     for table_id in table_ids:
-        advance(site, table_id)
+        try:
+            advance(site, table_id)
+        except DBAPIError as error:
+            if isinstance(error, OperationalError):
+                raise
+            # Something that the database refuses at one table must not starve the others.
+            log.error("Table %s can't be advanced: %s", table_id, error)
 
 
 def _halt(site: Site, table_id: str, error: Exception) -> None:

@@ -65,7 +65,7 @@ class Deadlines:
 
     def back_at(self, name: str) -> datetime:
         """A timer waits for everyone who is away."""
-        seats = self._log.seats.values()
+        seats = [seat for seat in self._log.seats.values() if not self._match.is_bot(seat.name)]
         absences = (seat.away_until for seat in seats if name in (seat.name, CLOCK))
         return max([self._now, *filter(None, absences)])
 

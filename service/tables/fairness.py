@@ -62,10 +62,17 @@ def _mail_delays(sitting: Sitting, row: OpenQuestion) -> list[outages.Span] | No
         col(Outbox.seat_id).in_(seats),
         since,
         col(Outbox.kind).in_(["turn", "reminder"]),
-        col(Outbox.status).in_(["queued", "sending", "merged", "sent"]),
+        col(Outbox.status).in_(["queued", "sending", "merged", "sent", "failed"]),
     )
     spans = []
     for mail in sitting.session.exec(asking).all():
+        if mail.status == "failed":
+            # The relay refused the turn mail. Like a bounce, that earns one more turn's time.
+            if mail.queued_at == row.opened_at and not sitting.session.get(
+                StoppedAddress, mail.recipient
+            ):
+                spans.append((row.opened_at, row.opened_at + timedelta(seconds=row.seconds)))
+            continue
         sent_at = mail.sent_at or _first_sent_after(sitting, mail)
         if not sent_at and sitting.now - mail.queued_at < _LONGEST_HOLD and _waits(sitting, mail):
             return None

@@ -7,7 +7,7 @@ from sqlmodel import Session
 
 from service import broker, clock
 from service.clock import Rate
-from service.engine import Command, Refusal, Text
+from service.engine import Command, Line, Refusal, Text
 from service.engine.parser import Reading, parse
 from service.games import find_game
 from service.site import Site
@@ -31,6 +31,7 @@ COMMANDS = [
     Command("yes", "", aliases=("join", "im in", "count me in", "yes i accept", "sure")),
     Command("decline", "Turn the invitation down.", aliases=("no", "no thank you")),
 ]
+_DOUBTS = {"not", "cannot", "cant", "wont", "decline", "apologies", "sorry", "but", "unable"}
 _ANSWERS = Rate(3, timedelta(days=1))
 
 
@@ -68,11 +69,16 @@ def _reading(session: Session, table: Table, seat: Seat, row: Inbox) -> Reading:
         raise Refusal("This table has started without you, or has been called off.")
     if seat.standing in ("seated", "declined"):
         raise Refusal("You have answered the invitation, and the game has not started yet.")
-    for line in (line for line in row.text.splitlines()[:20] if "?" not in line):
-        for text in (line, line.partition(".")[0], line.partition("!")[0]):
+    text = row.text[:2000]
+    # "Accept my apologies, I can't" is no phrase for the shuffle.
+    doubts = row.via == "mail" and _DOUBTS.intersection(Line(text).words)
+    for line in (line for line in text.splitlines() if "?" not in line):
+        for sentence in (line, line.partition(".")[0], line.partition("!")[0]):
             with suppress(Refusal):
-                return parse(text, COMMANDS)
-    raise Refusal('Answer "accept" or "decline".')
+                reading = parse(sentence, COMMANDS)
+                if reading.command.verb == "decline" or not doubts:
+                    return reading
+    raise Refusal('Answer "accept" or "decline", with nothing that says otherwise.')
 
 
 def _accept(session: Session, table: Table, seat: Seat, phrase: str) -> None:

@@ -29,6 +29,7 @@ class Hearing:
         questions = self.match.questions_for(seat.name)
         self.keys = [q.key for q in questions if q.key == row.key or q.number <= row.mark]
         self.moved = False
+        self._holder = seat.player_id
         self._look_around()
 
     def _look_around(self) -> None:
@@ -57,7 +58,11 @@ class Hearing:
 
     def step(self, text: str) -> Step:
         try:
+            if self.seat.player_id != self._holder:
+                raise Stale("The seat has changed hands.")
             move = self.understand(text)
+            if move.command.action and self.row.via != "moderator" and not self.seat.player_id:
+                raise Refusal("The seat has no player.")
             if move.command.answer:
                 answer = move.command.answer(**move.values)
                 return Step(typed=echo(text), result="applied", move=move.text, answer=answer)

@@ -11,17 +11,16 @@ from service import broker, clock
 from service.audit import chain
 from service.audit.export import body_of, entries
 from service.audit.replay import Joining, Opening, Replay, Timing
-from service.engine import EVERYONE
 from service.engine.game import AnyGame
 from service.games import find_game
 from service.site import Site
 from service.store.models import Moderator, Player, Seat, Table
-from service.tables.desk.absence import set_absence
+from service.tables.desk.absence import bring_absence
 from service.tables.letters import queue_letters
 from service.tables.loading import seats_at
 from service.tables.log import Log
 from service.tables.names import checked_name, free_names
-from service.tables.players import checked_address, occupy, player_for
+from service.tables.players import adopt_settings, checked_address, occupy, player_for
 from service.tables.sitting import Sitting
 from service.tables.tokens import random_name
 
@@ -130,16 +129,20 @@ def deal(site: Site, session: Session, table: Table) -> None:
     sitting = Sitting(site, log, replay.match)
     sitting.settle()
     sitting.alerted.update(seats)
-    _honour_absences(sitting)
+    _catch_up(sitting)
     sitting.run_automatic_moves()
     queue_letters(sitting)
     sitting.deadlines.save()
 
 
-def _honour_absences(sitting: Sitting) -> None:
-    for seat in (seat for seat in sitting.people() if seat.player_id):
-        away_until = sitting.session.get_one(Player, seat.player_id).away_until
-        if away_until and (end := set_absence(sitting, seat, away_until)) > sitting.now:
-            length = clock.describe_duration(end - sitting.now)
-            sitting.match.dealer.tell(f"{seat.name} is away for {length}.", to=EVERYONE)
-            sitting.host("away", {"seat": seat.name, "until": clock.stamp(end)})
+def _catch_up(sitting: Sitting) -> None:
+    """Take in what has become of the players' accounts since they accepted."""
+    for seat in sitting.people():
+        player = sitting.session.get(Player, seat.player_id or 0)
+        adopt_settings(seat, player)
+        if sitting.match.result:
+            return
+        if player:
+            bring_absence(sitting, seat)
+        else:
+            sitting.play(sitting.match.understand(seat.name, "resign", []), "link")

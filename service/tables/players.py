@@ -31,10 +31,17 @@ def player_for(session: Session, email: str) -> Player:
 
 
 def occupy(seat: Seat, player: Player | None) -> None:
-    """Make the seat this player's, with their usual settings and nothing of anyone else's."""
+    """Make the seat this player's, with their usual settings and nothing of anyone else's.
+
+    Only the time away stays with the seat, or passing it round would renew the allowance.
+    """
     seat.player_id, seat.nonce = player.id if player else None, random_name()
+    adopt_settings(seat, player)
+    seat.mailed_event = seat.on_time = seat.late = seat.misses = 0
+    seat.away_until = seat.bounce_allowed = seat.orders = seat.consent = seat.consent_at = None
+
+
+def adopt_settings(seat: Seat, player: Player | None) -> None:
     seat.notify, seat.zone = (player.notify, player.zone) if player else ("turn", None)
     if player and player.notify == "digest" and not player.digest_at:
         player.digest_at = next_digest(player.zone, clock.now())
-    seat.mailed_event = seat.on_time = seat.late = seat.misses = seat.away_seconds = 0
-    seat.away_until = seat.bounce_allowed = seat.orders = seat.consent = seat.consent_at = None

@@ -43,15 +43,16 @@ def submit(site: Site, row: Inbox, raw: bytes | None = None) -> Inbox:
     return stored
 
 
-def submit_substitute(site: Site, seat: Seat, address: str) -> Inbox:
-    """A moderator's or the operator's word takes the same road as the seat's own."""
+def submit_for(site: Site, seat: Seat, text: str, via: str, sender: str | None = None) -> Inbox:
+    """A word from a moderator, the operator or the settings page takes the seat's own road."""
     row = Inbox(
         table_id=seat.table_id,
         seat_id=seat.id,
-        fingerprint=fingerprint("moderator", secrets.token_hex(16)),
+        fingerprint=fingerprint(via, secrets.token_hex(16)),
         received_at=clock.now(),
-        via="moderator",
-        text=f"substitute {address}",
+        via=via,
+        text=text,
+        sender=sender,
     )
     return submit(site, row)
 

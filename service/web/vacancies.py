@@ -5,7 +5,7 @@ from flask import Blueprint, abort, request
 from service.rendering import render
 from service.store.models import Table
 from service.tables.loading import load_match
-from service.tables.submit import outcome_of, submit_substitute
+from service.tables.submit import outcome_of, submit_for
 from service.web.context import current_site, linked_seat
 from service.web.seats import PATIENCE
 
@@ -22,6 +22,8 @@ def vacancy(token: str) -> str:
         abort(410, "That seat is no longer open.")
     address, reason = request.form.get("address", ""), None
     if address:
-        outcome = outcome_of(site, submit_substitute(site, seat, address).id, PATIENCE)
+        outcome = outcome_of(
+            site, submit_for(site, seat, f"substitute {address}", "moderator").id, PATIENCE
+        )
         reason = outcome.steps[0].reason if outcome else None
     return render("web/vacancy.html", seat=seat, address=address, reason=reason)

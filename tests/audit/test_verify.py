@@ -30,7 +30,7 @@ def rehash(lines):
 @pytest.fixture
 def log(room):
     """A finished game. Entry 6 is talk, 7 a private message and 8 the first move."""
-    room.start(options={"hand": "3"})
+    room.start(options={"hand": "2"})
     room.post("north", "say viel Glück")
     room.post("north", "tell east a secret")
     room.play_to_the_end()

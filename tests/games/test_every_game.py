@@ -28,11 +28,11 @@ def test_the_game_passes(game, size, check):
     assert trial.match.result
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_the_kept_playthrough_is_unchanged_under_any_hash_seed(game):
-    kept = Path(__file__).with_name("playthroughs") / f"{game.name}.txt"
-    for hash_seed in (0, 1, 2):
-        assert under_hash_seed(game, hash_seed) == kept.read_text(encoding="utf-8")
+@pytest.mark.parametrize("hash_seed", [0, 1, 2])
+def test_the_kept_playthroughs_are_unchanged_under_any_hash_seed(hash_seed):
+    folder = Path(__file__).with_name("playthroughs")
+    kept = [(folder / f"{game.name}.txt").read_text(encoding="utf-8") for game in all_games()]
+    assert under_hash_seed(all_games(), hash_seed).splitlines() == "".join(kept).splitlines()
 
 
 @pytest.mark.parametrize("game", GAMES)

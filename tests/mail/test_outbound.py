@@ -62,7 +62,7 @@ def test_mail_waits_for_a_relay_that_is_down(room, relay, time):
 
 
 def test_a_retry_goes_out_under_the_same_message_id(room, relay, time):
-    relay.refusals = ["451 Try later"] * 2
+    relay.refusals = ["451 Try later", "550 5.4.5 Daily user sending quota exceeded"]
     with relay.listening():
         for _ in range(4):
             room.send()

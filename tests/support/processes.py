@@ -16,12 +16,17 @@ BIN = Path(sys.executable).parent
 ROOT = Path(__file__).parents[2]
 
 
+def is_a_setting(name):
+    return name.startswith("TURNPOST_") or name in ("DATABASE_URL", "REDIS_URL", "PORT")
+
+
 class Service:
     def __init__(self, **settings):
         self.relay = Sink()
         self.http_port, self.smtp_port = free_port(), free_port()
         self.environment = {
-            **os.environ,
+            **{name: value for name, value in os.environ.items() if not is_a_setting(name)},
+            "TURNPOST_DATA_DIR": os.environ.get("TURNPOST_DATA_DIR", ""),
             "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
             "TURNPOST_HTTP_LISTEN": f"127.0.0.1:{self.http_port}",
             "TURNPOST_SMTP_LISTEN": f"127.0.0.1:{self.smtp_port}",

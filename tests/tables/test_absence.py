@@ -225,3 +225,37 @@ def test_a_table_where_nobody_answers_sleeps_until_someone_does(room, time, game
     assert (len(room.mails), len(room.export())) == (mails, entries)
     assert room.reply("north", "status").kind == "turn"
     assert room.look("north")["status"] == "playing"
+
+
+def test_nothing_after_a_substitution_acts_for_the_newcomer(room, turn):
+    mail = room.latest("north")
+    room.deliver(mail.answer("substitute new@example.org\n\nnotify off\n\nresign"), mail.reply_to)
+    assert '"turn"' in room.post("north", "status").json["answer"]
+    assert room.moves() == []
+
+
+def test_a_substitute_brings_their_absence_and_no_new_allowance(room):
+    room.start(names=["new"], bots=1)
+    room.reply("new", "away 10 days")
+    room.start(names=["north"], bots=1, timing={"away_seconds": 8 * 86400})
+    room.post("north", "away 5 days")
+    room.post("north", "substitute new@example.org")
+    assert due(room, "north") == "2027-01-06T12:00"
+
+
+def test_short_absences_at_a_fixed_hour_are_charged_for_the_time_they_win(room, time):
+    room.start(names=["north"], bots=1, timing={"deadline": "mon 18:00 UTC", "away_seconds": 86400})
+    for _ in range(3):
+        room.post("north", "away 1 second")
+        time.tick(2)
+    assert due(room, "north") == "2027-01-11T18:00"
+
+
+def test_a_timer_waits_only_for_players_and_all_hear_when_it_comes_forward(room):
+    room.start("pooker")
+    room.post("south", "resign")
+    room.post("south", "away 30 days")
+    room.post("north", "away 20 days")
+    assert room.look("east")["timers"][0]["due"] == "2027-01-23T12:00:00Z"
+    room.post("north", "back")
+    assert "Round 1 ends by Sun 3 Jan" in room.latest("east").text

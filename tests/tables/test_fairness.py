@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from service.mail.carriers import Rejected
 from service.tables import outages
 from service.tables.advance import sweep
 from tests.mail.test_returns import bounce
@@ -149,3 +150,15 @@ def test_workers_sweeping_at_once_play_each_default_exactly_once(any_room, time)
         list(workers.map(sweep, [room.site] * 4))
     for room.table in tables:
         assert [via for _, via, _ in room.moves()] == ["clock"]
+
+
+def test_a_turn_mail_that_the_relay_refuses_earns_one_more_turns_time(room, time, monkeypatch):
+    def refuse(recipient, message):
+        raise Rejected("554 5.6.0 Content refused")
+
+    monkeypatch.setattr(room, "carry", refuse)
+    room.start()
+    for _ in range(3):
+        time.tick(DAY)
+        room.sweep()
+    assert (due(room), room.moves()) == ("2027-01-05T12:00:00Z", [])

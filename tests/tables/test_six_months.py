@@ -34,7 +34,7 @@ def stay_up(room):
 
 def answer_reminders(room, mails):
     """Everyone waits to be reminded, and south stops answering after January."""
-    for mail in (mail for mail in mails if mail.kind == "reminder"):
+    for mail in (mail for mail in mails if "Reminder." in mail.text):
         if mail.to != "south@example.org" or between("01-01", "02-01"):
             room.deliver(
                 mail.answer(re.search(r'If you miss it, "(.+)" is', mail.text)[1]), mail.reply_to

@@ -126,3 +126,43 @@ def test_a_deleted_account_leaves_no_address_and_its_games_still_verify(any_room
     with room.site.database.reading() as session:
         tables = Player.metadata.sorted_tables
         assert "north@" not in str([session.connection().execute(t.select()).all() for t in tables])
+
+
+def delete(room, name):
+    room.sign_in(name)
+    room.submit("/me/delete", "/me/settings", value=f"{name}@example.org")
+
+
+def test_a_command_that_outlives_its_account_is_refused(room, turn, no_waiting):
+    room.sign_in("north")
+    room.workers_are_up = False
+    room.post("north", "notify off")
+    room.submit("/me/delete", "/me/settings", value="north@example.org")
+    room.sweep()
+    assert (room.look("east")["status"], room.look("east")["resigned"]) == ("playing", ["north"])
+
+
+def test_a_link_that_adds_an_address_dies_with_its_account(room):
+    room.sign_in("north")
+    setting(room, "add", "spare@example.org")
+    delete(room, "north")
+    room.start(names=["east"], bots=1)
+    assert room.submit(room.latest("spare").link_to("signin")).status_code == 404
+
+
+def test_the_deal_takes_in_what_happened_to_accounts_in_the_lobby(room):
+    room.sign_in("north")
+    room.submit("/new/mad", name="north", guests="east@example.org, south@example.org")
+    room.table = room.latest("east").message["X-Turnpost-Table"]
+    room.reply("east", "accept")
+    setting(room, "zone", "Tokyo")
+    delete(room, "east")
+    room.sign_in("south")
+    setting(room, "replace")
+    room.reply("south", "accept")
+    assert (room.look("north")["zone"], room.look("north")["resigned"]) == ("Asia/Tokyo", ["east"])
+
+
+def test_someone_who_has_unsubscribed_can_still_sign_in(room, turn):
+    room.browser.post(room.latest("north").link_to("unsubscribe"))
+    assert room.table in room.sign_in("north").text

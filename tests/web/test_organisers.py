@@ -39,7 +39,10 @@ def test_an_invitee_gets_one_mail_and_the_game_starts_when_all_accept(any_room):
     assert "every move" in run("verify", "-", input=run("export", room.table).stdout).stdout
 
 
-@pytest.mark.parametrize("typed", ["Should I accept?", "Yes, if I can find the time", ""])
+@pytest.mark.parametrize(
+    "typed",
+    ["Should I accept?", "Yes, if I can find the time", "", "Accept my apologies, I cannot play."],
+)
 def test_a_reply_that_is_no_clear_answer_accepts_nothing(room, typed):
     create(room)
     assert 'Answer "accept"' in room.reply("east", typed).text

@@ -11,15 +11,26 @@ from urllib.error import HTTPError
 import pytest
 
 from tests.support.processes import Service
-from tests.support.servers import eventually
+from tests.support.servers import eventually, redis
 
 NAMES = ["north", "east", "south", "west"]
 
 
+@pytest.fixture(scope="module")
+def running_service(postgres, tmp_path_factory):
+    folder = str(tmp_path_factory.mktemp("data"))
+    with redis() as url:
+        service = Service(
+            DATABASE_URL=postgres.new_database(), REDIS_URL=url, TURNPOST_DATA_DIR=folder
+        )
+        with service.procfile(workers=2):
+            yield service
+
+
 @pytest.fixture
-def service(postgres_url, redis_url):
-    with Service(DATABASE_URL=postgres_url, REDIS_URL=redis_url).procfile(workers=2) as service:
-        yield service
+def service(running_service):
+    running_service.relay.mails.clear()
+    return running_service
 
 
 def mail_with(service, name, words):

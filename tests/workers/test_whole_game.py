@@ -39,8 +39,8 @@ def known_cards(export):
     return by_hash
 
 
-def test_a_whole_game_by_mail(service, tmp_path):
-    table, mails, answered = service.new("mad", NAMES), service.relay.mails, []
+def test_a_whole_game_by_mail_and_then_a_deadline_that_nobody_watches(service, tmp_path):
+    table, mails, answered = service.new("mad", NAMES, "--set=hand=3"), service.relay.mails, []
 
     def results():
         return [mail for mail in mails if re.match(r".*(game is over|You win)", mail.text)]
@@ -69,8 +69,7 @@ def test_a_whole_game_by_mail(service, tmp_path):
             assert shown
             assert shown <= set(known[mail.receipt[:64]][name])
 
-
-def test_a_deadline_passes_with_nobody_watching(service):
+    mails.clear()
     service.new("mad", ["north"], "--bots=1", "--deadline=1s")
     missed = eventually(
         lambda: [m for m in service.relay.mails if "ran out" in m.text], "a default"

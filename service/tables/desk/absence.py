@@ -3,8 +3,8 @@
 from datetime import datetime, timedelta
 
 from service import clock
-from service.engine import CLOCK, Command, Refusal
-from service.store.models import Seat
+from service.engine import CLOCK, EVERYONE, Command, Refusal
+from service.store.models import Player, Seat
 from service.tables.desk.call import HERE, Call
 from service.tables.desk.dates import Absence, Until
 from service.tables.sitting import Sitting
@@ -45,16 +45,41 @@ def set_absence(sitting: Sitting, seat: Seat, end: datetime) -> datetime:
     used += min(max(booked - length, timedelta()), _LEAST_CHARGE)
     seat.away_until = now + length if length else None
     seat.away_seconds = round((used + length).total_seconds())
-    for row, _ in deadlines.running():
+    for row, due in deadlines.running():
         if row.seat in before and (change := deadlines.back_at(row.seat) - before[row.seat]):
             deadlines.move(row, change)
+            # Rounding up to a fixed hour is time away too.
+            seat.away_seconds += round(((row.due or due) - due - change).total_seconds())
+            if row.seat == CLOCK and change < timedelta():
+                _warn_everyone(sitting)
     return now + length
+
+
+def _warn_everyone(sitting: Sitting) -> None:
+    """A timer has come forward, so all who may act are asked afresh."""
+    sitting.deadlines.fresh.update(sitting.deadlines.rows)
+
+
+def bring_absence(sitting: Sitting, seat: Seat) -> None:
+    """For a player who takes a seat while they are away."""
+    player = sitting.session.get(Player, seat.player_id or 0)
+    if (
+        player
+        and player.away_until
+        and (end := set_absence(sitting, seat, player.away_until)) > sitting.now
+    ):
+        length = clock.describe_duration(end - sitting.now)
+        sitting.match.dealer.tell(f"{seat.name} is away for {length}.", to=EVERYONE)
+        sitting.host("away", {"seat": seat.name, "until": clock.stamp(end)})
 
 
 def _leave(call: Call, when: Absence, here: str | None) -> None:
     sitting, seat = call.sitting, call.seat
     if player := call.spread():
         player.away_until = when.end
+    if seat not in sitting.people():
+        # No clock runs for a seat that a bot minds.
+        return
     end = set_absence(sitting, seat, when.end)
     if end <= sitting.now:
         raise Refusal("You have no time away left at this table, so its clock still runs.")

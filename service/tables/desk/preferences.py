@@ -77,7 +77,7 @@ def _zone(call: Call, zone: str, here: str | None) -> None:
 
 
 def _plan_digest(call: Call) -> None:
-    if call.seat.notify == "digest" and call.seat.player_id:
+    if call.seat.notify == "digest":
         player = call.sitting.session.get_one(Player, call.seat.player_id)
         # Never later than planned: a turn mail may have been left out on the strength of that.
         soonest = next_digest(player.zone or call.seat.zone, call.sitting.now)

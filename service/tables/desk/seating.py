@@ -8,6 +8,7 @@ from service.clock import Rate
 from service.engine import EVERYONE, Command, Refusal, Text, listing
 from service.store.models import Address, Inbox, Outbox, Player, Seat
 from service.store.tallies import spend
+from service.tables.desk.absence import bring_absence
 from service.tables.desk.call import Call
 from service.tables.letters import Notice, queue
 from service.tables.outcome import Outcome, Step
@@ -70,6 +71,7 @@ def substitute(sitting: Sitting, seat: Seat, address: str) -> None:
         sitting.deadlines.restart(sitting.deadlines.rows[seat.name, question.key], question)
         sitting.deadlines.fresh.add((seat.name, question.key))
     sitting.host("reseat", {"seat": seat.name, "substitute": True})
+    bring_absence(sitting, seat)
 
 
 def _see_off(sitting: Sitting, seat: Seat, player: Player) -> None:
