@@ -16,6 +16,7 @@ from service.mail.imap import Collector
 from service.mail.outbound import send_due
 from service.site import Site
 from service.tables.advance import advance, sweep
+from service.tables.moderating.evidence import forget_old_mail
 from workers.sweeper import Sweeper, pulsing
 
 THREADS = 4
@@ -39,6 +40,7 @@ def working(site: Site) -> Iterator[threading.Thread]:
     mail = Sweeper("mail", lambda: send_due(site, carrier))
     sweepers = [Sweeper("tables", lambda: sweep(site)), mail]
     sweepers.append(Sweeper("digests", lambda: queue_digests(site), DIGEST_SECONDS))
+    sweepers.append(Sweeper("old mail", lambda: forget_old_mail(site), 3600))
     if site.settings.imap:
         sweepers.append(Sweeper("IMAP", Collector(site).collect))
 

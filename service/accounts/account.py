@@ -12,7 +12,6 @@ from service.site import Site
 from service.store.models import (
     Address,
     Inbox,
-    Moderator,
     Outbox,
     Player,
     RawMail,
@@ -86,7 +85,9 @@ def delete_account(site: Site, player_id: int) -> None:
     with site.database.reading() as session:
         player = session.get_one(Player, player_id)
         live = [seat for seat, _ in seats_of(session, player)]
-        invited = [seat for seat in _in_lobbies(session, player) if seat.standing != "seated"]
+        invited = [
+            seat for seat in _in_lobbies(session, player) if seat.standing in ("invited", "applied")
+        ]
     _send(site, live, "resign")
     _send(site, invited, "decline")
     with site.database.writing() as session:
@@ -108,7 +109,7 @@ def _erase(session: Session, player: Player) -> None:
     session.exec(update(Inbox).where(sent).values(sender=None, message_id=None))
     heard = col(Inbox.status) != "waiting"
     session.exec(update(Inbox).where(sent, heard).values(text="", outcome=None))
-    for model in (Address, Moderator, StoppedAddress):
+    for model in (Address, StoppedAddress):
         session.exec(delete(model).where(col(model.email).in_(emails)))
     session.exec(
         update(Table).where(col(Table.organiser_id) == player.id).values(organiser_id=None)

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from itsdangerous import BadData, URLSafeTimedSerializer
 from pydantic import BaseModel
-from sqlmodel import Session, select
+from sqlmodel import Session
 
 from service import broker
 from service.clock import Rate
@@ -13,7 +13,7 @@ from service.engine import Refusal
 from service.settings import Settings
 from service.site import Site
 from service.store import tallies
-from service.store.models import Address, Moderator, Player
+from service.store.models import Address, Player
 from service.tables.letters import Notice, queue
 from service.tables.organising import may_organise
 from service.tables.players import checked_address, player_for
@@ -63,8 +63,7 @@ def mail_proof(site: Site, typed: str, visitor: str, add_to: Player | None = Non
 
 
 def _has_business(settings: Settings, session: Session, email: str) -> bool:
-    moderates = session.exec(select(Moderator).where(Moderator.email == email)).first()
-    return bool(session.get(Address, email) or moderates) or may_organise(settings, email)
+    return bool(session.get(Address, email)) or may_organise(settings, email)
 
 
 def read_proof(settings: Settings, session: Session, token: str) -> Proof | None:

@@ -44,7 +44,7 @@ def export(session: Session, table: Table, sealed_for: str | None = None) -> Ite
     yield json.dumps(header.model_dump())
     finished = table.status == "finished"
     for page in entries(session, table.id):
-        transfers = _transfers(session, page) if finished else None
+        transfers = transfers_of(session, page) if finished else None
         for entry in page:
             party = sealed_for in entry.readers.split()
             line = Line(seq=entry.seq, commitment=entry.commitment, hash=entry.hash).model_dump()
@@ -57,7 +57,7 @@ def export(session: Session, table: Table, sealed_for: str | None = None) -> Ite
             yield json.dumps(line)
 
 
-def _transfers(session: Session, page: Sequence[LogEntry]) -> dict[int, list[list[str | int]]]:
+def transfers_of(session: Session, page: Sequence[LogEntry]) -> dict[int, list[list[str | int]]]:
     rows = session.exec(
         select(LedgerRow)
         .where(LedgerRow.table_id == page[0].table_id)

@@ -1,13 +1,17 @@
 """Rebuild a game from its log. Loading a table and verifying an export both go this way."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from service.audit import chain
 from service.audit.logfile import Strict
+from service.audit.rollback import Carried, reversals
 from service.engine import Move, Note, Refusal
 from service.engine.match import Match
 from service.games import find_game
 from service.shapes import validate
+
+ENDED = "The moderator has ended the game."
 
 
 class Timing(Strict):
@@ -36,19 +40,50 @@ class Joining(Strict):
     phrase: str
 
 
+class _Rollback(Strict):
+    to: int
+    reshuffle: bool
+    reason: str
+
+
+class _Adjustment(Strict):
+    seat: str
+    points: int
+    reason: str
+
+
+class _Ending(Strict):
+    winners: list[str]
+    reason: str
+
+
 class Closing(Strict):
     secret: str
     winners: list[str]
 
 
-class Replay:
-    """Feed it entries in order. Give it a `match` to go on from a checkpoint."""
+class _Step(NamedTuple):
+    """One link of the history that still stands. After a rollback it skips the undone entries."""
 
-    def __init__(self, secret: str, match: Match | None = None) -> None:
+    before: "_Step | None"
+    change: tuple[chain.Body, str | None] | Carried
+
+
+class Replay:
+    """Feed it entries in order. Give it a `match` to go on from a checkpoint.
+
+    With `remembers` off it uses no memory for the past, and can't roll back.
+    """
+
+    def __init__(self, secret: str, match: Match | None = None, *, remembers: bool = True) -> None:
         self.match = match
         self._secret = secret
         self._opening: Opening | None = None
         self._joined: list[Joining] = []
+        self._remembers = remembers
+        self._steps: dict[int, _Step] = {}
+        self._latest: _Step | None = None
+        self._started_at = 0
 
     @property
     def seed(self) -> bytes:
@@ -56,6 +91,42 @@ class Replay:
 
     def feed(self, body: chain.Body, note: str | None = None) -> None:
         """Raises Refusal or ValueError for an entry that could not have happened."""
+        if (body.via, body.move) == (chain.HOST, "rollback"):
+            going = validate(_Rollback, body.detail)
+            self.check_rollback(going.to)
+            self.match = self.rolled_back(going.to, body.seq if going.reshuffle else 0)
+        else:
+            self._apply(body, note)
+            self._latest = _Step(self._latest, (body, note)) if self._remembers else None
+        if self._latest:
+            self._steps[body.seq] = self._latest
+
+    def check_rollback(self, to: int) -> None:
+        if not self.match or self.match.result:
+            raise Refusal("Only a game in progress can be rolled back.")
+        if not self._started_at <= to < len(self._steps):
+            raise Refusal(f"Name an entry from the deal ({self._started_at}) to the last but one.")
+
+    def rolled_back(self, to: int, reshuffle: int) -> Match:
+        """The game as it was after that entry. Its effects are the reversing transfers."""
+        assert self.match
+        self._latest = _Step(self._steps[to], Carried.out_of(self.match, reshuffle))
+        changes, step = [], self._latest
+        while step:
+            changes.append(step.change)
+            step = step.before  # type: ignore[assignment]
+        again = Replay(self._secret)
+        for change in reversed(changes):
+            if not isinstance(change, Carried):
+                again._apply(*change)
+            elif again.match:
+                change.into(again.match)
+        assert again.match
+        again.match.take_effects()
+        again.match.dealer.effects.transfers += reversals(self.match, again.match)
+        return again.match
+
+    def _apply(self, body: chain.Body, note: str | None) -> None:
         if body.via == chain.HOST:
             self._host(body)
         elif self.match is None:
@@ -71,6 +142,7 @@ class Replay:
         elif body.move == "join":
             self._joined.append(validate(Joining, body.detail))
         elif body.move == "start" and self._opening and not self.match:
+            self._started_at = body.seq
             self.match = Match.start(
                 find_game(self._opening.game, self._opening.version),
                 [joining.seat for joining in self._joined],
@@ -92,7 +164,11 @@ def _host_in_play(match: Match, body: chain.Body) -> None:
         match.reseat(seat)
     elif body.move == "draw" and not match.result:
         match.agree_draw()
-    elif body.move not in ("away", "extend", "pause", "resume", "close"):
+    elif body.move == "adjust" and seat in match.dealer.seats:
+        match.adjust(seat, validate(_Adjustment, body.detail).points)
+    elif body.move == "end" and not match.result:
+        match.end(validate(_Ending, body.detail).winners, ENDED)
+    elif body.move not in ("act", "away", "extend", "pause", "resume", "close"):
         raise Refusal(f'The host cannot "{body.move}" here.')
 
 

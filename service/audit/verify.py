@@ -1,5 +1,6 @@
 """Check an exported log, with no database and no network."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from typing import BinaryIO
@@ -7,7 +8,7 @@ from typing import BinaryIO
 from service.audit import chain
 from service.audit.logfile import BadLog, Line, read_log
 from service.audit.replay import Closing, Opening, Replay
-from service.engine import Refusal
+from service.engine import Refusal, listing
 from service.engine.match import Match
 from service.shapes import validate
 
@@ -24,6 +25,32 @@ class Verdict:
     replayed: bool
     # Each currency's closing balances, as the moves give them.
     books: dict[str, dict[str, int]]
+    receipts: int
+
+    def findings(self) -> list[str]:
+        sealed = f", {self.sealed} of them sealed" if self.sealed else ""
+        lines = [
+            f"Table {self.table} ({self.game}): {self.entries} entries{sealed}.",
+            f"The chain holds. Its last hash is {self.last_hash}.",
+            *(["Every receipt is in the log."] if self.receipts else []),
+        ]
+        if self.winners is None:
+            return [
+                *lines,
+                "The log is unfinished: moves can be replayed only once the secret is revealed.",
+            ]
+        lines.append("The secret matches its commitment, and every move and transfer replays.")
+        for currency, balances in self.books.items():
+            held = ", ".join(f"{account} {balance}" for account, balance in balances.items())
+            lines.append(f"The books close with these {currency}: {held}.")
+        return [*lines, f"Won by {listing(self.winners) or 'nobody'}."]
+
+
+def parse_receipt(text: str) -> str:
+    receipt = "".join(text.lower().split()).removeprefix("receipt:")
+    if not re.fullmatch(r"[0-9a-f]{64}(:[0-9a-f]{128})?", receipt):
+        raise ValueError("a receipt is 64 hex digits, and may add a colon and its signature")
+    return receipt
 
 
 def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
@@ -31,12 +58,13 @@ def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
     header, lines = read_log(file)
     unseen = dict.fromkeys(receipt.partition(":")[0] for receipt in receipts)
     first = last = None
-    sealed = 0
+    sealed, rolls_back = 0, False
     for line in lines:
         if last and _is_host(last, "close"):
             raise BadLog.at(line.seq, "it comes after the closing entry.")
         first, last = first or line, line
         sealed += line.salt is None
+        rolls_back = rolls_back or _is_host(line, "rollback")
         unseen.pop(line.hash, None)
     if not (first and last and _is_host(first, "open")):
         raise BadLog.at(1, "a log must start with its opening entry.")
@@ -49,7 +77,9 @@ def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
     _check_receipts(receipts, list(unseen), opening.site_key, header.table)
 
     closing = _closing(last, opening) if _is_host(last, "close") else None
-    match = _replay(file, closing) if closing and not sealed else None
+    if closing and sealed:
+        raise BadLog("The game is over but entries are sealed, so its result can't be checked.")
+    match = _replay(file, closing, rolls_back) if closing else None
     return Verdict(
         table=header.table,
         game=opening.game,
@@ -58,6 +88,7 @@ def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
         last_hash=last.hash,
         winners=closing.winners if closing else None,
         replayed=match is not None,
+        receipts=len(receipts),
         books=match.standings() if match else {},
     )
 
@@ -87,8 +118,8 @@ def _closing(line: Line, opening: Opening) -> Closing:
     return closing
 
 
-def _replay(file: BinaryIO, closing: Closing) -> Match:
-    replay = Replay(closing.secret)
+def _replay(file: BinaryIO, closing: Closing, rolls_back: bool) -> Match:
+    replay = Replay(closing.secret, remembers=rolls_back)
     for line in read_log(file)[1]:
         body = line.body()
         assert body

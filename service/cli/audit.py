@@ -1,6 +1,5 @@
 """Commands that export and check a log."""
 
-import re
 import shutil
 import tempfile
 from typing import BinaryIO
@@ -10,7 +9,6 @@ import click
 from service.audit import export as exporting
 from service.audit import verify as verifying
 from service.cli.base import Parsed, open_site, turnpost
-from service.engine import Refusal, listing
 from service.tables.loading import find_seat, find_table
 
 
@@ -27,19 +25,12 @@ def export(table_id: str, sealed_for: str | None) -> None:
             click.echo(line)
 
 
-def _receipt(text: str) -> str:
-    receipt = "".join(text.lower().split())
-    if not re.fullmatch(r"[0-9a-f]{64}(:[0-9a-f]{128})?", receipt):
-        raise ValueError("a receipt is 64 hex digits, and may add a colon and its signature")
-    return receipt
-
-
 @turnpost.command()
 @click.argument("file", type=click.File("rb"))
 @click.option(
     "--receipt",
     "receipts",
-    type=Parsed("HASH[:SIGNATURE]", _receipt),
+    type=Parsed("HASH[:SIGNATURE]", verifying.parse_receipt),
     multiple=True,
     help="A receipt from a mail, which the log must contain.",
 )
@@ -49,18 +40,4 @@ def verify(file: BinaryIO, receipts: tuple[str, ...]) -> None:
     with tempfile.TemporaryFile() as copy:
         shutil.copyfileobj(file, copy)
         verdict = verifying.verify(copy, receipts)
-    sealed = f", {verdict.sealed} of them sealed" if verdict.sealed else ""
-    click.echo(f"Table {verdict.table} ({verdict.game}): {verdict.entries} entries{sealed}.")
-    click.echo(f"The chain holds. Its last hash is {verdict.last_hash}.")
-    if receipts:
-        click.echo("Every receipt is in the log.")
-    if verdict.winners is None:
-        click.echo("The log is unfinished: moves can be replayed only once the secret is revealed.")
-    elif verdict.replayed:
-        click.echo("The secret matches its commitment, and every move and transfer replays.")
-        for currency, balances in verdict.books.items():
-            held = ", ".join(f"{account} {balance}" for account, balance in balances.items())
-            click.echo(f"The books close with these {currency}: {held}.")
-        click.echo(f"Won by {listing(verdict.winners) or 'nobody'}.")
-    else:
-        raise Refusal("The game is over but entries are sealed, so its result can't be checked.")
+    click.echo("\n".join(verdict.findings()))

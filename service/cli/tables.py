@@ -16,11 +16,10 @@ from service.rendering import render
 from service.store.models import Table
 from service.tables import advance, outages
 from service.tables.gathering import lobby_position
-from service.tables.loading import find_seat, find_table, load_match
+from service.tables.loading import find_table, load_match
 from service.tables.lobby import Entrant, bots, start_table
 from service.tables.pace import checked_deadline
 from service.tables.position import position, stored_dues
-from service.tables.submit import outcome_of, submit_for
 
 Pairs = tuple[tuple[str, str], ...]
 
@@ -120,23 +119,6 @@ def retry(table_id: str) -> None:
         if find_table(session, table_id).status == "halted":
             raise click.ClickException("The table has halted again: the fault is still there.")
     click.echo("The table is going again.")
-
-
-@turnpost.command()
-@click.argument("table_id", metavar="TABLE")
-@click.argument("name", metavar="SEAT")
-@click.argument("address")
-def substitute(table_id: str, name: str, address: str) -> None:
-    """Give SEAT to the person at ADDRESS. The seat's old links stop working."""
-    site = open_site()
-    with site.database.reading() as session:
-        seat = find_seat(session, find_table(session, table_id), name)
-    row = submit_for(site, seat, f"substitute {address}", "moderator")
-    advance.advance(site, seat.table_id)
-    outcome = outcome_of(site, row.id)
-    if outcome and outcome.result != "applied":
-        raise click.ClickException(outcome.steps[0].reason or "")
-    click.echo(f"{address} now plays {seat.name}." if outcome else "It waits for the halted table.")
 
 
 @turnpost.command()

@@ -61,6 +61,8 @@ class Books:
     minded: list[str] = field(default_factory=list)
     balances: dict[str, dict[str, int]] = field(default_factory=dict)
     rolls: dict[str, int] = field(default_factory=dict)
+    # Not 0 after a moderator has had what was undrawn reshuffled.
+    shuffle: int = 0
     result: Result | None = None
 
 
@@ -103,6 +105,7 @@ class Dealer:
         self.effects.events.append(Event(f"{text} {note.text}" if note else text, audience, urgent))
 
     def dice(self, label: str) -> Dice:
+        label = f"{label}#{self.books.shuffle}" if self.books.shuffle else label
         return Dice(self._seed, label, self.books.rolls)
 
     def finish(self, winners: Iterable[str], reason: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from service.engine.commands import CLOCK, Ask, Command, Move, Note, Play, Question
-from service.engine.dealer import DEALER, EVERYONE, Books, Dealer, Effects, Result
+from service.engine.dealer import BANK, DEALER, EVERYONE, Books, Dealer, Effects, Result
 from service.engine.dice import Dice
 from service.engine.game import AnyGame
 from service.engine.parser import opens_with, parse
@@ -232,8 +232,40 @@ class Match:
         self.ask_afresh()
 
     def agree_draw(self) -> None:
-        self.dealer.finish(self.dealer.contenders, "The players have agreed to a draw.")
+        self.end(self.dealer.contenders, "The players have agreed to a draw.")
+
+    def end(self, winners: Sequence[str], reason: str) -> None:
+        self.dealer.finish(winners, reason)
         self.ask_afresh()
+
+    def adjust(self, seat: str, points: int) -> None:
+        """Give the seat points from the Bank, or take them back."""
+        if not self.game.currencies:
+            raise Refusal(f"{self.game.title} has no points.")
+        currency = self.game.currencies[0]
+        if not points or self.dealer.balance(seat, currency) < -points:
+            raise Refusal(
+                f"{seat} has {self.dealer.balance(seat, currency)}, so that can't be done."
+            )
+        source, target = (BANK, seat) if points > 0 else (seat, BANK)
+        self.dealer.transfer(
+            source, target, currency, abs(points), "adjustment", "By the moderator"
+        )
+        self.since += 1
+        self.ask_afresh()
+
+    @property
+    def asked(self) -> dict[str, int]:
+        return dict(self._saved.asked)
+
+    def renumber(self, asked: Mapping[str, int]) -> None:
+        """Give the open questions keys beyond those counts, so that no key recurs."""
+        self._saved.asked, self._saved.numbers = dict(asked), {}
+        self.since += 1
+        self.ask_afresh()
+
+    def become(self, other: "Match") -> None:
+        vars(self).update(vars(other))
 
     def ask_afresh(self) -> None:
         """Have the rules rebuild their Asks, after something outside them has changed the game."""

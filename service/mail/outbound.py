@@ -103,9 +103,9 @@ def _fail(site: Site, row: Outbox, error: Rejected) -> None:
         failed = session.get_one(Outbox, row.id)
         failed.status, failed.due, failed.error = "failed", None, reason
         if isinstance(error, NoSuchAddress):
-            stop(site.settings, session, row.recipient, "bounce", reason)
+            stop(site, session, row.recipient, "bounce", reason)
         else:
-            report_failure(site.settings, session, row, reason)
+            report_failure(site, session, row, reason)
 
 
 def _postpone(site: Site, rows: Sequence[Outbox], error: Exception) -> None:

@@ -29,7 +29,7 @@ def note(site: Site, mail: Incoming, raw: bytes, recipients: Sequence[str]) -> b
         cause.error = storable(mail.report.reason[:300])
         if mail.report.permanent:
             cause.status = "bounced" if mail.kind == "bounce" else cause.status
-            stop(site.settings, session, cause.recipient, mail.kind, cause.error)
+            stop(site, session, cause.recipient, mail.kind, cause.error)
     site.bell.ring(broker.SEND)
     return True
 

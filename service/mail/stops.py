@@ -6,7 +6,6 @@ from sqlmodel import Session, col, delete, select, update
 
 from service import broker, clock
 from service.clock import Rate
-from service.settings import Settings
 from service.site import Site
 from service.store.database import insert_if_new
 from service.store.models import OpenQuestion, Outbox, Player, Seat, StoppedAddress, Table
@@ -21,7 +20,7 @@ _CAUSES = {
 }
 
 
-def stop(settings: Settings, session: Session, email: str, cause: str, reason: str = "") -> None:
+def stop(site: Site, session: Session, email: str, cause: str, reason: str = "") -> None:
     if session.get(StoppedAddress, email):
         return
     stopped = StoppedAddress(email=email, cause=cause, reason=reason, at=clock.now())
@@ -33,7 +32,7 @@ def stop(settings: Settings, session: Session, email: str, cause: str, reason: s
         .where(Player.email == email)
     )
     for seat in session.exec(seats.where(Seat.standing == "seated", IN_PLAY)).all():
-        _report(settings, session, seat, f"is stopped, because {_why(stopped)}")
+        _report(site, session, seat, f"is stopped, because {_why(stopped)}")
         # A bounce earns an extension, which the table's own worker gives.
         asked = (
             col(OpenQuestion.table_id) == seat.table_id,
@@ -42,22 +41,22 @@ def stop(settings: Settings, session: Session, email: str, cause: str, reason: s
         session.exec(update(OpenQuestion).where(*asked).values(wake_at=clock.now()))
 
 
-def report_failure(settings: Settings, session: Session, row: Outbox, reason: str) -> None:
+def report_failure(site: Site, session: Session, row: Outbox, reason: str) -> None:
     if row.seat_id and spend(session, {f"failure:{row.seat_id}": Rate(1, timedelta(days=1))}):
-        _report(settings, session, session.get_one(Seat, row.seat_id), f"has failed ({reason})")
+        _report(site, session, session.get_one(Seat, row.seat_id), f"has failed ({reason})")
 
 
 def _why(stopped: StoppedAddress) -> str:
     return _CAUSES[stopped.cause] + (f" ({stopped.reason})" if stopped.reason else "")
 
 
-def _report(settings: Settings, session: Session, seat: Seat, trouble: str) -> None:
+def _report(site: Site, session: Session, seat: Seat, trouble: str) -> None:
     text = (
         f"Mail to {seat.name} at table {seat.table_id} {trouble}. Their deadlines still run. "
         "Their page still works, and has a button that sends their mail again."
     )
     notice = Notice(subject=f"Table {seat.table_id}: no mail reaches {seat.name}", text=text)
-    tell_moderators(settings, session, seat.table_id, notice)
+    tell_moderators(site, session, seat.table_id, notice)
 
 
 def mail_trouble(session: Session, seat: Seat) -> str | None:

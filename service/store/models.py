@@ -83,11 +83,6 @@ class Table(SQLModel, table=True):
         return bool(self.seed)
 
 
-class Moderator(SQLModel, table=True):
-    table_id: str = Field(foreign_key="game_table.id", primary_key=True)
-    email: str = Field(primary_key=True, index=True)
-
-
 class Seat(SQLModel, table=True):
     __table_args__ = (UniqueConstraint("table_id", "name"),)
 
@@ -96,7 +91,7 @@ class Seat(SQLModel, table=True):
     name: str
     # None for a bot.
     player_id: int | None = Field(default=None, foreign_key="player.id", index=True)
-    # invited, or applied through the join link; then seated or declined
+    # invited, or applied through the join link; then seated or declined. Or moderator
     standing: str = "seated"
     # Part of the seat's link and reply addresses. A new one revokes them all.
     nonce: str
@@ -117,6 +112,9 @@ class Seat(SQLModel, table=True):
     # The time of the bounce that has had its one extension.
     bounce_allowed: datetime | None = None
     orders: str | None = None
+    muted: bool = False
+    # For a moderator: whether they have opened the live game's secrets.
+    unsealed: bool = False
     # pause, resume or draw
     consent: str | None = None
     consent_at: datetime | None = None
@@ -164,6 +162,8 @@ class LogEntry(SQLModel, table=True):
     hash: str
     note: str | None
     note_salt: str | None
+    # What it was read from, if a player sent it.
+    inbox_id: int | None = Field(default=None, sa_type=BigInteger)
     # Who may see it while the game runs: "*", or seat names with spaces between.
     readers: str
 
@@ -209,7 +209,7 @@ class Inbox(SQLModel, table=True):
     # Equal for two deliveries of one thing.
     fingerprint: str
     received_at: datetime
-    # mail, link or moderator
+    # mail or link
     via: str
     text: str
     # What it answers: the question with this key, or the seat's questions numbered up to `mark`.

@@ -9,13 +9,14 @@ from sqlmodel import Session, col, select, union
 from service import broker, clock
 from service.engine import Refusal
 from service.site import Site
-from service.store.models import Inbox, OpenQuestion, Table
+from service.store.models import Inbox, OpenQuestion, Seat, Table
 from service.tables.desk.consent import act_on_consent
 from service.tables.gathering import hear_guest
 from service.tables.hearing import Hearing
 from service.tables.letters import Notice, queue_letters, tell_moderators
 from service.tables.loading import find_table, load_match, lock_table, seats_at
 from service.tables.log import Log, receipt
+from service.tables.moderating.hearing import hear_moderator
 from service.tables.outcome import Outcome
 from service.tables.replies import hear_reply
 from service.tables.sitting import Sitting
@@ -48,26 +49,25 @@ def _sit(site: Site, table_id: str) -> bool:
     """One transaction, for one inbox row at most. Returns whether there is more to do."""
     with site.database.writing() as session:
         table = lock_table(session, table_id)
-        if table.status == "halted":
-            return False
         # The time is read before the inbox, so nothing stored by then can be timed out.
-        now = clock.now()
-        waiting = session.exec(
-            select(Inbox)
-            .where(Inbox.status == "waiting", Inbox.table_id == table_id)
-            .order_by(col(Inbox.id))
-            .limit(2)
-        ).all()
+        now, halted = clock.now(), table.status == "halted"
+        inbox = select(Inbox).where(Inbox.status == "waiting", Inbox.table_id == table_id)
+        if halted:
+            inbox = inbox.join(Seat).where(Seat.standing == "moderator")
+        waiting = session.exec(inbox.order_by(col(Inbox.id)).limit(2)).all()
         row = waiting[0] if waiting else None
+        if halted and not row:
+            return False
         calls: list[tuple[str, ...]] = []
         overdue = False
         seats = seats_at(session, table) if table.has_started else {}
-        if row and row.seat_id not in [seat.id for seat in seats.values()]:
+        sender = session.get_one(Seat, row.seat_id) if row else None
+        if row and sender and not (seats and sender.standing in ("seated", "moderator")):
             hear_guest(site, session, table, row)
             calls.append((broker.SEND,))
         elif seats:
             sitting = Sitting(site, Log(session, table, seats, now), load_match(session, table))
-            overdue = _attend(sitting, row)
+            overdue = _attend(sitting, row) or halted
             calls += [(broker.SEND,)] if sitting.mailed else []
             calls += [(broker.ADVANCE, other) for other in sorted(sitting.stirred_tables)]
     for call in calls:
@@ -89,11 +89,16 @@ def _attend(sitting: Sitting, row: Inbox | None) -> bool:
 
 def _hear(sitting: Sitting, row: Inbox) -> bool:
     """Returns whether the seat's player is owed an answer, if the row came by mail."""
-    table = sitting.table
-    seat = next(seat for seat in sitting.seats.values() if seat.id == row.seat_id)
+    table, seat = sitting.table, sitting.session.get_one(Seat, row.seat_id)
+    if seat.standing == "moderator":
+        hear_moderator(sitting, seat, row)
+        sitting.run_automatic_moves()
+        return False
+    sitting.log.inbox_id = row.id
     hearing, before, nonce = Hearing(sitting, seat, row), table.last_seq, seat.nonce
     resigned = seat.name not in sitting.match.dealer.contenders
     outcome = hear_reply(hearing) if row.via == "mail" else Outcome(steps=[hearing.step(row.text)])
+    sitting.log.inbox_id = None
     outcome.moved, outcome.receipt = hearing.moved, receipt(table, seat)
     row.status, row.outcome = outcome.result, outcome.model_dump_json()
     if not resigned and seat.name not in sitting.match.dealer.contenders:
@@ -144,11 +149,11 @@ def _halt(site: Site, table_id: str, error: Exception) -> None:
         text = (
             f"The rules of table {table.id} raised {type(error).__name__}, so the table is "
             "halted. Nothing is lost: moves are kept in order, and no deadline runs. The "
-            "worker's log has the details. Once the fault is mended, the operator runs: "
-            f"turnpost retry {table.id}"
+            "worker's log has the details. Once the fault is mended, reply "
+            f'"retry because" and a reason, or have the operator run: turnpost retry {table.id}'
         )
         notice = Notice(subject=f"Table {table.id} is halted", text=text)
-        tell_moderators(site.settings, session, table.id, notice)
+        tell_moderators(site, session, table.id, notice)
     site.bell.ring(broker.SEND)
 
 

@@ -65,6 +65,8 @@ def _reading(session: Session, table: Table, seat: Seat, row: Inbox) -> Reading:
     address = session.get(Address, row.sender or "")
     if row.via == "mail" and not (address and address.player_id == seat.player_id):
         raise Refusal("That reply came from another address. Reply from this one, or use the link.")
+    if seat.standing == "moderator":
+        raise Refusal("The game has not started, so there is nothing to moderate yet.")
     if table.status != "lobby":
         raise Refusal("This table has started without you, or has been called off.")
     if seat.standing in ("seated", "declined"):

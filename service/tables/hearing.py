@@ -61,7 +61,7 @@ class Hearing:
             if self.seat.player_id != self._holder:
                 raise Stale("The seat has changed hands.")
             move = self.understand(text)
-            if move.command.action and self.row.via != "moderator" and not self.seat.player_id:
+            if move.command.action and not self.seat.player_id:
                 raise Refusal("The seat has no player.")
             if move.command.answer:
                 answer = move.command.answer(**move.values)
@@ -83,6 +83,8 @@ class Hearing:
             resigned = move.seat not in self.match.dealer.contenders
             way_back = "You have resigned." if resigned else 'Send "back" to take it again.'
             raise Refusal(f"A bot minds your seat. {way_back}")
+        if self.seat.muted and (move.verb in ("say", "tell") or _holds_text(move)):
+            raise Refusal("The moderator has muted you, so you can send no words of your own.")
         if move.question and self.sitting.table.status == "paused":
             raise Refusal('The table is paused. It goes on once everyone has sent "resume".')
         # An entry that replayed differently would leave a table that can never be loaded.
@@ -111,3 +113,8 @@ class Hearing:
 
 def _meant(commands: Sequence[Command], text: str) -> list[Command]:
     return [command for command in commands if opens_with(text, [command.verb, *command.aliases])]
+
+
+def _holds_text(move: Move) -> bool:
+    slot = move.command.text_slot
+    return bool(move.note or (slot and move[slot.name]))

@@ -4,18 +4,21 @@ import secrets
 from datetime import timedelta
 
 from pydantic import BaseModel
-from sqlmodel import Session, select
+from sqlmodel import Session
 
 from service import clock
 from service.audit.chain import secret_commitment
 from service.engine import CLOCK
 from service.settings import Settings
-from service.store.models import Inbox, Moderator, Outbox, Player, Seat
+from service.site import Site
+from service.store.models import Inbox, Outbox, Player, Seat
 from service.tables.caps import answers_left
+from service.tables.loading import moderators_of
 from service.tables.log import Told, told
 from service.tables.outcome import Outcome
 from service.tables.position import Position, position
 from service.tables.sitting import Sitting
+from service.tables.tokens import reply_address, seat_link
 
 MAX_NEWS = 200
 _TIME_TO_READ_A_DIGEST = timedelta(hours=12)
@@ -136,6 +139,20 @@ def queue(
     return mail
 
 
-def tell_moderators(settings: Settings, session: Session, table_id: str, notice: Notice) -> None:
-    for moderator in session.exec(select(Moderator).where(Moderator.table_id == table_id)).all():
-        queue(settings, session, "moderator", moderator.email, notice).table_id = table_id
+def mail_moderator(site: Site, session: Session, moderator: Seat, notice: Notice) -> None:
+    link = seat_link(site, session, moderator)
+    additions = {
+        "text": f"{notice.text.strip()}\n\nYour console, which is for you alone:\n{link}",
+        "button": ("Open the console", link),
+        "reply_to": reply_address(site.settings, moderator, 0),
+    }
+    if player := session.get(Player, moderator.player_id or 0):
+        mail = queue(
+            site.settings, session, "moderator", player.email, notice.model_copy(update=additions)
+        )
+        mail.table_id = moderator.table_id
+
+
+def tell_moderators(site: Site, session: Session, table_id: str, notice: Notice) -> None:
+    for moderator in moderators_of(session, table_id):
+        mail_moderator(site, session, moderator, notice)

@@ -1,6 +1,7 @@
 """Find a table, and rebuild its game from the checkpoint and the entries since."""
 
 import json
+from collections.abc import Sequence
 
 from sqlmodel import Session, col, select
 
@@ -43,16 +44,37 @@ def open_questions(session: Session, table: Table) -> dict[tuple[str, str], Open
     return {(row.seat, row.key): row for row in rows}
 
 
-def load_match(session: Session, table: Table) -> Match:
-    replay, after = Replay(table.secret), 0
-    if table.checkpoint:
-        game = find_game(table.game, table.version)
-        seed, options = bytes.fromhex(table.seed), json.loads(table.options)
-        replay.match = Match.resume(game, table.checkpoint, seed, options)
-        after = table.checkpoint_seq
+def moderators_of(session: Session, table_id: str) -> Sequence[Seat]:
+    theirs = (
+        Seat.table_id == table_id,
+        Seat.standing == "moderator",
+        col(Seat.player_id).is_not(None),
+    )
+    return session.exec(select(Seat).where(*theirs)).all()
+
+
+def _feed(replay: Replay, session: Session, table: Table, after: int) -> Replay:
     for page in entries(session, table.id, after) if after < table.last_seq else ():
         for entry in page:
             replay.feed(body_of(entry), entry.note)
+    return replay
+
+
+def replay_all(session: Session, table: Table) -> Replay:
+    return _feed(Replay(table.secret), session, table, 0)
+
+
+def load_match(session: Session, table: Table) -> Match:
+    if table.checkpoint:
+        game = find_game(table.game, table.version)
+        resumed = Match.resume(
+            game, table.checkpoint, bytes.fromhex(table.seed), json.loads(table.options)
+        )
+        replay = _feed(
+            Replay(table.secret, resumed, remembers=False), session, table, table.checkpoint_seq
+        )
+    else:
+        replay = replay_all(session, table)
     assert replay.match
     replay.match.take_effects()
     return replay.match

@@ -9,15 +9,14 @@ from sqlmodel import Session
 
 from service import broker, clock
 from service.audit import chain
-from service.audit.export import body_of, entries
-from service.audit.replay import Joining, Opening, Replay, Timing
+from service.audit.replay import Joining, Opening, Timing
 from service.engine.game import AnyGame
 from service.games import find_game
 from service.site import Site
-from service.store.models import Moderator, Player, Seat, Table
+from service.store.models import Player, Seat, Table
 from service.tables.desk.absence import bring_absence
-from service.tables.letters import queue_letters
-from service.tables.loading import seats_at
+from service.tables.letters import Notice, mail_moderator, queue_letters
+from service.tables.loading import lock_table, replay_all, seats_at
 from service.tables.log import Log
 from service.tables.names import checked_name, free_names
 from service.tables.players import adopt_settings, checked_address, occupy, player_for
@@ -94,7 +93,9 @@ def open_table(
     session.add(table)
     session.flush()
     for email in dict.fromkeys(map(checked_address, moderators)):
-        session.add(Moderator(table_id=table_id, email=email))
+        moderator = _moderators_seat(session, table, "moderator", player_for(session, email))
+        text = f"You moderate table {table_id}, a game of {game.title}."
+        mail_moderator(site, session, moderator, Notice(subject=f"Table {table_id}", text=text))
     Log(session, table, {}, clock.now()).append("open", opening.model_dump())
     return table
 
@@ -109,6 +110,22 @@ def add_seat(session: Session, table: Table, entrant: Entrant, standing: str = "
     return seat
 
 
+def _moderators_seat(session: Session, table: Table, stem: str, player: Player | None) -> Seat:
+    """It is not in the game, but has a link, a reply address and an inbox like any other."""
+    name = next(free_names(stem, seats_at(session, table, seated_only=False)))
+    seat = Seat(table_id=table.id, name=name, nonce="", standing="moderator")
+    occupy(seat, player)
+    session.add(seat)
+    session.flush()
+    return seat
+
+
+def operators_seat(session: Session, table: Table) -> Seat:
+    seats = seats_at(session, lock_table(session, table.id), seated_only=False).values()
+    found = (seat for seat in seats if seat.standing == "moderator" and seat.player_id is None)
+    return next(found, None) or _moderators_seat(session, table, "operator", None)
+
+
 def take_seat(session: Session, table: Table, seat: Seat, phrase: str = "") -> None:
     seat.standing = "seated"
     joining = Joining(seat=seat.name, bot=seat.player_id is None, phrase=phrase)
@@ -121,9 +138,7 @@ def deal(site: Site, session: Session, table: Table) -> None:
     find_game(table.game, table.version).settle_options(list(seats), json.loads(table.options))
     log = Log(session, table, seats, clock.now())
     log.append("start", {})
-    replay = Replay(table.secret)
-    for entry in (entry for page in entries(session, table.id) for entry in page):
-        replay.feed(body_of(entry))
+    replay = replay_all(session, table)
     assert replay.match
     table.seed, table.status = replay.seed.hex(), "playing"
     sitting = Sitting(site, log, replay.match)

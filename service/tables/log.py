@@ -33,6 +33,8 @@ class Log:
     table: Table
     seats: Mapping[str, Seat]
     now: datetime
+    # The inbox row that is being heard.
+    inbox_id: int | None = None
 
     def append(
         self,
@@ -61,6 +63,7 @@ class Log:
             "hash": table.last_hash,
             "note": note.text if note else None,
             "note_salt": note_salt,
+            "inbox_id": self.inbox_id,
             "readers": " ".join(readers),
         }
         self._insert(LogEntry, [row])

@@ -16,10 +16,10 @@ from service.games import find_game
 from service.rendering import render
 from service.settings import Settings
 from service.site import Site
-from service.store.models import Moderator, Player, Seat, Table
+from service.store.models import Player, Seat, Table
 from service.store.tallies import spend
 from service.tables.letters import Notice, queue
-from service.tables.loading import lock_table, seats_at
+from service.tables.loading import lock_table, moderators_of, seats_at
 from service.tables.lobby import Entrant, add_seat, bots, deal, open_table, take_seat
 from service.tables.names import name_for
 from service.tables.players import checked_address, player_for
@@ -149,7 +149,10 @@ def apply_for_seat(site: Site, table_id: str, name: str, address: str) -> Seat:
             raise Refusal("This table has no free seat any more.")
         player = player_for(session, checked_address(address))
         present = seats_at(session, table, seated_only=False).values()
-        if any(seat.player_id == player.id and seat.standing != "declined" for seat in present):
+        if any(
+            seat.player_id == player.id and seat.standing in ("invited", "applied", "seated")
+            for seat in present
+        ):
             raise Refusal("That address has been invited already. Its mail has the link.")
         seat = add_seat(session, table, Entrant(name, address), "applied")
         invite(site, session, table, seat)
@@ -160,7 +163,7 @@ def apply_for_seat(site: Site, table_id: str, name: str, address: str) -> Seat:
 def rematch_plan(session: Session, table: Table, seat: Seat) -> Plan:
     seats: Sequence[Seat] = list(seats_at(session, table).values())
     people = [other for other in seats if other.player_id and other.id != seat.id]
-    moderators = select(Moderator.email).where(Moderator.table_id == table.id)
+    moderators = [session.get_one(Player, m.player_id) for m in moderators_of(session, table.id)]
     return Plan(
         game=table.game,
         name=seat.name,
@@ -168,7 +171,7 @@ def rematch_plan(session: Session, table: Table, seat: Seat) -> Plan:
         bots=len(seats) - len(people) - 1,
         timing=Timing.model_validate_json(table.timing),
         options=json.loads(table.options),
-        moderators=list(session.exec(moderators)),
+        moderators=[moderator.email for moderator in moderators],
         public=table.public,
         rematch_of=table.id,
     )

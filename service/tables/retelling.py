@@ -1,6 +1,7 @@
 """Step through a finished game with every hand open. Private messages stay sealed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 from sqlmodel import Session
@@ -20,6 +21,8 @@ class Moment:
     entry: chain.Body
     effects: Effects
     match: Match
+    # For each label: the counters of the dice drawn, from the first to just past the last.
+    rolls: dict[str, tuple[int, int]]
 
     @property
     def views(self) -> dict[str, Any]:
@@ -31,13 +34,33 @@ def moment_of(session: Session, table: Table, step: int) -> Moment:
     bodies = [body_of(entry) for page in entries(session, table.id) for entry in page]
     shown = [body for body in bodies if body.move == "start" or _is_worth_a_step(body)]
     step = min(max(step, 0), len(shown) - 1)
-    replay, effects = Replay(table.secret), Effects()
-    for body in bodies[: shown[step].seq]:
+    moment = _replayed(table, bodies[: shown[step].seq])
+    assert moment
+    return replace(moment, step=step, steps=len(shown) - 1)
+
+
+def moment_at(session: Session, table: Table, seq: int) -> Moment | None:
+    """Just after this entry. None before the deal."""
+    bodies = (body_of(entry) for page in entries(session, table.id) for entry in page)
+    return _replayed(table, list(islice(bodies, seq)))
+
+
+def _replayed(table: Table, bodies: list[chain.Body]) -> Moment | None:
+    replay, effects, before = Replay(table.secret), Effects(), dict[str, int]()
+    for body in bodies:
+        before = dict(replay.match.dealer.books.rolls) if replay.match else {}
         replay.feed(body)
         effects = replay.match.take_effects() if replay.match else effects
-    assert replay.match
-    return Moment(step, len(shown) - 1, shown[step], effects, replay.match)
+    if not replay.match:
+        return None
+    after = replay.match.dealer.books.rolls
+    rolls = {
+        label: (before.get(label, 0), n) for label, n in after.items() if n > before.get(label, 0)
+    }
+    return Moment(0, 0, bodies[-1], effects, replay.match, rolls)
 
 
 def _is_worth_a_step(body: chain.Body) -> bool:
+    if body.via == chain.HOST:
+        return body.move in ("rollback", "adjust", "end", "draw")
     return body.via in chain.MOVE_CHANNELS and not (body.key is None and "note" in body.detail)

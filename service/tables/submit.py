@@ -44,7 +44,7 @@ def submit(site: Site, row: Inbox, raw: bytes | None = None) -> Inbox:
 
 
 def submit_for(site: Site, seat: Seat, text: str, via: str, sender: str | None = None) -> Inbox:
-    """A word from a moderator, the operator or the settings page takes the seat's own road."""
+    """A word from the operator or the settings page takes the seat's own road."""
     row = Inbox(
         table_id=seat.table_id,
         seat_id=seat.id,

@@ -60,7 +60,11 @@ def sign_out() -> ResponseReturnValue:
 def my_tables() -> str:
     site, me = current_site(), signed_in()
     with site.database.reading() as reading:
-        mine = and_(Seat.table_id == Table.id, Seat.player_id == me.id, Seat.standing != "declined")
+        mine = and_(
+            Seat.table_id == Table.id,
+            Seat.player_id == me.id,
+            col(Seat.standing).not_in(["declined", "moderator"]),
+        )
         gathering = reading.exec(
             select(Table, Seat)
             .outerjoin(Seat, mine)
@@ -81,7 +85,12 @@ def my_tables() -> str:
         ]
         live = overview(site, reading, seats_of(reading, me))
         over = overview(site, reading, seats_of(reading, me, col(Table.status) == "finished"))
-    return page("web/me.html", lobbies=lobbies, live=live, over=over)
+        mine_to_watch = select(Seat).where(Seat.player_id == me.id, Seat.standing == "moderator")
+        newest = mine_to_watch.order_by(col(Seat.id).desc()).limit(100)
+        moderated = {
+            seat.table_id: seat_link(site, reading, seat) for seat in reading.exec(newest).all()
+        }
+    return page("web/me.html", moderated=moderated, lobbies=lobbies, live=live, over=over)
 
 
 @blueprint.get("/me/settings")

@@ -42,7 +42,7 @@ def unsubscribe(token: str) -> str:
         email = _email(session, linked_seat(session, token, "unsubscribe"))
     if done := request.method == "POST":
         with site.database.writing() as session:
-            stops.stop(site.settings, session, email, "unsubscribe")
+            stops.stop(site, session, email, "unsubscribe")
         site.bell.ring(broker.SEND)
     return render("web/unsubscribe.html", done=done)
 

@@ -18,12 +18,13 @@ from service.web import (
     addresses,
     api,
     calendars,
+    console,
     mailbox,
     organisers,
+    proofs,
     seats,
     sessions,
     spectators,
-    vacancies,
     webhooks,
 )
 from service.web.context import BadLink, current_site, wants_json
@@ -67,7 +68,8 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
         organisers,
         seats,
         spectators,
-        vacancies,
+        console,
+        proofs,
         webhooks,
     ):
         app.register_blueprint(part.blueprint)

@@ -55,6 +55,7 @@ def typed_move(posted: "MultiDict[str, str]") -> str:
         # "and" keeps two ticked names from being read as one longer name.
         if typed := " and ".join(values) or _grouped(posted.getlist(f"group{index}")):
             words += [posted.get(f"lead{index}", ""), typed]
+    words += ["because", posted["because"]] if "because" in posted else []
     return " ".join(filter(None, words))
 
 

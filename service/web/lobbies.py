@@ -17,6 +17,6 @@ def lobby_context(session: Session, table: Table) -> dict[str, Any]:
         "table": table,
         "game": find_game(table.game, table.version),
         "timing": Timing.model_validate_json(table.timing),
-        "seats": [seat for seat in seats if seat.standing != "applied"],
+        "seats": [seat for seat in seats if seat.standing not in ("applied", "moderator")],
         "commitment": secret_commitment(table.secret),
     }

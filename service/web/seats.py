@@ -24,7 +24,7 @@ from service.tables.log import told
 from service.tables.outcome import Outcome
 from service.tables.position import position, questions_to_show, stored_dues
 from service.tables.submit import find_sent, fingerprint, outcome_of, storable, submit
-from service.web import api
+from service.web import api, console
 from service.web.context import current_site, linked_seat, version_of, wants_json
 from service.web.forms import forms_for, typed_move
 from service.web.lobbies import lobby_context
@@ -51,6 +51,8 @@ def show(token: str) -> ResponseReturnValue:
         }
         if table.has_started and seat.standing == "seated":
             return _show_game(session, table, seat, shown)
+        if table.has_started and seat.standing == "moderator":
+            return console.front_page(session, table, seat, shown)
         seen = lobby_position(session, table, seat)
         if wants_json():
             return asdict(api.SeatState(**vars(seen), events=[], mail_trouble=None))

@@ -3,11 +3,17 @@ import hashlib
 import hmac
 import io
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 from service.audit.logfile import BadLog
 from service.audit.verify import verify
+from tests.support.room import run
 
 
 def saved(lines, newline="\n", encoding="utf-8"):
@@ -134,3 +140,76 @@ def test_private_messages_stay_sealed_after_the_end(room, log):
 def test_another_kind_of_file_is_refused_with_the_cause(content, fault):
     with pytest.raises(BadLog, match=fault):
         verify(io.BytesIO(content))
+
+
+def test_a_checker_that_knows_only_the_specification_agrees(room):
+    def last_hash(lines):
+        command = [sys.executable, "-I", Path(__file__).with_name("chain_checker.py")]
+        return subprocess.check_output(command, input=saved(lines).read()).decode().strip()
+
+    room.start(options={"hand": "2"})
+    room.post("north", 'say Grüße "♠" \\ \U0001f0a1')
+    room.post("north", "tell east ein Geheimnis")
+    assert (
+        last_hash(room.export("south"))
+        == last_hash(room.export("east"))
+        == room.export()[-1]["hash"]
+    )
+    room.play_to_the_end()
+    assert last_hash(room.export()) == room.look("north")["receipt"]
+
+
+def test_any_alteration_drop_insertion_or_reordering_is_caught(room, log):
+    receipt, places = room.latest("north").receipt, st.integers(1, len(log) - 1)
+    values = st.none() | st.integers(0, 99) | st.text(max_size=4) | st.just([]) | st.just({})
+
+    @settings(max_examples=150)
+    @given(
+        st.sampled_from(["alter", "drop", "insert", "swap"]),
+        places,
+        places,
+        st.sampled_from(sorted(log[1])),
+        values,
+    )
+    def tamper(change, here, there, field, value):
+        lines = list(log)
+        if change == "alter":
+            lines[here] = log[here] | {field: value}
+        elif change == "drop":
+            del lines[here]
+        elif change == "insert":
+            lines.insert(here, log[there])
+        else:
+            lines[here], lines[there] = log[there], log[here]
+        assume(lines != log)
+        with pytest.raises(BadLog):
+            verify(saved(lines), [receipt])
+
+    tamper()
+
+
+@pytest.mark.parametrize(
+    ("damage", "fault"),
+    [
+        ("UPDATE entry SET actor = 'west' WHERE seq = 6", "Entry 6 is bad"),
+        ("UPDATE transfer SET amount = 2 WHERE seq = 6", "ledger's transfers"),
+        ("UPDATE game_table SET last_seq = 7", "its last entry"),
+        (
+            "UPDATE game_table SET checkpoint = replace(checkpoint, '\"turns\":1', '\"turns\":2')",
+            "checkpoint",
+        ),
+        ("UPDATE game_table SET checkpoint = '{'", "can't be loaded"),
+    ],
+)
+def test_audit_finds_damage_in_the_database(room, turn, damage, fault):
+    room.move(room.mover)
+    assert run("audit").stdout == "1 of 1 tables are sound.\n"
+    with room.site.database.writing() as session:
+        for statement in (
+            "DROP TRIGGER entry_no_update",
+            "DROP TRIGGER transfer_no_update",
+            damage,
+        ):
+            session.connection().exec_driver_sql(statement)
+    result = run("audit")
+    assert (result.exit_code, fault in result.stdout) == (1, True)

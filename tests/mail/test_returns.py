@@ -82,7 +82,7 @@ def test_one_click_unsubscribes_and_a_scanners_visit_does_not(room, turn):
 
 def test_a_relays_refusal_shows_to_the_player_and_the_moderator(room):
     relay = Sink()
-    relay.unknown, relay.refusals = ["north@example.org"], ["554 5.6.0 Content refused"]
+    relay.unknown, relay.refusals = ["north@example.org"], ["250 OK", "554 5.6.0 Content refused"]
     room.configure(TURNPOST_RELAY_URL=f"smtp://127.0.0.1:{relay.port}")
     room.workers_are_up = False
     room.start(moderators=["referee@example.org"])

@@ -79,6 +79,10 @@ class Room:
         self.table = start_table(
             self.site, game, [*people, *make_bots(bots)], timing=Timing(**timing or {}), **options
         )
+        # The moderator's first mail is kept apart, so that tests can count the players' mail.
+        for mail in [mail for mail in self.mails if "You moderate table" in mail.text]:
+            self.mails.remove(mail)
+            self.moderators_mail = mail
         return self.table
 
     @property

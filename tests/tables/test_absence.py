@@ -166,11 +166,14 @@ def test_a_substitute_gets_the_history_but_not_the_record_and_old_links_die(room
     if way == "player":
         room.deliver(old.answer("substitute New <new@example.org>"), old.reply_to)
     elif way == "moderator":
-        room.browser.post(
-            room.latest("referee").link_to("vacancy"), data={"address": "new@example.org"}
-        )
+        room.reply("referee", "replace north new@example.org because they have gone quiet")
     else:
-        assert run("substitute", room.table, "north", "new@example.org").exit_code == 0
+        assert (
+            run(
+                "moderate", room.table, "replace", "north", "new@example.org", "--reason=gone quiet"
+            ).exit_code
+            == 0
+        )
         room.sweep()
 
     (welcome,) = room.mails_to("new")
@@ -196,13 +199,6 @@ def test_a_substitute_for_a_resigned_seat_can_win_and_a_rival_cannot_be_one(room
     room.post("east", "resign")
     room.post("south", "resign")
     assert room.match.result.winners == ["north"]
-
-
-def test_a_moderator_who_plays_is_not_handed_a_rivals_seat(room):
-    room.start(moderators=["east@example.org"])
-    room.post("north", "resign")
-    (notice,) = [mail for mail in room.mails if mail.kind == "moderator"]
-    assert "/vacancy/" not in notice.text
 
 
 def test_a_seat_that_has_left_pooker_takes_no_substitute(room):

@@ -66,7 +66,9 @@ def test_nobody_is_timed_out_unfairly_or_reminded_twice(room, time, monkeypatch)
         if between("02-10", "02-11"):
             room.reply("east", "away until 1 March")
         if room.match.is_bot("south"):
-            run("substitute", room.table, "south", "new@example.org")
+            run(
+                "moderate", room.table, "replace", "south", "new@example.org", "--reason=gone quiet"
+            )
 
     log = room.export()[1:]
     assert [entry["actor"] for entry in log if entry["via"] == "clock"] == ["south", "south"]

@@ -9,7 +9,7 @@ from datetime import datetime
 from service.engine import Command
 from service.engine.match import Match
 from service.store.models import Seat, Table
-from service.tables.desk import absence, advance_orders, consent, preferences, seating
+from service.tables.desk import absence, advance_orders, consent, disputes, preferences, seating
 from service.tables.position import zone_of
 
 
@@ -21,5 +21,6 @@ def desk_commands(table: Table, match: Match, seat: Seat, now: datetime) -> list
         *preferences.commands(),
         *consent.commands(),
         *seating.commands(),
+        *disputes.commands(),
     ]
     return [replace(c, barred="The game is over.") for c in commands] if match.result else commands

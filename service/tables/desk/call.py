@@ -34,10 +34,10 @@ class Call:
         audience = EVERYONE if self.move.command.public else self.seat.name
         self.sitting.match.dealer.tell(text, to=audience, urgent=urgent)
 
-    def log(self) -> None:
+    def log(self, **detail: object) -> None:
         self.sitting.log.append(
             self.move.text,
-            {"by": self.row.via},
+            {"by": self.row.via, **detail},
             actor=self.seat.name,
             via=DESK,
             readers=[EVERYONE if self.move.command.public else self.seat.name],

@@ -75,9 +75,6 @@ def _create_tables() -> None:
         indexes=("resume_at", "status", "organiser_id", "rematch_of"),
     )
     _create(
-        "moderator", "table_id email", _table_id(), *_required(TEXT, "email"), indexes=("email",)
-    )
-    _create(
         "seat",
         "id",
         *_required(INTEGER, "id private_seq mailed_event away_seconds on_time late misses"),
@@ -85,6 +82,7 @@ def _create_tables() -> None:
         _refers("player_id", "player", nullable=True),
         *_required(TEXT, "name standing nonce private_hash notify"),
         *_optional(TEXT, "zone orders consent"),
+        *_required(sa.Boolean(), "muted unsealed"),
         *_optional(TIME, "away_until bounce_allowed consent_at"),
         sa.UniqueConstraint("table_id", "name"),
         indexes=("player_id",),
@@ -119,6 +117,7 @@ def _create_history() -> None:
         *_required(INTEGER, "seq"),
         *_required(TEXT, "at actor via move detail salt commitment hash readers"),
         *_optional(TEXT, "key note note_salt"),
+        *_optional(sa.BigInteger(), "inbox_id"),
     )
     _create(
         "event",

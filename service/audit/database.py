@@ -1,0 +1,54 @@
+"""Replay a stored table from its log, and hold its checkpoint and ledger to the result."""
+
+from dataclasses import astuple
+
+from sqlmodel import Session
+
+from service.audit import chain
+from service.audit.export import body_of, entries, transfers_of
+from service.audit.logfile import BadLog
+from service.audit.replay import Replay
+from service.engine import Refusal
+from service.engine.match import Match, plain
+from service.store.models import LogEntry, Table
+
+
+def replay_stored(session: Session, table: Table) -> Match | None:
+    """Raises BadLog. None if the game has not started."""
+    replay, previous, seq = Replay(table.secret), chain.genesis(table.id), 0
+    for page in entries(session, table.id):
+        stored = transfers_of(session, page)
+        for entry in page:
+            seq += 1
+            _check_link(entry, seq, previous, table)
+            previous = entry.hash
+            try:
+                replay.feed(body_of(entry), entry.note)
+            except (Refusal, ValueError) as error:
+                raise BadLog.at(seq, "it does not replay.") from error
+            made = replay.match.take_effects().transfers if replay.match else []
+            if stored[seq] != [list(astuple(transfer)) for transfer in made]:
+                raise BadLog.at(seq, "the ledger's transfers are not those that the rules make.")
+    if (seq, previous) != (table.last_seq, table.last_hash):
+        raise BadLog.at(seq + 1, "the table's record of its last entry does not match the log.")
+    return replay.match
+
+
+def _check_link(entry: LogEntry, seq: int, previous: str, table: Table) -> None:
+    body = body_of(entry)
+    if entry.seq != seq or chain.commit(entry.salt, body) != entry.commitment:
+        raise BadLog.at(seq, "it is missing, or does not match its commitment.")
+    if chain.link(previous, entry.commitment) != entry.hash:
+        raise BadLog.at(seq, "its hash does not follow from the entry before.")
+    if entry.note and chain.commit(entry.note_salt or "", entry.note) != body.detail.get("note"):
+        raise BadLog.at(seq, "its private text does not match its commitment.")
+    if seq == 1 and body.detail.get("secret_commitment") != chain.secret_commitment(table.secret):
+        raise BadLog.at(seq, "it commits to another secret than the table's.")
+
+
+def is_same_game(one: Match, other: Match) -> bool:
+    def facts(match: Match) -> object:
+        keys = [(question.ask.seat, question.key) for question in match.questions]
+        return plain(match.state), plain(match.dealer.books), keys
+
+    return facts(one) == facts(other)

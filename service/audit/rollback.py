@@ -1,0 +1,54 @@
+"""Going back to an earlier entry, by appending one. The undone entries stay in the log."""
+
+from dataclasses import dataclass
+
+from service.engine import BANK
+from service.engine.dealer import Transfer
+from service.engine.match import Match
+
+
+@dataclass(frozen=True)
+class Carried:
+    """What a rollback does not undo: who plays each seat, and how often each has been asked."""
+
+    bots: list[str]
+    minded: list[str]
+    contenders: list[str]
+    asked: dict[str, int]
+    # If not 0, it sets the dice on a new course.
+    reshuffle: int
+
+    @classmethod
+    def out_of(cls, match: Match, reshuffle: int) -> "Carried":
+        books = match.dealer.books
+        return cls(
+            list(books.bots), list(books.minded), match.dealer.contenders, match.asked, reshuffle
+        )
+
+    def into(self, match: Match) -> None:
+        books = match.dealer.books
+        books.bots, books.minded = list(self.bots), list(self.minded)
+        books.resigned = [seat for seat in books.resigned if seat not in self.contenders]
+        books.shuffle = self.reshuffle or books.shuffle
+        match.renumber(self.asked)
+
+
+def reversals(now: Match, then: Match) -> list[Transfer]:
+    """They pass through the Bank, so that no statement shows who else has held a card."""
+    before, after = now.dealer.books.balances, then.dealer.books.balances
+    changes = [
+        (account, asset, then.dealer.balance(account, asset) - now.dealer.balance(account, asset))
+        for account in sorted({*before, *after} - {BANK})
+        for asset in sorted({*before.get(account, {}), *after.get(account, {})})
+    ]
+    out = [
+        Transfer(account, BANK, asset, -n, "reversal", "Rollback")
+        for account, asset, n in changes
+        if n < 0
+    ]
+    back = [
+        Transfer(BANK, account, asset, n, "reversal", "Rollback")
+        for account, asset, n in changes
+        if n > 0
+    ]
+    return out + back

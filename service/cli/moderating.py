@@ -1,0 +1,71 @@
+"""The operator as a moderator, and the audit of the whole database."""
+
+import sys
+
+import click
+from sqlmodel import Session, col, select
+
+from service.audit.database import is_same_game, replay_stored
+from service.audit.logfile import BadLog
+from service.cli.base import open_site, turnpost
+from service.engine import Refusal
+from service.store.models import Table
+from service.tables.advance import advance
+from service.tables.loading import find_table, load_match
+from service.tables.lobby import operators_seat
+from service.tables.moderating.acts import commands
+from service.tables.submit import outcome_of, submit_for
+
+_ACTS = "\b\n" + "\n".join(f"{c.usage}: {c.help}" for c in commands(["seat"]))
+
+
+@turnpost.command(epilog=_ACTS, context_settings={"ignore_unknown_options": True})
+@click.argument("table_id", metavar="TABLE")
+@click.argument("act", nargs=-1, required=True)
+@click.option("--reason", required=True, help="It is logged, and shown to every player.")
+def moderate(table_id: str, act: tuple[str, ...], reason: str) -> None:
+    """Do at TABLE what a moderator can."""
+    site = open_site()
+    with site.database.writing() as session:
+        seat = operators_seat(session, find_table(session, table_id))
+    row = submit_for(site, seat, f"{' '.join(act)} because {reason}", "link")
+    advance(site, seat.table_id)
+    outcome = outcome_of(site, row.id, patience=5)
+    if outcome is None:
+        raise click.ClickException(
+            "It is stored, but the table's rules raise. See the error above."
+        )
+    if outcome.result != "applied":
+        raise click.ClickException(outcome.steps[0].reason or "")
+    click.echo(f'Done: "{outcome.steps[0].move}".')
+
+
+@turnpost.command()
+def audit() -> None:
+    """Replay every table, and compare its log, checkpoint and ledger. Run it before an upgrade."""
+    site, faults = open_site(), []
+    with site.database.reading() as session:
+        table_ids = session.exec(select(Table.id).order_by(col(Table.created_at))).all()
+    with click.progressbar(table_ids, label="Auditing", file=sys.stderr, show_pos=True) as progress:
+        for table_id in progress:
+            with site.database.reading() as session:
+                if fault := _fault(session, session.get_one(Table, table_id)):
+                    faults.append(f"Table {table_id}: {fault}")
+    click.echo(
+        "\n".join(
+            [*faults, f"{len(table_ids) - len(faults)} of {len(table_ids)} tables are sound."]
+        )
+    )
+    sys.exit(1 if faults else 0)
+
+
+def _fault(session: Session, table: Table) -> str | None:
+    try:
+        replayed = replay_stored(session, table)
+        if replayed and not is_same_game(replayed, load_match(session, table)):
+            return "Its checkpoint is not the game that its log gives."
+    except BadLog as fault:
+        return str(fault)
+    except (ValueError, LookupError, Refusal) as error:
+        return f"It can't be loaded: {type(error).__name__}."
+    return None

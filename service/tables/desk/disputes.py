@@ -1,0 +1,42 @@
+"""`dispute`: put a complaint about an entry in the log, for the moderators to rule on."""
+
+from datetime import timedelta
+
+from service.clock import Rate
+from service.engine import EVERYONE, Command, Number, Refusal, Text
+from service.store.models import LogEntry
+from service.store.tallies import spend
+from service.tables.desk.call import Call
+from service.tables.letters import Notice, tell_moderators
+
+_A_DAY = Rate(5, timedelta(days=1))
+
+
+def commands() -> list[Command]:
+    slots = [
+        Number("entry", 1, 10**9, optional=True),
+        Text("complaint", example="I sent it in time"),
+    ]
+    help_ = "Complain in public about an entry of the log, or about the latest move."
+    return [Command("dispute", help_, slots, public=True, action=_dispute)]
+
+
+def _dispute(call: Call, entry: int | None, complaint: str) -> None:
+    sitting, table, name = call.sitting, call.sitting.table, call.seat.name
+    entry = entry or table.public_seq
+    found = sitting.session.get(LogEntry, (table.id, entry))
+    if not found or not {EVERYONE, name}.intersection(found.readers.split()):
+        raise Refusal(f"You can see no entry {entry}. The log on your page has the numbers.")
+    if not spend(sitting.session, {f"dispute:{call.seat.id}": _A_DAY}):
+        raise Refusal(f"You may open {_A_DAY.most} disputes a day.")
+    call.tell(f"{name} disputes entry {entry}: {complaint}")
+    call.log(disputed=entry)
+    how = f'To settle it, reply "rule {table.last_seq} because" and your ruling.'
+    text = f"{name} disputes entry {entry}: {complaint}\n\n{how}"
+    tell_moderators(
+        sitting.site,
+        sitting.session,
+        table.id,
+        Notice(subject=f"Table {table.id}: a dispute", text=text),
+    )
+    sitting.mailed = True

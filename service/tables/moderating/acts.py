@@ -1,0 +1,238 @@
+"""A moderator's commands. Each has a reason, is logged, and is told to every player."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlmodel import col, select
+
+from service import clock
+from service.audit.replay import ENDED
+from service.engine import EVERYONE, Choice, Command, Many, Number, Refusal, Text, counted, listing
+from service.store.models import Inbox, LogEntry, Outbox, Seat, TableEvent
+from service.tables.desk.seating import substitute
+from service.tables.loading import replay_all
+from service.tables.orders import Orders
+from service.tables.outcome import Outcome, Step
+from service.tables.sitting import Sitting
+from service.tables.timekeeping import start_clock, stop_clock
+from service.tables.vacancies import announce_vacancy
+
+_MOST = 1_000_000
+
+
+def commands(seats: Sequence[str]) -> list[Command]:
+    """Each is carried out by the method of `Act` that has its verb for a name."""
+    name, entry = Choice("name", seats), Number("entry", 1, 10**9)
+    switches = Many("choices", ["reshuffle", "confirm"], optional=True)
+    return [
+        Command("pause", "Stop the game and its clock."),
+        Command("resume", "End a pause."),
+        Command("retry", "Set a halted table going again."),
+        Command(
+            "extend",
+            "Give a player, or all, more time.",
+            [Choice("name", [*seats, "all"]), Text("time", example="2d")],
+        ),
+        Command(
+            "replace",
+            "Give a seat to someone else.",
+            [name, Text("address", example="friend@example.org")],
+        ),
+        Command("remove", "Resign for a player.", [name]),
+        Command(
+            "move",
+            'Move for a seat. While sealed, only "default".',
+            [name, Text("move", example="default")],
+        ),
+        Command(
+            "adjust", "Add points, or take them away.", [name, Number("points", -_MOST, _MOST)]
+        ),
+        Command("mute", "Stop a player's talk.", [name]),
+        Command("unmute", "Let a player talk again.", [name]),
+        Command(
+            "end",
+            "End the game, with these winners or none.",
+            [Many("winners", seats, optional=True)],
+        ),
+        Command(
+            "rollback", "Go back to just after an entry.", [entry, switches], aliases=("roll back",)
+        ),
+        Command("unseal", "See the secrets of the live game."),
+        Command(
+            "rule",
+            "Settle the dispute at an entry. The reason is the ruling.",
+            [entry],
+            aliases=("rule on",),
+        ),
+    ]
+
+
+def is_playing(moderator: Seat, seats: Sequence[Seat]) -> bool:
+    return bool(moderator.player_id) and moderator.player_id in [seat.player_id for seat in seats]
+
+
+@dataclass
+class Act:
+    sitting: Sitting
+    moderator: Seat
+    reason: str
+
+    def _announce(self, deed: str, verb: str, **detail: Any) -> None:
+        self._tell(deed)
+        self.sitting.log.append(verb, {**detail, "reason": self.reason}, actor=self.moderator.name)
+        self.sitting.settle()
+
+    def _tell(self, deed: str) -> None:
+        who = "The operator" if self.moderator.player_id is None else "The moderator"
+        self.sitting.match.dealer.tell(
+            f"{who} {deed}. Reason: {self.reason}", to=EVERYONE, urgent=True
+        )
+
+    def _require_a_neutral(self, deed: str) -> None:
+        if is_playing(self.moderator, list(self.sitting.seats.values())):
+            raise Refusal(f"You play at this table, so only the operator can {deed}.")
+
+    def pause(self) -> None:
+        if self.sitting.table.status != "playing":
+            raise Refusal("The clock is stopped already.")
+        self._announce("pauses the table", "act", act="pause")
+        stop_clock(self.sitting, "paused", "No deadline runs until the pause is ended.")
+
+    def resume(self) -> None:
+        if self.sitting.table.status == "playing":
+            raise Refusal("The table is neither paused nor halted.")
+        self._announce("sets the table going again", "act", act="resume")
+        start_clock(self.sitting, "Deadlines go on from where they stopped.")
+
+    retry = resume
+
+    def extend(self, name: str, time: str) -> None:
+        try:
+            by = clock.parse_duration(time)
+        except ValueError as error:
+            raise Refusal(f"{error}.") from None
+        deadlines = self.sitting.deadlines
+        theirs = {
+            (row.seat, row.key): by for row, _ in deadlines.running() if name in (row.seat, "all")
+        }
+        if not theirs:
+            raise Refusal(f"No deadline is running for {name}.")
+        self._announce(f"gives {name} more time", "act", act="extend")
+        deadlines.extend(theirs, "the moderator's decision")
+
+    def replace(self, name: str, address: str) -> None:
+        # A substitute learns the seat's secrets, so a rival must not be the one to pick them.
+        self._require_a_neutral("replace a player")
+        substitute(self.sitting, self.sitting.seats[name], address)
+        self._announce(f"has replaced {name}", "act", act="replace", seat=name)
+
+    def remove(self, name: str) -> None:
+        move = self.sitting.match.understand(name, "resign", [])
+        self._tell(f"removes {name}")
+        self.sitting.play(move, "moderator", {"reason": self.reason})
+        announce_vacancy(self.sitting, self.sitting.seats[name])
+
+    def move(self, name: str, move: str) -> None:
+        match = self.sitting.match
+        questions = match.questions_for(name)
+        if move.lower().rstrip(".") == "default":
+            owed = [question for question in questions if question.ask.default]
+            if not owed:
+                raise Refusal(f"{name} owes no answer.")
+            move = owed[0].ask.default or ""
+        elif not self.moderator.unsealed:
+            # Whether a move is legal says what the seat holds.
+            raise Refusal(
+                f'While the game is sealed to you, only "move {name} default" can be played.'
+            )
+        played = match.understand(name, move, [question.key for question in questions])
+        if not played.question or played.note:
+            raise Refusal("A moderator makes moves in the game, and does not speak for a player.")
+        self._announce(f"moves for {name}", "act", act="move", seat=name)
+        self.sitting.play(played, "moderator", {"reason": self.reason})
+
+    def adjust(self, name: str, points: int) -> None:
+        self.sitting.match.adjust(name, points)
+        deed = (
+            f"gives {name} {counted(points, 'point')}"
+            if points > 0
+            else f"takes {-points} from {name}"
+        )
+        self._announce(deed, "adjust", seat=name, points=points)
+
+    def mute(self, name: str) -> None:
+        self.sitting.seats[name].muted = True
+        self._announce(f"mutes {name}", "act", act="mute", seat=name)
+
+    def unmute(self, name: str) -> None:
+        self.sitting.seats[name].muted = False
+        self._announce(f"lets {name} talk again", "act", act="unmute", seat=name)
+
+    def end(self, winners: Sequence[str] | None) -> None:
+        self.sitting.match.end(winners or [], ENDED)
+        self._announce("ends the game", "end", winners=list(winners or []))
+
+    def unseal(self) -> None:
+        self._require_a_neutral("unseal the game")
+        self.moderator.unsealed = True
+        self._announce("unseals the game, and can now see every hand and mail", "act", act="unseal")
+
+    def rule(self, entry: int) -> None:
+        found = self.sitting.session.get(LogEntry, (self.sitting.table.id, entry))
+        if not found or found.via != "desk" or not found.move.startswith("dispute"):
+            raise Refusal(f"Entry {entry} is not a dispute.")
+        self._announce(f"rules on the dispute of {found.actor}", "act", act="rule", dispute=entry)
+
+    def rollback(self, entry: int, choices: Sequence[str] | None) -> None:
+        sitting, reshuffle = self.sitting, "reshuffle" in (choices or ())
+        # Even the warning says who has been told something in private.
+        self._require_a_neutral("roll back")
+        replay = replay_all(sitting.session, sitting.table)
+        replay.check_rollback(entry)
+        told = listing(_told_in_private(sitting, entry)) or "nobody"
+        seen = f"Told something private since: {told}."
+        if "confirm" not in (choices or ()):
+            raise Refusal(
+                f'{seen} To go on, send it again with "confirm". Add "reshuffle" too if what was '
+                "undrawn should not come out as it did."
+            )
+        sitting.match.become(
+            replay.rolled_back(entry, sitting.table.last_seq + 1 if reshuffle else 0)
+        )
+        sitting.table.checkpoint = None
+        _void_what_waits(sitting)
+        dice = "What was undrawn is reshuffled." if reshuffle else "The dice go back too."
+        sitting.match.dealer.tell(
+            f"Everything after entry {entry} is undone. {dice} {seen}", to=EVERYONE
+        )
+        self._announce("rolls the game back", "rollback", to=entry, reshuffle=reshuffle)
+
+
+def _told_in_private(sitting: Sitting, after: int) -> list[str]:
+    """By the game itself. Talk and a player's own settings hide no card."""
+    moves = select(LogEntry.seq).where(
+        LogEntry.table_id == sitting.table.id, col(LogEntry.key).is_not(None)
+    )
+    told = select(TableEvent.audience).where(
+        TableEvent.table_id == sitting.table.id,
+        TableEvent.seq > after,
+        col(TableEvent.seq).in_(moves),
+    )
+    audiences = set(sitting.session.exec(told.distinct()))
+    return [name for name in sitting.seats if name in audiences]
+
+
+def _void_what_waits(sitting: Sitting) -> None:
+    session, ids = sitting.session, [seat.id for seat in sitting.seats.values()]
+    void = Outcome(steps=[Step(typed="", result="stale", reason="The game was rolled back.")])
+    for row in session.exec(
+        select(Inbox).where(col(Inbox.seat_id).in_(ids), Inbox.status == "waiting")
+    ):
+        row.status, row.outcome = void.result, void.model_dump_json()
+    for mail in session.exec(
+        select(Outbox).where(col(Outbox.seat_id).in_(ids), Outbox.status == "queued")
+    ):
+        mail.status, mail.due = "void", None
+    for seat in sitting.seats.values():
+        Orders.of(seat).model_copy(update={"queued": []}).save(seat)

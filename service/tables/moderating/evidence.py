@@ -1,0 +1,97 @@
+"""What a moderator is shown. While a game is sealed, no filter or search reaches a secret."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, delete, select
+
+from service import clock
+from service.engine import EVERYONE
+from service.site import Site
+from service.store.models import Inbox, LogEntry, Outbox, RawMail, Seat, Table
+from service.tables.loading import seats_at
+from service.tables.moderating.acts import is_playing
+
+PAGE = 50
+RAW_MAIL_KEPT = timedelta(days=90)
+
+
+@dataclass(frozen=True)
+class Sieve:
+    seat: str = ""
+    via: str = ""
+    # The first word of the move, such as "play" or "extend".
+    kind: str = ""
+    text: str = ""
+    since: date | None = None
+    until: date | None = None
+    page: int = 1
+
+
+class Evidence:
+    def __init__(self, session: Session, table: Table, moderator: Seat) -> None:
+        self.session, self.table = session, table
+        self.seats = {seat.id: seat for seat in seats_at(session, table).values()}
+        self.playing = is_playing(moderator, list(self.seats.values()))
+        # Mail holds private messages, so it stays sealed after the end unless that was announced.
+        self.mail_is_open = moderator.unsealed and not self.playing
+        self.is_open = self.mail_is_open or table.status == "finished"
+
+    def _visible(self) -> list[ColumnElement[bool]]:
+        ours = col(LogEntry.table_id) == self.table.id
+        return [ours] if self.is_open else [ours, col(LogEntry.readers) == EVERYONE]
+
+    def entries(self, sieve: Sieve) -> Sequence[LogEntry]:
+        """Newest first, with one more than a page if there is another page."""
+        move, at = col(LogEntry.move), col(LogEntry.at)
+        wanted = [
+            (sieve.seat, col(LogEntry.actor) == sieve.seat),
+            (sieve.via, col(LogEntry.via) == sieve.via),
+            (sieve.kind, (move + " ").istartswith(f"{sieve.kind} ", autoescape=True)),
+            (
+                sieve.text,
+                (move + " " + col(LogEntry.detail)).icontains(sieve.text, autoescape=True),
+            ),
+            (sieve.since, at >= str(sieve.since)),
+            (sieve.until, at < f"{sieve.until}U"),
+        ]
+        query = select(LogEntry).where(*self._visible(), *(test for given, test in wanted if given))
+        newest = query.order_by(col(LogEntry.seq).desc())
+        return self.session.exec(newest.offset((sieve.page - 1) * PAGE).limit(PAGE + 1)).all()
+
+    def entry(self, seq: int) -> LogEntry | None:
+        return self.session.exec(
+            select(LogEntry).where(*self._visible(), LogEntry.seq == seq)
+        ).first()
+
+    def attempts(self, page: int = 1, inbox_id: int | None = None) -> Sequence[Inbox]:
+        """To a rival even the time of a private act is a secret, so they get public moves only."""
+        query = select(Inbox).where(col(Inbox.seat_id).in_(self.seats))
+        if self.playing and not self.is_open:
+            query = query.where(
+                col(Inbox.id).in_(select(LogEntry.inbox_id).where(*self._visible()))
+            )
+        query = query.where(Inbox.id == inbox_id) if inbox_id else query
+        newest = query.order_by(col(Inbox.id).desc())
+        return self.session.exec(newest.offset((page - 1) * PAGE).limit(PAGE + 1)).all()
+
+    def raw_mail(self, row: Inbox) -> bytes | None:
+        raw = self.session.get(RawMail, row.id) if self.mail_is_open else None
+        return raw.raw if raw else None
+
+    def outgoing(self, page: int = 1) -> Sequence[Outbox]:
+        query = select(Outbox).where(col(Outbox.seat_id).in_(self.seats))
+        if self.playing and not self.is_open:
+            query = query.where(Outbox.kind == "turn", col(Outbox.inbox_id).is_(None))
+        newest = query.order_by(col(Outbox.id).desc())
+        return self.session.exec(newest.offset((page - 1) * PAGE).limit(PAGE + 1)).all()
+
+
+def forget_old_mail(site: Site) -> None:
+    old = (
+        select(RawMail.inbox_id).join(Inbox).where(Inbox.received_at < clock.now() - RAW_MAIL_KEPT)
+    )
+    with site.database.writing() as session:
+        session.exec(delete(RawMail).where(col(RawMail.inbox_id).in_(old)))

@@ -1,0 +1,65 @@
+"""Work through what a moderator has sent: one act, then "because" and the reason."""
+
+import re
+
+from service.engine import Refusal
+from service.engine.parser import parse
+from service.rendering import render
+from service.store.models import Address, Inbox, Seat
+from service.tables.caps import answers_left
+from service.tables.letters import Notice, mail_moderator
+from service.tables.moderating.acts import Act, commands
+from service.tables.outcome import Outcome, Step, echo
+from service.tables.sitting import Sitting
+
+MAX_REASON = 1000
+_BECAUSE = re.compile(r"\bbecause\b:?", re.IGNORECASE)
+
+
+def hear_moderator(sitting: Sitting, moderator: Seat, row: Inbox) -> None:
+    offered, understood = commands(list(sitting.seats)), True
+    try:
+        address = sitting.session.get(Address, row.sender or "")
+        if row.via == "mail" and not (address and address.player_id == moderator.player_id):
+            raise Refusal("It came from another address than yours.")
+        step = Step(typed=echo(row.text), result="applied", move=_act(sitting, moderator, row.text))
+    except Refusal as refusal:
+        step = Step(typed=echo(row.text), result="refused", reason=str(refusal))
+        understood = bool(_BECAUSE.search(row.text))
+    outcome = Outcome(steps=[step], receipt=sitting.table.public_hash, understood=understood)
+    row.status, row.outcome = outcome.result, outcome.model_dump_json()
+    if row.via == "mail" and answers_left(sitting.site.settings, sitting.session, row):
+        text = render("mail/moderator.txt", step=step, commands=offered)
+        mail_moderator(
+            sitting.site,
+            sitting.session,
+            moderator,
+            Notice(subject=f"Table {row.table_id}", text=text),
+        )
+        sitting.mailed = True
+
+
+def _act(sitting: Sitting, moderator: Seat, typed: str) -> str:
+    """Returns the command as it was understood."""
+    found = _BECAUSE.search(typed)
+    # The command is the line up to that word, and the reason is the rest of its paragraph.
+    reason = (
+        " ".join(re.split(r"\n\s*\n", typed[found.end() :].strip())[0].split()) if found else ""
+    )
+    if not found or not reason or len(reason) > MAX_REASON:
+        raise Refusal(
+            f'Write the command, then "because" and a reason of up to {MAX_REASON} characters.'
+        )
+    line = typed[: found.start()].strip().rpartition("\n")[2].rstrip(" ,")
+    command, values = parse(line, commands(list(sitting.seats)))
+    if sitting.match.result:
+        raise Refusal("The game is over, and its log is closed.")
+    if sitting.table.status == "halted" and command.verb not in (
+        "retry",
+        "resume",
+        "end",
+        "rollback",
+    ):
+        raise Refusal('The table is halted. Only "retry", "rollback" and "end" work on it.')
+    getattr(Act(sitting, moderator, reason), command.verb)(**values)
+    return command.write(values)

@@ -1,0 +1,151 @@
+"""A moderator's pages. They hang off the moderator's own link, to which acts are posted."""
+
+import email
+import json
+import re
+from collections.abc import Mapping
+from datetime import date
+from email import policy
+
+from flask import Blueprint, abort, request
+from sqlmodel import Session
+
+from service.audit.chain import MOVE_CHANNELS
+from service.engine import EVERYONE
+from service.engine.match import plain
+from service.rendering import render
+from service.store.models import Seat, Table
+from service.tables.loading import load_match
+from service.tables.moderating.acts import commands
+from service.tables.moderating.evidence import PAGE, Evidence, Sieve
+from service.tables.moderating.hints import hints
+from service.tables.outcome import Outcome
+from service.tables.position import position, stored_dues
+from service.tables.retelling import moment_at
+from service.tables.submit import storable
+from service.tables.tokens import redact
+from service.web.context import current_site, linked_seat
+from service.web.forms import forms_for
+
+_SHOWN_OF_A_MAIL = 100_000
+
+blueprint = Blueprint("console", __name__, url_prefix="/s/<token>")
+
+
+def _page() -> int:
+    return min(max(request.args.get("page", 1, type=int), 1), 1_000_000)
+
+
+def _evidence(session: Session, token: str) -> Evidence:
+    moderator = linked_seat(session, token)
+    if moderator.standing != "moderator":
+        abort(403, "This page is for the table's moderators.")
+    return Evidence(session, session.get_one(Table, moderator.table_id), moderator)
+
+
+def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[str, object]) -> str:
+    evidence = Evidence(session, table, moderator)
+    seat, via, kind, text = (
+        storable(request.args.get(name, "").strip()) for name in ("seat", "via", "kind", "text")
+    )
+    since, until = (request.args.get(name, type=date.fromisoformat) for name in ("since", "until"))
+    sieve = Sieve(seat, via, kind, text, since, until, _page())
+    seen = position(table, load_match(session, table), stored_dues(session, table), None)
+    entries = evidence.entries(sieve)
+    rulings = [
+        json.loads(entry.detail) for entry in evidence.entries(Sieve(kind="act", text='"rule"'))
+    ]
+    return render(
+        "console/front.html",
+        position=seen,
+        evidence=evidence,
+        sieve=sieve,
+        channels=[*MOVE_CHANNELS, "desk", "host"],
+        entries=[(entry, json.loads(entry.detail)) for entry in entries[:PAGE]],
+        more=len(entries) > PAGE,
+        rulings={ruling["dispute"]: ruling["reason"] for ruling in rulings if "dispute" in ruling},
+        hints=hints(evidence),
+        forms=forms_for(commands(seen.seats)) if table.status != "finished" else [],
+        **shown,
+    )
+
+
+@blueprint.get("/entries/<int(max=2000000000):seq>")
+def entry(token: str, seq: int) -> str:
+    with current_site().database.reading() as session:
+        evidence = _evidence(session, token)
+        found = evidence.entry(seq) or abort(404, "There is no such entry, or it is sealed.")
+        moment = moment_at(session, evidence.table, seq)
+        context: dict[str, object] = {"moment": None}
+        if moment:
+            match, is_open = moment.match, evidence.is_open
+            viewer = request.args.get("as") if is_open else None
+            viewer = viewer if viewer in match.dealer.seats else None
+            dues = dict.fromkeys((question.ask.seat, question.key) for question in match.questions)
+            effects = moment.effects
+            context = {
+                "moment": moment,
+                "position": position(evidence.table, match, dues, None),
+                "viewer": viewer,
+                "view": plain(match.view(viewer)),
+                "events": [e for e in effects.events if is_open or EVERYONE in e.audience],
+                "transfers": [
+                    t for t in effects.transfers if is_open or t.asset in match.game.currencies
+                ],
+            }
+        detail = json.loads(found.detail)
+        return render(
+            "console/entry.html",
+            token=token,
+            evidence=evidence,
+            entry=found,
+            detail=detail,
+            **context,
+        )
+
+
+@blueprint.get("/post")
+def post_room(token: str) -> str:
+    with current_site().database.reading() as session:
+        evidence, page = _evidence(session, token), _page()
+        attempts, outgoing = evidence.attempts(page), evidence.outgoing(page)
+        return render(
+            "console/post.html",
+            token=token,
+            evidence=evidence,
+            attempts=attempts[:PAGE],
+            outgoing=outgoing[:PAGE],
+            page=page,
+            more=max(len(attempts), len(outgoing)) > PAGE,
+        )
+
+
+@blueprint.get("/post/<int(min=1, max=9000000000000000000):inbox_id>")
+def attempt(token: str, inbox_id: int) -> str:
+    with current_site().database.reading() as session:
+        evidence = _evidence(session, token)
+        (row,) = evidence.attempts(inbox_id=inbox_id) or abort(404, "There is no such attempt.")
+        raw = evidence.raw_mail(row)
+        read = row.outcome if evidence.mail_is_open else None
+        return render(
+            "console/attempt.html",
+            token=token,
+            evidence=evidence,
+            row=row,
+            outcome=Outcome.model_validate_json(redact(read)) if read else None,
+            raw=_legible(raw) if raw else None,
+        )
+
+
+def _legible(raw: bytes) -> str:
+    """Decoded, since a token can't be struck out of base64, and would give its reader the seat."""
+    message = email.message_from_bytes(raw, policy=policy.compat32)
+    pieces = []
+    for part in message.walk():
+        pieces += [f"{name}: {value}" for name, value in part.items()]
+        payload = part.get_payload(decode=True) if part.get_content_maintype() == "text" else b""
+        pieces += ["", payload.decode(errors="replace") if isinstance(payload, bytes) else ""]
+    text = "\n".join(pieces)[:_SHOWN_OF_A_MAIL].replace("\r", "")
+    # A quote's own marks may stand inside a wrapped token.
+    text = redact(re.sub(r"(?<=[\w.-])\n> ?(?=[\w.@-]+$)", "\n", text, flags=re.MULTILINE))
+    return storable(re.sub(r"[0-9a-f]{32}(?=@)", "[removed]", text))

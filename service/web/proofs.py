@@ -1,0 +1,57 @@
+"""Download a table's log, and check one."""
+
+from datetime import timedelta
+
+from flask import Blueprint, Response, abort, request
+from flask.typing import ResponseReturnValue
+
+from service.audit.export import export
+from service.audit.logfile import BadLog
+from service.audit.verify import parse_receipt, verify
+from service.clock import Rate
+from service.rendering import render
+from service.store.models import Table
+from service.store.tallies import spend
+from service.tables.moderating.evidence import Evidence
+from service.web.context import current_site, linked_seat
+
+MAX_UPLOAD = 10 * 1024 * 1024
+_CHECKS = Rate(30, timedelta(hours=1))
+
+blueprint = Blueprint("proofs", __name__)
+
+
+@blueprint.get("/s/<token>/export")
+def download(token: str) -> Response:
+    with current_site().database.reading() as session:
+        seat = linked_seat(session, token)
+        table = session.get_one(Table, seat.table_id)
+        if seat.standing not in ("seated", "moderator"):
+            abort(403, "The log is for the table's players and moderators.")
+        whole = seat.standing == "moderator" and Evidence(session, table, seat).is_open
+        lines = "".join(
+            f"{line}\n" for line in export(session, table, None if whole else seat.name)
+        )
+    headers = {"Content-Disposition": f"attachment; filename=turnpost-{table.id}.jsonl"}
+    return Response(lines, mimetype="application/jsonl", headers=headers)
+
+
+@blueprint.route("/verify", methods=["GET", "POST"])
+def check() -> ResponseReturnValue:
+    request.max_content_length = MAX_UPLOAD
+    site, typed = current_site(), request.form.get("receipts", "")
+    if not (file := request.files.get("log")):
+        return render("web/verify.html", typed=typed, findings=[], fault=None)
+    with site.database.writing() as session:
+        if site.settings.rate_limits and not spend(
+            session, {f"verify:{request.remote_addr}": _CHECKS}
+        ):
+            abort(
+                429, f"This page checks {_CHECKS.most} logs an hour. turnpost verify has no limit."
+            )
+    try:
+        receipts = [parse_receipt(line) for line in typed.splitlines() if line.strip()]
+        findings = verify(file.stream, receipts).findings()  # type: ignore[arg-type]
+    except (BadLog, ValueError) as fault:
+        return render("web/verify.html", typed=typed, findings=[], fault=str(fault)), 422
+    return render("web/verify.html", typed=typed, findings=findings, fault=None)
