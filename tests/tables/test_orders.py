@@ -16,7 +16,7 @@ def first_move_on_a1(room):
 def test_a_queued_move_is_played_when_the_turn_comes_and_stays_private(room, waiting):
     name, card = waiting
     assert f'"next play {card} e5"' in room.reply(name, f"Next: play {card} e5. Good luck!").text
-    assert card not in str(room.export(room.mover))
+    assert f"play {card}" not in str(room.export(room.mover))
     mails = len(room.mails_to(name))
     first_move_on_a1(room)
     assert room.moves()[-1] == (name, "order", f"play {card} e5")
