@@ -49,3 +49,11 @@ def _label(between: str) -> str:
     return re.sub(r"^(?:and|&)(?: |$)", "", " ".join(between.split()).strip(" ,;.\"'")).strip(
         " \"'"
     )
+
+
+def mailbox_of(address: str) -> str:
+    """Alike for addresses that plainly reach one person."""
+    local, _, domain = address.partition("@")
+    local = local.partition("+")[0]
+    gmail = domain in ("gmail.com", "googlemail.com")
+    return f"{local.replace('.', '')}@gmail.com" if gmail else f"{local}@{domain}"

@@ -52,6 +52,7 @@ def _folded(letters: Sequence[Letter]) -> Letter:
         "news": news[-MAX_NEWS:],
         "cut": len(news) > MAX_NEWS or any(letter.cut for letter in letters),
         "outcome": Outcome(steps=steps[-_MAX_ANSWERS:]) if steps else None,
+        "after": letters[0].after,
         "secret_commitment": letters[0].secret_commitment,
     }
     return letters[-1].model_copy(update=changes)

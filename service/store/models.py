@@ -113,7 +113,8 @@ class Seat(SQLModel, table=True):
     bounce_allowed: datetime | None = None
     orders: str | None = None
     muted: bool = False
-    # For a moderator: whether they have opened the live game's secrets.
+    # For a moderator: whether they were dealt in too, and whether they have opened the secrets.
+    dealt_in: bool = False
     unsealed: bool = False
     # pause, resume or draw
     consent: str | None = None

@@ -40,6 +40,8 @@ class Letter(BaseModel):
     # True on the last answer before a cap is reached.
     last_answer: bool = False
     reminder: bool = False
+    # The number of the last event before `news`. It is never shown.
+    after: int = 0
 
     def kind(self, newly_asked: bool) -> str:
         if self.outcome and self.outcome.result != "applied":
@@ -110,7 +112,7 @@ def _cannot_wait_for_digest(sitting: Sitting, seat: Seat) -> bool:
 def _write(sitting: Sitting, seat: Seat, reply: Inbox | None) -> Letter:
     table = sitting.table
     news = told(sitting.session, table, seat.name, MAX_NEWS + 1, after=seat.mailed_event)
-    first, seat.mailed_event = not seat.mailed_event, table.last_event
+    after, seat.mailed_event = seat.mailed_event, table.last_event
     return Letter(
         position=position(table, sitting.match, sitting.deadlines.dues, seat),
         news=news[-MAX_NEWS:],
@@ -119,7 +121,8 @@ def _write(sitting: Sitting, seat: Seat, reply: Inbox | None) -> Letter:
         mark=sitting.match.times_asked(seat.name),
         nonce=seat.nonce,
         reminder=seat.name in sitting.reminded,
-        secret_commitment=secret_commitment(table.secret) if first else None,
+        secret_commitment=None if after else secret_commitment(table.secret),
+        after=after,
     )
 
 

@@ -16,10 +16,10 @@ from service.site import Site
 from service.store.models import Player, Seat, Table
 from service.tables.desk.absence import bring_absence
 from service.tables.letters import Notice, mail_moderator, queue_letters
-from service.tables.loading import lock_table, replay_all, seats_at
+from service.tables.loading import lock_table, moderators_of, replay_all, seats_at
 from service.tables.log import Log
 from service.tables.names import checked_name, free_names
-from service.tables.players import adopt_settings, checked_address, occupy, player_for
+from service.tables.players import adopt_settings, checked_address, mailboxes, occupy, player_for
 from service.tables.sitting import Sitting
 from service.tables.tokens import random_name
 
@@ -141,6 +141,10 @@ def deal(site: Site, session: Session, table: Table) -> None:
     replay = replay_all(session, table)
     assert replay.match
     table.seed, table.status = replay.seed.hex(), "playing"
+    # It is noted now, since handing one's seat to a friend makes nobody neutral.
+    playing = {mailbox for seat in seats.values() for mailbox in mailboxes(session, seat)}
+    for moderator in moderators_of(session, table.id):
+        moderator.dealt_in = bool(playing & mailboxes(session, moderator))
     sitting = Sitting(site, log, replay.match)
     sitting.settle()
     sitting.alerted.update(seats)

@@ -1,9 +1,9 @@
 """Players, and seating them."""
 
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 from service import clock
-from service.addresses import parse_address
+from service.addresses import mailbox_of, parse_address
 from service.engine import Refusal
 from service.store.database import insert_if_new
 from service.store.models import Address, Player, Seat
@@ -45,3 +45,8 @@ def adopt_settings(seat: Seat, player: Player | None) -> None:
     seat.notify, seat.zone = (player.notify, player.zone) if player else ("turn", None)
     if player and player.notify == "digest" and not player.digest_at:
         player.digest_at = next_digest(player.zone, clock.now())
+
+
+def mailboxes(session: Session, seat: Seat) -> set[str]:
+    theirs = select(Address.email).where(Address.player_id == (seat.player_id or 0))
+    return set(map(mailbox_of, session.exec(theirs)))

@@ -25,7 +25,7 @@ class Sitting:
         # The seats that must hear at once of something that happened in this sitting.
         self.alerted: set[str] = set()
         self.reminded: set[str] = set()
-        # Seats that a bot has just taken over, and whose players are told so.
+        # Seats whose players are mailed now, even though a bot may be minding them.
         self.last_words: set[str] = set()
         # What to ring for after the commit: mail to send, and other tables with new inbox rows.
         self.mailed = False

@@ -168,3 +168,29 @@ def test_a_dispute_and_its_ruling_are_both_in_the_log(room, turn):
     dispute, ruling = room.export()[7:9]
     assert (dispute["detail"]["disputed"], ruling["detail"]["dispute"]) == (5, 7)
     assert "Ruling: the secret was committed" in room.browser.get(notice.link_to("s")).text
+
+
+def test_a_moderator_can_neither_take_a_seat_nor_become_neutral_by_leaving_one(room):
+    start(room)
+    assert "moderates the table" in act(room, "replace north referee+2@example.org")["reason"]
+    room.start(moderators=["north+moderating@example.org"])
+    assert room.post("north", "substitute friend@example.org").status_code == 200
+    assert "You play at this table" in act(room, "unseal")["reason"]
+
+
+def test_a_removed_player_is_told_why(room, turn):
+    act(room, "remove south", "of the insults")
+    assert "removes south. Reason: of the insults" in room.latest("south").text
+
+
+def test_a_rollback_ends_consents_and_swallows_no_announcement(room, turn, no_waiting):
+    room.post("north", "draw")
+    room.post("east", "draw")
+    room.workers_are_up = False
+    act(room, "unseal")
+    act(room, "rollback 5 confirm")
+    room.sweep()
+    assert "unseals the game" in room.latest("south").text
+    room.workers_are_up = True
+    room.post("south", "draw")
+    assert not room.match.result

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from sqlmodel import col, select
 
+from service.addresses import mailbox_of
 from service.clock import Rate
 from service.engine import EVERYONE, Command, Refusal, Text, listing
 from service.store.models import Address, Inbox, Outbox, Player, Seat
@@ -13,7 +14,7 @@ from service.tables.desk.call import Call
 from service.tables.letters import Notice, queue
 from service.tables.loading import moderators_of
 from service.tables.outcome import Outcome, Step
-from service.tables.players import checked_address, occupy, player_for
+from service.tables.players import checked_address, mailboxes, occupy, player_for
 from service.tables.sitting import Sitting
 
 _DAY = timedelta(days=1)
@@ -59,11 +60,11 @@ def substitute(sitting: Sitting, seat: Seat, address: str) -> None:
         raise Refusal("That seat is out of the game, so nobody can take it.")
     if known and known.player_id in [other.player_id for other in sitting.seats.values()]:
         raise Refusal("That address can't take this seat: it already has one at this table.")
-    seen_all = [
-        other.player_id for other in moderators_of(session, seat.table_id) if other.unsealed
-    ]
-    if known and known.player_id in seen_all:
-        raise Refusal("That address can't take this seat: it has seen every hand.")
+    if any(
+        mailbox_of(email) in mailboxes(session, m) for m in moderators_of(session, seat.table_id)
+    ):
+        # They would see a hand, with nobody told.
+        raise Refusal("That address can't take this seat: it moderates the table.")
     if settings.rate_limits and not spend(session, {f"substitute:{seat.id}": _SUBSTITUTIONS}):
         raise Refusal(f"A seat may change hands {_SUBSTITUTIONS.most} times a day.")
     if seat.player_id:

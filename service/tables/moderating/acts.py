@@ -11,6 +11,7 @@ from service.audit.replay import ENDED
 from service.engine import EVERYONE, Choice, Command, Many, Number, Refusal, Text, counted, listing
 from service.store.models import Inbox, LogEntry, Outbox, Seat, TableEvent
 from service.tables.desk.seating import substitute
+from service.tables.letters import Letter
 from service.tables.loading import replay_all
 from service.tables.orders import Orders
 from service.tables.outcome import Outcome, Step
@@ -68,10 +69,6 @@ def commands(seats: Sequence[str]) -> list[Command]:
     ]
 
 
-def is_playing(moderator: Seat, seats: Sequence[Seat]) -> bool:
-    return bool(moderator.player_id) and moderator.player_id in [seat.player_id for seat in seats]
-
-
 @dataclass
 class Act:
     sitting: Sitting
@@ -84,13 +81,15 @@ class Act:
         self.sitting.settle()
 
     def _tell(self, deed: str) -> None:
+        # Players whose seats a bot minds, or whom this act removes, hear of it too.
+        self.sitting.last_words.update(self.sitting.match.dealer.contenders)
         who = "The operator" if self.moderator.player_id is None else "The moderator"
         self.sitting.match.dealer.tell(
             f"{who} {deed}. Reason: {self.reason}", to=EVERYONE, urgent=True
         )
 
     def _require_a_neutral(self, deed: str) -> None:
-        if is_playing(self.moderator, list(self.sitting.seats.values())):
+        if self.moderator.dealt_in:
             raise Refusal(f"You play at this table, so only the operator can {deed}.")
 
     def pause(self) -> None:
@@ -234,5 +233,11 @@ def _void_what_waits(sitting: Sitting) -> None:
         select(Outbox).where(col(Outbox.seat_id).in_(ids), Outbox.status == "queued")
     ):
         mail.status, mail.due = "void", None
+        # Its news goes in the next mail, since some of it, such as an unsealing, still stands.
+        reader = session.get_one(Seat, mail.seat_id)
+        reader.mailed_event = min(
+            reader.mailed_event, Letter.model_validate_json(mail.letter).after
+        )
     for seat in sitting.seats.values():
+        seat.consent = seat.consent_at = None
         Orders.of(seat).model_copy(update={"queued": []}).save(seat)

@@ -12,7 +12,6 @@ from service.engine import EVERYONE
 from service.site import Site
 from service.store.models import Inbox, LogEntry, Outbox, RawMail, Seat, Table
 from service.tables.loading import seats_at
-from service.tables.moderating.acts import is_playing
 
 PAGE = 50
 RAW_MAIL_KEPT = timedelta(days=90)
@@ -34,9 +33,9 @@ class Evidence:
     def __init__(self, session: Session, table: Table, moderator: Seat) -> None:
         self.session, self.table = session, table
         self.seats = {seat.id: seat for seat in seats_at(session, table).values()}
-        self.playing = is_playing(moderator, list(self.seats.values()))
+        self.playing = moderator.dealt_in
         # Mail holds private messages, so it stays sealed after the end unless that was announced.
-        self.mail_is_open = moderator.unsealed and not self.playing
+        self.mail_is_open = moderator.unsealed
         self.is_open = self.mail_is_open or table.status == "finished"
 
     def _visible(self) -> list[ColumnElement[bool]]:

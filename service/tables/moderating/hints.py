@@ -6,8 +6,9 @@ from itertools import combinations, groupby
 from sqlmodel import col, select
 
 from service.engine import counted, listing
-from service.store.models import Address, LedgerRow
+from service.store.models import LedgerRow
 from service.tables.moderating.evidence import Evidence
+from service.tables.players import mailboxes
 
 _REPEATED = 3
 
@@ -16,34 +17,16 @@ def hints(evidence: Evidence) -> list[str]:
     return [*_shared_addresses(evidence), *_repeated_trades(evidence)]
 
 
-def _mailbox(address: str) -> str:
-    local, _, domain = address.partition("@")
-    local = local.partition("+")[0]
-    gmail = domain in ("gmail.com", "googlemail.com")
-    return f"{local.replace('.', '')}@gmail.com" if gmail else f"{local}@{domain}"
-
-
 def _veiled(address: str) -> str:
     return f"{address[0]}...@{address.partition('@')[2]}"
 
 
 def _shared_addresses(evidence: Evidence) -> list[str]:
-    mailboxes = {
-        seat.name: set(
-            map(
-                _mailbox,
-                evidence.session.exec(
-                    select(Address.email).where(Address.player_id == seat.player_id)
-                ),
-            )
-        )
-        for seat in evidence.seats.values()
-        if seat.player_id
-    }
+    theirs = {seat.name: mailboxes(evidence.session, seat) for seat in evidence.seats.values()}
     return [
         f"{one} and {other} share the mailbox {_veiled(min(shared))}."
-        for one, other in combinations(mailboxes, 2)
-        if (shared := mailboxes[one] & mailboxes[other])
+        for one, other in combinations(theirs, 2)
+        if (shared := theirs[one] & theirs[other])
     ]
 
 
@@ -78,7 +61,7 @@ def _repeated_trades(evidence: Evidence) -> list[str]:
                 for name in pair
             }
             entries = listing(str(trade[0].seq) for trade in theirs)
-            text += f" {richer} got {got[richer]}, and {poorer} {got[poorer]}."
+            text += f" {richer} got {got[richer]}. {poorer} got {got[poorer]}."
             text += f" See entries {entries}."
         found.append(text)
     return found

@@ -82,7 +82,7 @@ def _create_tables() -> None:
         _refers("player_id", "player", nullable=True),
         *_required(TEXT, "name standing nonce private_hash notify"),
         *_optional(TEXT, "zone orders consent"),
-        *_required(sa.Boolean(), "muted unsealed"),
+        *_required(sa.Boolean(), "muted dealt_in unsealed"),
         *_optional(TIME, "away_until bounce_allowed consent_at"),
         sa.UniqueConstraint("table_id", "name"),
         indexes=("player_id",),
