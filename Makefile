@@ -8,7 +8,7 @@ demo: .venv/installed
 	TURNPOST_DATA_DIR="$${TURNPOST_DATA_DIR:-.demo}" $(BIN)/turnpost demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

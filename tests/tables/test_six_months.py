@@ -1,8 +1,10 @@
 """Half a year at one table, whose deadline is Mondays and Thursdays at 18:00 in Berlin."""
 
+import hashlib
 import re
 from collections import Counter
 from datetime import UTC, datetime, timedelta
+from itertools import count
 
 from sqlmodel import select, update
 
@@ -48,6 +50,9 @@ def test_nobody_is_timed_out_unfairly_or_reminded_twice(room, time, monkeypatch)
         deliver(recipient, message)
 
     monkeypatch.setattr(room, "carry", relay)
+    # One deal, in which every question takes a single reply.
+    secrets = (hashlib.sha256(f"1{number}".encode()).hexdigest() for number in count())
+    monkeypatch.setattr("service.audit.chain.new_secret", lambda: next(secrets))
     outages.beat(room.site, "worker")
     timing = {"deadline": "mon,thu 18:00 Europe/Berlin", "misses": 2}
     # Hold'em does not end while everyone keeps their cards and passes.
