@@ -9,7 +9,7 @@ from service.audit.export import body_of, entries, transfers_of
 from service.audit.logfile import BadLog
 from service.audit.replay import Replay
 from service.engine import Refusal
-from service.engine.match import Match, plain
+from service.engine.match import Match
 from service.store.models import LogEntry, Table
 
 
@@ -44,11 +44,3 @@ def _check_link(entry: LogEntry, seq: int, previous: str, table: Table) -> None:
         raise BadLog.at(seq, "its private text does not match its commitment.")
     if seq == 1 and body.detail.get("secret_commitment") != chain.secret_commitment(table.secret):
         raise BadLog.at(seq, "it commits to another secret than the table's.")
-
-
-def is_same_game(one: Match, other: Match) -> bool:
-    def facts(match: Match) -> object:
-        keys = [(question.ask.seat, question.key) for question in match.questions]
-        return plain(match.state), plain(match.dealer.books), keys
-
-    return facts(one) == facts(other)

@@ -5,7 +5,7 @@ import sys
 import click
 from sqlmodel import Session, col, select
 
-from service.audit.database import is_same_game, replay_stored
+from service.audit.database import replay_stored
 from service.audit.logfile import BadLog
 from service.cli.base import open_site, turnpost
 from service.engine import Refusal
@@ -62,7 +62,7 @@ def audit() -> None:
 def _fault(session: Session, table: Table) -> str | None:
     try:
         replayed = replay_stored(session, table)
-        if replayed and not is_same_game(replayed, load_match(session, table)):
+        if replayed and replayed.snapshot() != load_match(session, table).snapshot():
             return "Its checkpoint is not the game that its log gives."
     except BadLog as fault:
         return str(fault)

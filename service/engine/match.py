@@ -89,6 +89,11 @@ class Match:
     def view(self, seat: str | None) -> Any:
         return self.game.view(self.state, self.dealer, seat)
 
+    def snapshot(self) -> object:
+        """Equal for two matches that are the same game at the same point."""
+        keys = [(q.ask.seat, q.key, q.ask.default) for q in self.questions]
+        return plain(self.state), plain(self.dealer.books), keys
+
     def questions_for(self, seat: str) -> list[Question]:
         return [question for question in self.questions if question.ask.seat == seat]
 

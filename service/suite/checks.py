@@ -6,7 +6,7 @@ from collections.abc import Callable
 from service.engine import BANK, CLOCK, Refusal
 from service.engine.examples import examples
 from service.suite.secrecy import secrets_stay_secret
-from service.suite.trial import Trial, replay, snapshot
+from service.suite.trial import Trial, replay
 
 _JUNK = ("", "xyzzy", "{verb}", "{verb} 999", "{verb} nobody", "{move} {move}", "{move} zz")
 
@@ -36,13 +36,13 @@ def examples_and_defaults_are_accepted(trial: Trial) -> None:
 
 def a_refusal_changes_nothing(trial: Trial) -> None:
     for _ in trial.telling_moments(every=25):
-        before = snapshot(trial.match)
+        before = trial.match.snapshot()
         moves = [move for q in trial.match.questions[:3] for move in examples(q.ask.commands, 3)]
         for seat in trial.seats[:4]:
             for move in moves:
                 for junk in (*_JUNK, "{move}"):
                     trial.answer_to(seat, junk.format(move=move, verb=move.split()[0]))
-        trial.require(snapshot(trial.match) == before, "Reading a move changed the game")
+        trial.require(trial.match.snapshot() == before, "Reading a move changed the game")
         trial.require(not trial.match.take_effects().events, "Reading a move told someone")
 
 
@@ -61,10 +61,10 @@ def cards_are_conserved(trial: Trial) -> None:
 
 def replay_gives_the_same_game(trial: Trial) -> None:
     for _ in trial.telling_moments(every=5):
-        same = snapshot(trial.copy().match) == snapshot(trial.match)
+        same = trial.copy().match.snapshot() == trial.match.snapshot()
         trial.require(same, "The checkpoint gives another game. Is all of its state in the state?")
     replay(again := trial.started(), trial.log)
-    trial.require(snapshot(again) == snapshot(trial.match), "The log replays to another game")
+    trial.require(again.snapshot() == trial.match.snapshot(), "The log replays to another game")
 
 
 def a_resignation_leaves_a_game_that_ends(trial: Trial) -> None:
@@ -76,7 +76,7 @@ def a_resignation_leaves_a_game_that_ends(trial: Trial) -> None:
         quitter = trial.match.dealer.left_of(awaited[0]) if moment % 2 else awaited[0]
         twin = trial.copy()
         twin.play(twin.read(quitter, "resign"))
-        twin.require(snapshot(twin.copy().match) == snapshot(twin.match), "It does not replay")
+        twin.require(twin.copy().match.snapshot() == twin.match.snapshot(), "It does not replay")
         bot_games_end(twin)
 
 

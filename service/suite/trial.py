@@ -9,7 +9,7 @@ from service.engine.commands import Question
 from service.engine.dealer import Effects
 from service.engine.examples import examples
 from service.engine.game import AnyGame
-from service.engine.match import Match, plain
+from service.engine.match import Match
 from service.mail.compose import letter_parts
 from service.store.models import Seat, Table
 from service.tables.letters import Letter
@@ -142,8 +142,3 @@ def replay(match: Match, moves: list[Move]) -> None:
         recalled = match.recall(move.seat, move.text, move.key, noted=bool(move.note))
         match.apply(replace(recalled, defaulted=move.defaulted))
     match.take_effects()
-
-
-def snapshot(match: Match) -> object:
-    keys = [(question.ask.seat, question.key, question.ask.default) for question in match.questions]
-    return plain(match.state), plain(match.dealer.books), keys

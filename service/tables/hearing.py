@@ -1,6 +1,7 @@
 """Take a seat's commands one at a time: play each, answer it, or say why not."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from service import clock
 from service.engine import Command, Move, Refusal
@@ -30,11 +31,11 @@ class Hearing:
         self.keys = [q.key for q in questions if q.key == row.key or q.number <= row.mark]
         self.moved = False
         self._holder = seat.player_id
-        self._look_around()
 
-    def _look_around(self) -> None:
+    @cached_property
+    def _others(self) -> list[Command]:
         sitting, match = self.sitting, self.match
-        self._others = [
+        return [
             *inquiries(
                 sitting.site, sitting.session, sitting.table, match, self.seat, self.row.via
             ),
@@ -75,7 +76,8 @@ class Hearing:
         received = clock.stamp(self.row.received_at, "milliseconds")
         self.sitting.play(move, self.row.via, {"received": received})
         self.moved = self.moved or move.question is not None
-        self._look_around()
+        # They describe the position before the move, and are built again only if more is read.
+        del self._others
         return Step(typed=echo(text), result="applied", move=move.text)
 
     def _admit(self, move: Move) -> None:

@@ -1,17 +1,20 @@
 """One transaction at a locked table. Every change to a game is made through a Sitting."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
+
+from sqlmodel import col, select
 
 from service.audit.replay import Closing
 from service.engine import EVERYONE, Move
 from service.engine.bots import bot_moves
 from service.engine.match import Match
 from service.site import Site
-from service.store.models import Seat
+from service.store.models import Inbox, Outbox, Seat
 from service.tables.deadlines import Deadlines
 from service.tables.log import Log
 from service.tables.orders import ordered_moves
+from service.tables.outcome import Outcome, Step
 
 # Bots and standing orders move in the transaction that woke them. This bounds its length.
 MAX_AUTOMATIC_MOVES = 200
@@ -55,6 +58,19 @@ class Sitting:
         seat = self.seats[move.seat]
         if move.question and move.question.ask.default and move.command.final:
             seat.on_time += 1
+
+    def call_off_post(self, seats: Iterable[Seat], reason: str, status: str) -> Sequence[Outbox]:
+        """Make the seats' unheard commands stale. Returns their unsent mail, now in `status`."""
+        ids = [seat.id for seat in seats]
+        stale = Outcome(steps=[Step(typed="", result="stale", reason=reason)])
+        unheard = select(Inbox).where(col(Inbox.seat_id).in_(ids), Inbox.status == "waiting")
+        for row in self.session.exec(unheard):
+            row.status, row.outcome = stale.result, stale.model_dump_json()
+        queued = select(Outbox).where(col(Outbox.seat_id).in_(ids), Outbox.status == "queued")
+        unsent = self.session.exec(queued).all()
+        for mail in unsent:
+            mail.status, mail.due = status, None
+        return unsent
 
     def host(self, move: str, detail: Mapping[str, Any]) -> None:
         """Log something that the service itself has done."""

@@ -2,18 +2,15 @@
 
 from datetime import timedelta
 
-from sqlmodel import col, select
-
 from service.addresses import mailbox_of
 from service.clock import Rate
 from service.engine import EVERYONE, Command, Refusal, Text, listing
-from service.store.models import Address, Inbox, Outbox, Player, Seat
+from service.store.models import Address, Player, Seat
 from service.store.tallies import spend
 from service.tables.desk.absence import bring_absence
 from service.tables.desk.call import Call
 from service.tables.letters import Notice, queue
 from service.tables.loading import moderators_of
-from service.tables.outcome import Outcome, Step
 from service.tables.players import checked_address, mailboxes, occupy, player_for
 from service.tables.sitting import Sitting
 
@@ -85,14 +82,7 @@ def _see_off(sitting: Sitting, seat: Seat, player: Player) -> None:
     session = sitting.session
     player.on_time += seat.on_time
     player.late += seat.late
-    unheard = Outcome(steps=[Step(typed="", result="stale", reason="The seat has changed hands.")])
-    for row in session.exec(
-        select(Inbox).where(Inbox.seat_id == seat.id, Inbox.status == "waiting")
-    ):
-        row.status, row.outcome = unheard.result, unheard.model_dump_json()
-    unsent = (Outbox.seat_id == seat.id, col(Outbox.status) == "queued")
-    for mail in session.exec(select(Outbox).where(*unsent)):
-        mail.status, mail.due = "merged", None
+    sitting.call_off_post([seat], "The seat has changed hands.", "merged")
     notice = Notice(
         subject=f"Table {seat.table_id}: your seat has a substitute",
         text=f"Someone else now plays {seat.name} at table {seat.table_id}. Your links are dead.",

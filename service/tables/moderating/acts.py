@@ -9,12 +9,11 @@ from sqlmodel import col, select
 from service import clock
 from service.audit.replay import ENDED
 from service.engine import EVERYONE, Choice, Command, Many, Number, Refusal, Text, counted, listing
-from service.store.models import Inbox, LogEntry, Outbox, Seat, TableEvent
+from service.store.models import LogEntry, Seat, TableEvent
 from service.tables.desk.seating import substitute
 from service.tables.letters import Letter
 from service.tables.loading import replay_all
 from service.tables.orders import Orders
-from service.tables.outcome import Outcome, Step
 from service.tables.sitting import Sitting
 from service.tables.timekeeping import start_clock, stop_clock
 from service.tables.vacancies import announce_vacancy
@@ -223,18 +222,9 @@ def _told_in_private(sitting: Sitting, after: int) -> list[str]:
 
 
 def _void_what_waits(sitting: Sitting) -> None:
-    session, ids = sitting.session, [seat.id for seat in sitting.seats.values()]
-    void = Outcome(steps=[Step(typed="", result="stale", reason="The game was rolled back.")])
-    for row in session.exec(
-        select(Inbox).where(col(Inbox.seat_id).in_(ids), Inbox.status == "waiting")
-    ):
-        row.status, row.outcome = void.result, void.model_dump_json()
-    for mail in session.exec(
-        select(Outbox).where(col(Outbox.seat_id).in_(ids), Outbox.status == "queued")
-    ):
-        mail.status, mail.due = "void", None
+    for mail in sitting.call_off_post(sitting.seats.values(), "The game was rolled back.", "void"):
         # Its news goes in the next mail, since some of it, such as an unsealing, still stands.
-        reader = session.get_one(Seat, mail.seat_id)
+        reader = sitting.session.get_one(Seat, mail.seat_id)
         reader.mailed_event = min(
             reader.mailed_event, Letter.model_validate_json(mail.letter).after
         )
