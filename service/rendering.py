@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from service import clock
 from service.engine import counted, listing
+from service.engine.durations import describe_duration, parse_duration
 from service.engine.game import AnyGame
 from service.games import all_games
 
@@ -31,12 +32,12 @@ def _when(stamp: str, zone: str) -> str:
 
 
 def _time_left(stamp: str, since: str) -> str:
-    return clock.describe_duration(datetime.fromisoformat(stamp) - datetime.fromisoformat(since))
+    return describe_duration(datetime.fromisoformat(stamp) - datetime.fromisoformat(since))
 
 
 def _spelt_deadline(text: str) -> str:
     try:
-        return f"{clock.describe_duration(clock.parse_duration(text))} for a move"
+        return f"{describe_duration(parse_duration(text))} for a move"
     except ValueError:
         return text
 

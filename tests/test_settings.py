@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from service.clock import describe_duration, parse_duration
+from service.engine.durations import describe_duration, parse_duration
 from service.settings import BadSetting, Settings
 
 

@@ -14,6 +14,7 @@ from sqlmodel import Session, col, func, select
 
 from service import clock
 from service.cli.base import Parsed, open_site, turnpost
+from service.engine.durations import parse_duration
 from service.mail import imap, probe
 from service.mail.carriers import Deferred, Relay
 from service.mail.compose import compose
@@ -32,7 +33,7 @@ class _Fault(Exception):
 @turnpost.command()
 @click.option(
     "--wait",
-    type=Parsed("DURATION", clock.parse_duration),
+    type=Parsed("DURATION", parse_duration),
     default="30s",
     show_default=True,
     help="How long the test mail may take to come back.",

@@ -11,6 +11,7 @@ from service import clock
 from service.audit.replay import Timing
 from service.cli.base import Parsed, json_flag, open_site, pair, turnpost
 from service.cli.options import set_option, typed_options
+from service.engine.durations import describe_duration, parse_duration
 from service.games import find_game
 from service.rendering import render
 from service.store.models import Table
@@ -122,8 +123,8 @@ def retry(table_id: str) -> None:
 
 
 @turnpost.command()
-@click.argument("lasting", type=Parsed("DURATION", clock.parse_duration))
+@click.argument("lasting", type=Parsed("DURATION", parse_duration))
 def outage(lasting: timedelta) -> None:
     """Extend every deadline for an outage that has just ended, such as a mail provider's."""
     outages.declare(open_site(), lasting)
-    click.echo(f"Open deadlines get back up to {clock.describe_duration(lasting)}.")
+    click.echo(f"Open deadlines get back up to {describe_duration(lasting)}.")

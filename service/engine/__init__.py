@@ -2,12 +2,23 @@
 
 from service.engine.cards import ACE, PACK, PACK_NAMES, PACK_SPELLINGS
 from service.engine.commands import CLOCK, Ask, Command, Move, Note, Play, ask, ask_each
-from service.engine.dealer import BANK, DEALER, DECK, EVERYONE, Dealer
+from service.engine.dealer import BANK, DEALER, DECK, EVERYONE, Dealer, Paper
 from service.engine.dice import Dice
+from service.engine.forum import Archive, Forum, Lookup, Said
 from service.engine.game import Game, Option, Routine, switch, whole_number
 from service.engine.refusals import Refusal
-from service.engine.slots import FILLERS, NUMBER_WORDS, Choice, Groups, Many, Number, Numbered, Text
-from service.engine.words import Line, Vocabulary, counted, listing
+from service.engine.slots import (
+    FILLERS,
+    NUMBER_WORDS,
+    Choice,
+    Groups,
+    Many,
+    Number,
+    Numbered,
+    Passage,
+    Text,
+)
+from service.engine.words import Line, Vocabulary, barred_lines, counted, listing
 
 __all__ = [
     "ACE",
@@ -21,27 +32,34 @@ __all__ = [
     "PACK",
     "PACK_NAMES",
     "PACK_SPELLINGS",
+    "Archive",
     "Ask",
     "Choice",
     "Command",
     "Dealer",
     "Dice",
+    "Forum",
     "Game",
     "Groups",
     "Line",
+    "Lookup",
     "Many",
     "Move",
     "Note",
     "Number",
     "Numbered",
     "Option",
+    "Paper",
+    "Passage",
     "Play",
     "Refusal",
     "Routine",
+    "Said",
     "Text",
     "Vocabulary",
     "ask",
     "ask_each",
+    "barred_lines",
     "counted",
     "listing",
     "switch",

@@ -1,4 +1,4 @@
-"""The rules' only way to touch the world: tell, roll, transfer and finish."""
+"""The rules' only way to touch the world: tell, file, roll, transfer and finish."""
 
 from collections import Counter
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any, Final
 
 from service.engine.commands import Note
-from service.engine.dice import Dice
+from service.engine.dice import Dice, Roll, roll_commitment, roll_in_public
 from service.engine.words import Vocabulary, plain_vocabulary
 
 EVERYONE: Final = "*"
-# The source of all cards and points, and the only account that may go below zero.
+# The source of all cards and points. It may always go below zero.
 BANK: Final = "bank"
 DECK: Final = "deck"
 # The house Dealer, who collects fees.
@@ -36,12 +36,26 @@ class Transfer:
     memo: str = ""
 
 
+@dataclass(frozen=True)
+class Paper:
+    """Something public, filed for good under a name. `at` is the time of its entry in the log."""
+
+    shelf: str
+    name: str
+    facts: Mapping[str, Any]
+    at: str = ""
+
+
 @dataclass
 class Effects:
     """What one entry of the log caused."""
 
     events: list[Event] = field(default_factory=list)
     transfers: list[Transfer] = field(default_factory=list)
+    papers: list[Paper] = field(default_factory=list)
+    # After a rollback, `papers` is the whole archive that still stands.
+    refiled: bool = False
+    rolls: list[Roll] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -64,6 +78,9 @@ class Books:
     # Not 0 after a moderator has had what was undrawn reshuffled.
     shuffle: int = 0
     result: Result | None = None
+    # Those that were created in play.
+    currencies: list[str] = field(default_factory=list)
+    public_rolls: int = 0
 
 
 class Dealer:
@@ -104,6 +121,21 @@ class Dealer:
         audience = (to,) if isinstance(to, str) else tuple(dict.fromkeys(to))
         self.effects.events.append(Event(f"{text} {note.text}" if note else text, audience, urgent))
 
+    def file(self, shelf: str, name: object, /, **facts: Any) -> None:
+        """Put plain data in the table's archive, which everyone at the table may read."""
+        self.effects.papers.append(Paper(shelf, str(name), facts))
+
+    def roll(self, count: int, sides: int) -> Roll:
+        """Dice that anyone can check at once, while the game's own secret stays sealed."""
+        self.books.public_rolls += 1
+        self.effects.rolls.append(roll_in_public(self._seed, self.books.public_rolls, count, sides))
+        return self.effects.rolls[-1]
+
+    @property
+    def roll_commitment(self) -> str:
+        """To the secret of the next public roll."""
+        return roll_commitment(self._seed, self.books.public_rolls + 1)
+
     def dice(self, label: str) -> Dice:
         label = f"{label}#{self.books.shuffle}" if self.books.shuffle else label
         return Dice(self._seed, label, self.books.rolls)
@@ -126,12 +158,20 @@ class Dealer:
         return sum(n for card, n in self.books.balances.get(account, {}).items() if card in kinds)
 
     def transfer(
-        self, source: str, target: str, asset: str, amount: int, kind: str, memo: str = ""
+        self,
+        source: str,
+        target: str,
+        asset: str,
+        amount: int,
+        kind: str,
+        memo: str = "",
+        *,
+        overdraw: bool = False,
     ) -> None:
-        """Move cards or points. An overdraft is a fault in the rules, and raises."""
+        """Move cards or points. An overdraft that is not meant is a fault, and raises."""
         if amount < 0 or source == target:
             raise ValueError(f"cannot transfer {amount} {asset} from {source} to {target}")
-        if source != BANK and self.balance(source, asset) < amount:
+        if source != BANK and not overdraw and self.balance(source, asset) < amount:
             raise ValueError(f"{source} does not hold {amount} {asset}")
         if not amount:
             return

@@ -1,7 +1,9 @@
 """Chance that anyone holding the seed can reproduce, in any language and any year."""
 
+import hashlib
 import hmac
 from collections.abc import MutableSequence, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -49,3 +51,32 @@ class Dice:
         """Up to `count` of the items, none taken twice."""
         left = list(items)
         return [left.pop(self.below(len(left))) for _ in range(min(count, len(left)))]
+
+
+@dataclass(frozen=True)
+class Roll:
+    """A public roll. It reveals a secret of its own, and commits to that of the next."""
+
+    sides: int
+    faces: list[int]
+    secret: str
+    next_commitment: str
+
+
+def _roll_secret(seed: bytes, number: int) -> bytes:
+    return hmac.digest(seed, f"public roll {number}".encode(), "sha256")
+
+
+def roll_commitment(seed: bytes, number: int) -> str:
+    return hashlib.sha256(_roll_secret(seed, number)).hexdigest()
+
+
+def faces_of(secret: bytes, count: int, sides: int) -> list[int]:
+    dice = Dice(secret, "roll")
+    return [1 + dice.below(sides) for _ in range(count)]
+
+
+def roll_in_public(seed: bytes, number: int, count: int, sides: int) -> Roll:
+    secret = _roll_secret(seed, number)
+    faces = faces_of(secret, count, sides)
+    return Roll(sides, faces, secret.hex(), roll_commitment(seed, number + 1))

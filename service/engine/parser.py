@@ -136,7 +136,7 @@ def _spans(line: Line, slot: Slot, at: int) -> Iterator[tuple[int, Any]]:
         yield from slot.spans(line, at)
     elif after := line.skip(slot.lead, at):
         yield from slot.spans(line, after)
-        while _may_skip(line, after):
+        while _may_skip(line, after) and not isinstance(slot, Text):
             after += 1
             yield from slot.spans(line, after)
 

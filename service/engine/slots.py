@@ -291,6 +291,19 @@ class Text(Slot):
         return [self.example]
 
 
+@dataclass(frozen=True)
+class Passage(Text):
+    """Text that keeps its line breaks and indentation. Tell of it with `barred_lines`."""
+
+    def spans(self, line: Line, at: int) -> Iterator[tuple[int, str]]:
+        rest = line.after(at).removeprefix(":").lstrip(" ")
+        if text := "\n".join(map(str.rstrip, rest.splitlines())).strip("\n"):
+            yield len(line.words), text
+
+    def write(self, value: Any) -> str:
+        return f"\n{value}" if value[0].isspace() else str(value)
+
+
 NUMBER_WORDS = (
     *("zero", "one", "two", "three", "four", "five", "six"),
     *("seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen"),

@@ -100,6 +100,11 @@ def listing(items: Iterable[str], conjunction: str = "and") -> str:
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
+def barred_lines(text: str) -> str:
+    """Each line behind a bar, so that none can stand alone in a mail and read as a command."""
+    return "\n".join(f"| {line}".rstrip() for line in text.split("\n"))
+
+
 def counted(count: int, noun: str) -> str:
     """ "1 card", "2 cards"."""
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -7,6 +7,7 @@ from datetime import timedelta
 from sqlmodel import Session, col, select, update
 
 from service import clock
+from service.engine.durations import describe_duration
 from service.mail.backlog import consolidate
 from service.mail.carriers import Carrier, Deferred, NoSuchAddress, Rejected, Unreachable
 from service.mail.compose import compose
@@ -113,7 +114,7 @@ def _postpone(site: Site, rows: Sequence[Outbox], error: Exception) -> None:
     log.warning(
         "Mail %s waits %s: %s",
         rows[0].id,
-        clock.describe_duration(pause),
+        describe_duration(pause),
         error,
         exc_info=not isinstance(error, Deferred),
     )

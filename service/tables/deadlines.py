@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from service import clock
 from service.engine import CLOCK, EVERYONE, listing
 from service.engine.commands import Question
+from service.engine.durations import describe_duration
 from service.engine.match import Match
 from service.store.models import OpenQuestion
 from service.tables.loading import open_questions
@@ -89,7 +90,7 @@ class Deadlines:
             )
         self._log.append("extend", {"cause": cause, "deadlines": moved})
         names = listing(dict.fromkeys("the table" if s == CLOCK else s for s, _ in lost))
-        most = clock.describe_duration(max(lost.values()))
+        most = describe_duration(max(lost.values()))
         self._match.dealer.tell(
             f"The deadline for {names} moves back {most}: {cause}.", to=EVERYONE
         )

@@ -6,6 +6,7 @@ from sqlmodel import Session, func, select
 
 from service import clock
 from service.engine import Command, Number
+from service.engine.durations import describe_duration
 from service.engine.match import Match
 from service.engine.shared import shared_commands
 from service.ledger.statements import payments, statement
@@ -45,7 +46,7 @@ def inquiries(
             awaited=match.awaited(),
             seat=seat,
             orders=describe(seat),
-            allowance=clock.describe_duration(allowance),
+            allowance=describe_duration(allowance),
         )
 
     def show_log(count: int | None) -> str:

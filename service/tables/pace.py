@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from service import clock
 from service.audit.replay import Timing
+from service.engine.durations import parse_duration
 
 # A question that opens just before the fixed hour waits for the next one.
 LEAST_NOTICE = timedelta(hours=6)
@@ -39,7 +40,7 @@ def parse_deadline(text: str) -> timedelta | Schedule | None:
         return None
     hour = _HOUR.search(text)
     if not hour:
-        return clock.parse_duration(text)
+        return parse_duration(text)
     days: list[int] = []
     zones = []
     for word in re.findall(r"[^\s,]+", text.replace(hour[0], " ")):

@@ -9,6 +9,7 @@ from sqlmodel import Session
 
 from service import clock
 from service.engine.commands import CLOCK, Question
+from service.engine.durations import describe_duration
 from service.engine.examples import examples
 from service.engine.match import Match, plain
 from service.store.models import Seat, Table
@@ -113,7 +114,7 @@ def position(table: Table, match: Match, dues: Dues, seat: Seat | None) -> Posit
         receipt=receipt(table, seat),
         at=clock.stamp(clock.now()),
         zone=zone_of(table, seat),
-        grace=clock.describe_duration(pace.grace) if pace.grace else None,
+        grace=describe_duration(pace.grace) if pace.grace else None,
     )
 
 

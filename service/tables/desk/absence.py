@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from service import clock
 from service.engine import CLOCK, EVERYONE, Command, Refusal
+from service.engine.durations import describe_duration
 from service.store.models import Player, Seat
 from service.tables.desk.call import HERE, Call
 from service.tables.desk.dates import Absence, Until
@@ -68,7 +69,7 @@ def bring_absence(sitting: Sitting, seat: Seat) -> None:
         and player.away_until
         and (end := set_absence(sitting, seat, player.away_until)) > sitting.now
     ):
-        length = clock.describe_duration(end - sitting.now)
+        length = describe_duration(end - sitting.now)
         sitting.match.dealer.tell(f"{seat.name} is away for {length}.", to=EVERYONE)
         sitting.host("away", {"seat": seat.name, "until": clock.stamp(end)})
 
@@ -83,7 +84,7 @@ def _leave(call: Call, when: Absence, here: str | None) -> None:
     end = set_absence(sitting, seat, when.end)
     if end <= sitting.now:
         raise Refusal("You have no time away left at this table, so its clock still runs.")
-    call.tell(f"{seat.name} is away for {clock.describe_duration(end - sitting.now)}.")
+    call.tell(f"{seat.name} is away for {describe_duration(end - sitting.now)}.")
     if end < when.end:
         short = "That uses up your time away at this table, and its clock runs again after it."
         sitting.match.dealer.tell(short, to=seat.name)

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from service import clock
 from service.engine import NUMBER_WORDS, Dice, Refusal
+from service.engine.durations import describe_duration, parse_duration
 from service.engine.slots import Slot
 from service.engine.words import Line
 
@@ -59,10 +60,10 @@ class Until(Slot):
     def _lasting(self, words: Sequence[str]) -> Absence:
         numbers = {"a": "1", "an": "1"} | {word: str(n) for n, word in enumerate(NUMBER_WORDS)}
         try:
-            length = clock.parse_duration(" ".join(numbers.get(word, word) for word in words))
+            length = parse_duration(" ".join(numbers.get(word, word) for word in words))
         except ValueError:
             raise Refusal(f"I can't tell how long that is. {_FORMS}") from None
-        return Absence(self.now + length, clock.describe_duration(length))
+        return Absence(self.now + length, describe_duration(length))
 
     def sample(self, dice: Dice) -> Absence:
         return self._lasting(["7", "days"])

@@ -6,9 +6,9 @@ from typing import Any
 
 from sqlmodel import col, select
 
-from service import clock
 from service.audit.replay import ENDED
 from service.engine import EVERYONE, Choice, Command, Many, Number, Refusal, Text, counted, listing
+from service.engine.durations import parse_duration
 from service.store.models import LogEntry, Seat, TableEvent
 from service.tables.desk.seating import substitute
 from service.tables.letters import Letter
@@ -107,7 +107,7 @@ class Act:
 
     def extend(self, name: str, time: str) -> None:
         try:
-            by = clock.parse_duration(time)
+            by = parse_duration(time)
         except ValueError as error:
             raise Refusal(f"{error}.") from None
         deadlines = self.sitting.deadlines

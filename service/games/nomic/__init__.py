@@ -1,0 +1,1 @@
+"""A nomic: the table does the clerical work, and leaves meaning to the members."""
