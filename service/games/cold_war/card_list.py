@@ -1,15 +1,15 @@
 """Read a table's own deck from CSV, as spreadsheets and people save it."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from service.engine import FILLERS, Line, listing
+from service.engine.sheets import BLANKS, is_remark, quoted, read_sheet, tidy, word_of
 from service.games.cold_war.cards import TYPES, Card, Deck, Effect
 
+MAX_BYTES = 100_000
 MAX_CARDS = 40
 MAX_FIGURE = 20
 MAX_NAME_LENGTH = 30
@@ -40,21 +40,24 @@ _EFFECTS = {effect.value: effect for effect in Effect} | {
     "nuclearpower": Effect.POWER,
     "labor": Effect.LABOUR,
 }
-_BLANKS = ("", "-", "–", "—", "n/a", "na", "none", "null")
 
-Row = tuple[int, list[str]]
 Cells = Mapping[str, str]
 
 
 @lru_cache(maxsize=64)
 def read_card_list(text: str) -> Deck:
     """The deck in this CSV, or a ValueError that names the row and the cause."""
-    (header_number, header), *rows = _table(text)
+    if len(text.encode(errors="replace")) > MAX_BYTES:
+        raise ValueError(f"it is larger than {MAX_BYTES:,} bytes")
+    sheet = read_sheet(text, _column, least=2)
+    if not sheet:
+        raise ValueError(f"no row names the columns, which must include {listing(_NEEDED)}")
+    header_number, header = sheet.header
     columns = _columns(header_number, header)
     cards: list[Card] = []
     named: dict[str, int] = {}
-    for number, row in rows:
-        if row == header or _is_remark(row, columns):
+    for number, row in sheet.rows:
+        if _is_remark(row, columns):
             continue
         try:
             card = _card(_cells(row, columns, len(header)))
@@ -67,43 +70,8 @@ def read_card_list(text: str) -> Deck:
     return _playable(Deck(*cards))
 
 
-def _table(text: str) -> list[Row]:
-    """The rows from the header down, cut at the separator that shows the most known headings."""
-    best: list[Row] = []
-    most = 1
-    for separator in ",;\t|":
-        rows = list(_rows(text, separator))
-        for index, (_, row) in enumerate(rows):
-            if (known := len(set(filter(None, map(_column, row))))) > most:
-                best, most = rows[index:], known
-    if not best:
-        raise ValueError(f"no row names the columns, which must include {listing(_NEEDED)}")
-    return best
-
-
-def _rows(text: str, separator: str) -> Iterator[Row]:
-    lines = io.StringIO(text, newline=None)
-    number = 0
-    try:
-        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
-            number += 1
-            if any(cells := list(map(_tidy, row))):
-                yield number, cells
-    except csv.Error as error:
-        raise ValueError(f"row {number + 1}: it is not CSV ({error})") from None
-
-
-def _tidy(cell: str) -> str:
-    spaced = " ".join(unicodedata.normalize("NFC", cell).split())
-    return "".join(filter(str.isprintable, spaced)).strip()
-
-
-def _word(cell: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", cell).casefold()))
-
-
 def _column(heading: str) -> str | None:
-    return _HEADINGS.get(_word(heading))
+    return _HEADINGS.get(word_of(heading))
 
 
 def _columns(number: int, header: Sequence[str]) -> dict[str, int]:
@@ -116,11 +84,8 @@ def _columns(number: int, header: Sequence[str]) -> dict[str, int]:
 
 
 def _is_remark(row: Sequence[str], columns: Mapping[str, int]) -> bool:
-    """A comment or a line of totals. Whatever has a type is a card."""
-    if _word("".join(row[columns["type"] :][:1])) in _TYPES:
-        return False
-    first = next(filter(None, row))
-    return first.startswith("#") or _word(first) in ("total", "totals", "sum")
+    """Whatever has a type is a card."""
+    return word_of("".join(row[columns["type"] :][:1])) not in _TYPES and is_remark(row)
 
 
 def _cells(row: Sequence[str], columns: Mapping[str, int], width: int) -> Cells:
@@ -130,19 +95,15 @@ def _cells(row: Sequence[str], columns: Mapping[str, int], width: int) -> Cells:
     return {
         column: cell
         for column, cell in cells.items()
-        if column == "name" or cell.casefold() not in _BLANKS
+        if column == "name" or cell.casefold() not in BLANKS
     }
-
-
-def _quoted(cell: str) -> str:
-    return f'"{cell[:40]}..."' if len(cell) > 40 else f'"{cell}"'
 
 
 def _card(cells: Cells) -> Card:
     name = _name(cells.get("name", ""))
-    card_type = _TYPES.get(_word(typed := cells.get("type", "")))
+    card_type = _TYPES.get(word_of(typed := cells.get("type", "")))
     if not card_type:
-        fault = f"the type is {_quoted(typed)}" if typed else f"{_quoted(name)} has no type"
+        fault = f"the type is {quoted(typed)}" if typed else f"{quoted(name)} has no type"
         raise ValueError(f"{fault}, and it must be {listing(TYPES, 'or')}")
     limited = card_type in ("Peace", "Victory", "Nuclear")
     productive = card_type == "Production"
@@ -161,26 +122,26 @@ def _card(cells: Cells) -> Card:
 
 def _name(cell: str) -> str:
     # Mail is cut into commands at these marks, and players type a name as they see it.
-    name = _tidy(re.sub(r"[!?;,]", " ", re.sub(r"\.(?!\d)", "", cell)))
+    name = tidy(re.sub(r"[!?;,]", " ", re.sub(r"\.(?!\d)", "", cell)))
     words = Line(unicodedata.normalize("NFKC", name)).words
     if not cell:
         raise ValueError("the name is missing")
     if len(name) > MAX_NAME_LENGTH or len(words) > MAX_NAME_WORDS:
         most = f"{MAX_NAME_LENGTH} characters and {MAX_NAME_WORDS} words"
-        raise ValueError(f"the name {_quoted(cell)} is too long: the most is {most}")
+        raise ValueError(f"the name {quoted(cell)} is too long: the most is {most}")
     wordless = all(word in FILLERS or not any(map(str.isalpha, word)) for word in words)
     if wordless or (words[-2:-1] == ["with"] and words[-1].isdecimal()):
-        raise ValueError(f"the name {_quoted(cell)} could not be told from the rest of a command")
+        raise ValueError(f"the name {quoted(cell)} could not be told from the rest of a command")
     return name
 
 
 def _effect(card_type: str, cell: str) -> Effect:
     allowed = TYPES[card_type]
-    effect = _EFFECTS.get(_word(cell or card_type))
+    effect = _EFFECTS.get(word_of(cell or card_type))
     if effect and effect in allowed:
         return effect
     choices = ["empty" if choice == card_type.lower() else choice for choice in allowed]
-    fault = f"the effect is {_quoted(cell) if cell else 'missing'}"
+    fault = f"the effect is {quoted(cell) if cell else 'missing'}"
     raise ValueError(f"{fault}, and for a {card_type} card it must be {listing(choices, 'or')}")
 
 
@@ -190,7 +151,7 @@ def _figure(cells: Cells, column: str, least: int = 1) -> int:
     whole = re.fullmatch(r"['+]?(\d{1,4})(?:[.,]0{0,2})?", cell)
     if whole and least <= int(whole[1]) <= MAX_FIGURE:
         return int(whole[1])
-    fault = f"the {column} cell is {_quoted(cell) if cell else 'empty'}"
+    fault = f"the {column} cell is {quoted(cell) if cell else 'empty'}"
     raise ValueError(f"{fault}, and it must be a whole number from {least} to {MAX_FIGURE}")
 
 
