@@ -1,0 +1,98 @@
+"""What surrounds a sentence, and so what it means when it leaves out its object."""
+
+from collections.abc import Callable, Sequence
+
+from service.engine import Archive, Refusal, listing
+from service.games.nomic.reading.quotes import Heading, Quote, mentions
+from service.games.nomic.view import NomicView
+
+
+class Scene:
+    def __init__(self, look: Callable[[], NomicView], archive: Archive) -> None:
+        self.archive = archive
+        self._look = look
+        self._view: NomicView | None = None
+        self._stale = False
+        self._quote: Quote | None = None
+        self._top_posted = False
+        self._heading: Heading | None = None
+        # The number that a proposal in this message has taken, unless it was refused.
+        self._submitted: int | None = None
+        self._mentioned: set[Heading] = set()
+
+    @property
+    def view(self) -> NomicView:
+        if self._view is None or self._stale:
+            self._view, self._stale = self._look(), False
+        return self._view
+
+    @property
+    def glance(self) -> NomicView:
+        """A view that may be behind by some shared commands, which change no nomic's business."""
+        return self._view or self.view
+
+    def move_on(self, *, acted: bool) -> None:
+        self._stale = True
+        self._view = None if acted else self._view
+
+    def quote(self, quote: Quote, *, below: bool = False) -> None:
+        self._quote, self._top_posted = quote, below
+        self._heading = self._submitted = None
+        self._mentioned = set()
+
+    def head(self, number: int) -> None:
+        self._heading, self._submitted = Heading("proposal", number), None
+        self._mentioned = set()
+
+    def submit(self) -> None:
+        self._heading, self._submitted = None, self.view.next_proposal
+        self._mentioned = set()
+
+    def note(self, typed: str) -> None:
+        self._mentioned |= mentions(typed)
+
+    def points_at(self, kind: str) -> bool:
+        """Whether the message has picked out one thing of this kind."""
+        if kind == "proposal" and (self._heading or self._submitted):
+            return True
+        return any(heading.kind == kind for heading in self._headings())
+
+    def choose(self, kind: str, candidates: Sequence[int], form: str, *, bare: bool = False) -> int:
+        """A `bare` word must stand under what it is about, even if there is no other candidate."""
+        meant = self._meant(kind, candidates, bare)
+        if meant is not None and not self._names_other(self._mentioned, kind, meant):
+            return meant
+        choice = listing(map(str, candidates[:20]), "or")
+        hint = f"It could be {choice}." if candidates else "None is waiting for that from you."
+        example = form.format(candidates[0] if len(candidates) == 1 else "NUMBER")
+        raise Refusal(f'I can\'t tell which {kind} you mean. {hint} Write "{example}".')
+
+    def _headings(self) -> list[Heading]:
+        if not self._quote:
+            return []
+        return self._quote.headings({proposal.number for proposal in self.view.proposals})
+
+    def _meant(self, kind: str, candidates: Sequence[int], bare: bool) -> int | None:
+        if kind == "proposal" and self._submitted is not None:
+            taken = self.view.next_proposal > self._submitted
+            return self._submitted if taken and not bare else None
+        if self._heading:
+            return self._heading.number if kind == self._heading.kind else None
+        if self._quote and self._quote.cut:
+            return None
+        if self._quote and (headings := self._headings()):
+            if not (self._quote.whole or self._top_posted):
+                return headings[-1].number if headings[-1].kind == kind else None
+            if named := {heading.number for heading in headings if heading.kind == kind}:
+                return named.pop() if len(named) == 1 else None
+        if bare or len(candidates) != 1:
+            return None
+        quoted = self._quote.mentions if self._quote else set()
+        return None if self._names_other(quoted, kind, candidates[0]) else candidates[0]
+
+    def _names_other(self, mentioned: set[Heading], kind: str, number: int) -> bool:
+        live = {p.number for p in self.view.proposals} if kind == "proposal" else set()
+        return any(
+            other != number and (of == kind or (not of and other in live))
+            for of, other in mentioned
+        )

@@ -1,0 +1,126 @@
+"""The ways of casting, changing and retracting a vote."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from service.engine import Refusal
+from service.games.nomic.reading.scene import Scene
+from service.games.nomic.reading.wording import (
+    BULLET,
+    LEAD,
+    NAME,
+    NUMBER,
+    NUMBERS,
+    PROPOSAL,
+    numbers,
+    one_line,
+    phrase,
+)
+
+# Nothing stands for "this is none of the nomic's business after all".
+Meaning = Callable[[re.Match[str], Scene], Sequence[str] | None]
+Phrases = Sequence[tuple[re.Pattern[str], Meaning]]
+
+_SIDES = {
+    **dict.fromkeys(("for", "yes", "aye", "yea", "in favour", "in favor"), "for"),
+    **dict.fromkeys(("against", "no", "nay"), "against"),
+    **dict.fromkeys(("present", "abstain"), "present"),
+}
+_NOBODY = r"(?!(?:this|that|it|the|your|his|her|their|these|them|you|on|an?)\b)"
+_ENDORSE = rf"endors(?:e|ing) @?{_NOBODY}(?P<name>{NAME})(?:'s vote)?"
+_STANCE = rf"(?:to )?(?:(?P<side>{'|'.join(_SIDES)})\b(?!\.~\d)|{_ENDORSE})"
+_ALL = (
+    r"(?P<all>(?:all|every|each|both)(?: of)?(?: the)?(?: (?:open|pending|current))?"
+    r"(?: proposals?| them)?|everything)\b"
+    rf"(?:,? (?:but not|but|other than|apart from) {PROPOSAL}(?P<but>{NUMBERS}))?"
+)
+_IT = r"(?:it|(?:this|that|the|my)(?: above| new| own)? proposal|this one|that one|this|that)\b"
+_OBJECT = rf"(?:{PROPOSAL}(?P<numbers>{NUMBERS})|{_ALL}|(?P<motion>(?:the )?motion)\b|{_IT})"
+_ON = rf"(?:~:~| )(?:(?:on|for|of|to) )?{_OBJECT}"
+_VOTE = r"(?:votes?|cast (?:a|my) vote(?: of)?|(?:change|switch) my vote|my vote is)"
+_THEN = r"(?:~[:,=—–-]>?~| )"
+
+LIST = phrase(
+    rf"{LEAD}(?:(?:vote|cast my votes)(?: as follows| thus| like this| the following)?"
+    r"(?: on (?:the|these)(?: \w+)? proposals)?~:|vote as follows\.?"
+    r"|(?:here are )?my votes(?: are)?(?: as follows)?~:|votes~:)"
+)
+HEADING = phrase(
+    rf"~(?:{BULLET})?(?:(?:on|re:?) )?(?:proposal~#?|#|(?=\d{{3}}))(?P<number>{NUMBER})"
+    r"(?:~:| by \S{1,25}(?:[ ].{0,120})?|~[:—–-][ ].{1,120}|[ ]\(.{1,120}\):?)?~"
+)
+
+
+def _proposals(found: re.Match[str], scene: Scene, form: str, bare: bool) -> list[int]:
+    parts = found.groupdict()
+    if parts.get("numbers"):
+        return numbers(parts["numbers"])
+    mine = [proposal.number for proposal in scene.view.proposals if proposal.may_vote]
+    if not parts.get("all"):
+        return [scene.choose("proposal", mine, form.format("{}"), bare=bare)]
+    if parts["all"].lower().startswith("both") and len(mine) != 2:
+        raise Refusal(f'I can\'t tell which two you mean. Write "{form.format("301 and 302")}".')
+    spared = numbers(parts.get("but") or "")
+    if chosen := [number for number in mine if number not in spared]:
+        return chosen
+    raise Refusal("There is no open proposal on which you may vote.")
+
+
+def _is_for_motion(found: re.Match[str], scene: Scene, side: str) -> bool:
+    parts = found.groupdict()
+    if parts.get("numbers") or parts.get("all"):
+        return False
+    pooker = scene.view.pooker
+    pending = bool(pooker and pooker.motion)
+    if parts.get("motion"):
+        if not (pending and side in ("for", "against")):
+            raise Refusal('No Motion takes that vote. For a proposal, write "I vote FOR 301".')
+        return True
+    if not pending or side not in ("for", "against") or scene.points_at("proposal"):
+        return False
+    if pooker and pooker.hand is None:
+        return False
+    if mine := [proposal.number for proposal in scene.view.proposals if proposal.may_vote]:
+        forms = f'"vote {side} the motion" or "vote {side} {mine[0]}"'
+        raise Refusal(f"That could be about the Motion or a proposal. Write {forms}.")
+    return True
+
+
+def _cast(found: re.Match[str], scene: Scene, *, bare: bool = False) -> list[str]:
+    parts = found.groupdict()
+    side = _SIDES.get(one_line(parts.get("side") or "").lower(), "")
+    if not bare and _is_for_motion(found, scene, side):
+        return [f"vote {side}"]
+    form = f"vote {side} {{}}" if side else f"endorse {parts['name']} on {{}}"
+    return [form.format(number) for number in _proposals(found, scene, form, bare)]
+
+
+def _cast_bare(found: re.Match[str], scene: Scene) -> list[str]:
+    return _cast(found, scene, bare=True)
+
+
+def _retract(found: re.Match[str], scene: Scene) -> list[str]:
+    form = "retract vote {}"
+    return [form.format(number) for number in _proposals(found, scene, form, bare=False)]
+
+
+_TITLE = r"""(?:[ ]\([^()\n]{1,120}\)|[ ]"[^"\n]{1,120}")?"""
+PHRASES: Phrases = (
+    (phrase(rf"{_VOTE}(?:~:~| ){_STANCE}(?:{_ON})?"), _cast),
+    (phrase(rf"{_VOTE} (?:on )?{_OBJECT}{_THEN}{_STANCE}"), _cast),
+    (phrase(rf"(?:change|switch) my vote(?: on {_OBJECT})? from \w+ {_STANCE}"), _cast),
+    (phrase(rf"(?:on|as for|re:?) {_OBJECT}{_THEN}i (?:hereby )?vote {_STANCE}"), _cast),
+    (phrase(rf"(?=p|#|\d){_OBJECT}{_TITLE}{_THEN}i (?:hereby )?vote {_STANCE}"), _cast),
+    (phrase(rf"{_ENDORSE}{_ON}"), _cast),
+    (phrase(rf"(?P<side>abstain)(?:{_ON})?"), _cast),
+    (phrase(rf"(?:retract|withdraw|cancel|rescind) (?:my )?votes?(?:{_ON})?"), _retract),
+)
+OWN_PHRASES: Phrases = ((phrase(_ENDORSE), _cast),)
+# These are votes only in a list of votes. Elsewhere they could as well be a tally.
+ITEMS: Phrases = (
+    (phrase(rf"{_STANCE}{_ON}"), _cast),
+    (phrase(rf"(?:on )?{_OBJECT}{_TITLE}{_THEN}{_STANCE}"), _cast),
+)
+BARE = phrase(rf"(?:(?P<side>for|against|present)\b|{_ENDORSE})")
+BARE_PHRASES: Phrases = ((BARE, _cast_bare),)
+BARE_LINE = phrase(rf"~(?:{BULLET})?{BARE.pattern}[.!]?[ ]*+(?:\n|\Z)")
