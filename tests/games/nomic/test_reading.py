@@ -137,10 +137,10 @@ propose create currency coins
 propose grant 5 points to all members
 propose revoke 5 points from east
 propose appoint east as Keeper of Rolls and Seals
-propose vacate Dealer""".split("\n")
+propose vacate Dealer"""
 
 
-@pytest.mark.parametrize("command", CANONICAL)
+@pytest.mark.parametrize("command", CANONICAL.splitlines())
 def test_a_canonical_command_reads_as_itself(command):
     for lead in ("", "I ", "I hereby "):
         assert commands(lead + command) == [command]
@@ -199,6 +199,10 @@ PHRASES = [
     ),
     ("post good morning", ["post good morning"]),
     ("I post rarely. I vote FOR 301", [FOR]),
+    ("I vote for Proposal 301 (Tea) and against Proposal 302.", [FOR, AGAINST]),
+    ("I vote FOR 301 and I propose {Enact: Go if told}", [FOR, "propose enact: Go if told"]),
+    ("I propose the following rule: Bow.", ["propose enact: Bow."]),
+    ("Judgement:\n\nI judge case 2 FALSE.", ["judge 2 false"]),
     ("search cases for what is a vote", ["cases what is a vote"]),
     ("proposals about the quorum", ["proposals the quorum"]),
     ("I propose {Repeal 201} I vote FOR it", ["propose repeal 201", "vote for 304"]),
@@ -223,6 +227,12 @@ def test_actions_are_read_as_players_phrase_them(message, meant):
 def test_a_trailing_reason_is_talk_as_well(tail):
     (part,) = parts(f"I vote FOR 301{tail}")
     assert (part.commands, part.remark) == ([FOR], True)
+
+
+def test_a_second_action_that_is_not_taken_is_reported():
+    taken, left = parts("I transfer 5 points to east and 3 points to west.")
+    assert taken.commands == ["transfer 5 points to east"]
+    assert left.doubt
 
 
 DOUBTED = [
@@ -265,6 +275,9 @@ DOUBTED = [
     "I propose {Repeal 201}\nJust kidding!",
     "> Proposal 301\nFOR if east is",
     "301 FOR",
+    "To vote, type\n\n    vote for 301",
+    "You could write something like\nI vote FOR 301",
+    "I transfer 5 points to east. Actually, make that 3.",
 ]
 
 
@@ -400,6 +413,7 @@ SECRET, HOLDING = {"proposals": [proposal(301, secret=True)]}, {"pooker": pooker
         ("tel east we have a deal", {}, True),
         ("tell esat we have a deal", {}, True),
         ("tell east we have a deal", {}, False),
+        ("tell east we have a deal.\nIt is a secret.", {}, True),
         ("Tell me more", {}, False),
     ],
 )

@@ -20,11 +20,13 @@ _LEAD = phrase(LEAD)
 _DONE = phrase(
     r"(?:,? (?:please|thanks|too|as well|again|now|instead|hereby))?[\s.!;,]*+(?:[:;]-?[)D]~)?"
 )
-_JOINT = phrase(CONJUNCTION)
+_JOINT = phrase(rf"(?:[ ]\([^()]{{1,120}}\))?{CONJUNCTION}")
+_BRACED = phrase(r"(?:(?<=proposal:)|(?<=following:)|(?<=propose))~\{[^{}]*+\}")
 _REASON = phrase(r"[\s,]*+(?:because|since)\b")
 _REMARK = phrase(
     r"~(?:[,;:(\[\"—–…]|\.\.\.|-++\s|[^\w\s.?!+/%'=-])"
-    r"| (?:because|since|as|and|but|so|though|although|for(?! \d)|with \w+\W*+$)\b"
+    r"| (?:because|since|as|and|but|so|though|although|for(?! \d)|with \w+\W*+$"
+    r"|in (?:exchange|return|thanks))\b"
 )
 _POST = phrase(r"post(?:[ ]*+:|(?-i:(?<=post)|(?<=POST))[ ](?=\S))")
 OPENS_ACTION = phrase(
@@ -149,7 +151,7 @@ class Clause:
         definite = self.own or found.re is votes.BARE or any(parts.values())
         if not definite or end - at > MAX_SENTENCE:
             return None
-        if doubt := doubts.of_tail(text[at:end]):
+        if doubt := doubts.of_tail(_BRACED.sub("", text[at:end])):
             return Action(end, commands, doubt)
         if (joint := _JOINT.match(text, at, end)) and self._acts(joint.end(), "side" in parts):
             return Action(at, commands, sequel=joint.end())

@@ -52,7 +52,7 @@ WITH_TEXT = (
             rf"{_TITLED}{_OPENS}"
         ),
     ),
-    ("enact", phrase(rf"a new rule{_TITLED}{_OPENS}")),
+    ("enact", phrase(rf"(?:a new|the following(?: new)?) rule{_TITLED}{_OPENS}")),
     ("amend", phrase(rf"amend(?:ing)? {RULE}{_TITLED}{_OPENS}")),
     ("resolve", phrase(r"(?:resolve|resolved|resolving|be it resolved)(?:~:|(?=~\{)|(?= that\b))")),
 )

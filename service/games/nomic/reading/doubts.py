@@ -36,6 +36,7 @@ _RETRACTION = (
     r"|never~mind|not really|or not|i take (?:that|it) back|i (?:don't|didn't) mean (?:it|that)"
     r"|(?:that|this) (?:was|is) (?:just |only )?(?:a joke|an example|hypothetical)"
     r"|(?:that|this) (?:is not|isn't) (?:a|an|my) (?:real )?(?:vote|action)|wait,? no"
+    r"|make that"
 )
 _REPORTING = r"\b(?:said|says?|saying|wrote|writes?|typed?|claim(?:s|ed)?|example|e\.g)\b"
 _PAUSE = r"[\s,;:.…(—–-]*+"
@@ -87,6 +88,7 @@ _ACTION = phrase(
     r"|i (?:hereby )?(?:endorse\b|propose\b|(?:support|object|do so|appeal)~(?:[.,\"')`]|if\b|$)))"
     rf"|(?-i:\b(?:FOR|AGAINST|PRESENT)\b~(?:#?\d|[.\n\"')`]|$)|\d:? (?:FOR|AGAINST|PRESENT)\b)"
 )
+_SECOND_OBJECT = phrase(rf"(?:\band|\bbut|[,;]) (?:{_SIDE} (?:on )?{PROPOSAL}\d|{AMOUNT} \w+ to\b)")
 _CAUSES = (
     (_CONDITION, CONDITIONAL),
     (phrase(r"\b(?:not|never|cannot|nobody|refuse|dont|wont)\b|n't\b"), NEGATED),
@@ -101,7 +103,8 @@ _PUT_OFF = phrase(
 )
 _HARMLESS = phrase(
     rf"~(?:{GREETING}|{LEAD}(?:(?:do|take|perform) the following(?: actions?)?|act as follows"
-    r"|(?:here (?:is|are) )?(?:my |some )?(?:actions?|moves?|business|orders))~:)~"
+    r"|(?:here (?:is|are) )?(?:my |some )?"
+    r"(?:actions?|moves?|business|orders|judge?ment|verdict))~:)~"
 )
 _SUPPOSES = phrase(
     rf"~(?:{BULLET})?(?:suppose|imagine|pretend|hypothetically|let's say|what if|for example)\b"
@@ -140,6 +143,10 @@ def of_sequel(page: Page, at: int) -> str:
 
 def of_forerunner(before: str, sentence: str) -> str:
     return CONDITIONAL if _SEQUEL.match(sentence) and _CONDITION.search(before) else ""
+
+
+def hides_action(remark: str) -> bool:
+    return has_action(remark) or bool(_SECOND_OBJECT.search(remark))
 
 
 def has_action(sentence: str) -> bool:

@@ -38,6 +38,11 @@ def _is_trading(line: Line, members: set[str]) -> bool:
     return any(get_close_matches(word[:20], _TRADING, 1, 0.79) for word in line.words[:4])
 
 
+def is_telling(sentence: str) -> bool:
+    found = _TELLING.match(sentence)
+    return bool(found and found["name"].lower() not in _NOT_NAMES)
+
+
 def _misses_tell(sentence: str, scene: Scene, heard: bool) -> bool:
     found = _TELLING.match(sentence)
     if not found or found["name"].lower() in _NOT_NAMES:

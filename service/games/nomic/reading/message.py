@@ -21,6 +21,7 @@ def read(message: str, look: Callable[[], NomicView], archive: Archive) -> Itera
     if (below := page.skip_space(page.next("stretch", 0))) < len(page.text):
         scene.quote(Quote(page.text[below : quote_end(page, below)]), below=True)
     end = breaks = 0
+    telling = False
     while (at := page.skip_space(end)) < len(page.text):
         blank_lines = min(page.text.count("\n", end, at), 2)
         breaks = max(breaks, blank_lines)
@@ -31,6 +32,7 @@ def read(message: str, look: Callable[[], NomicView], archive: Archive) -> Itera
             continue
         if blank_lines == 2:
             parts.start_paragraph(at)
+            telling = False
         indent = page.text[page.line_start(at) : at] if blank_lines else ""
         said, end, public = parts.take(at)
         if said is None:
@@ -38,7 +40,9 @@ def read(message: str, look: Callable[[], NomicView], archive: Archive) -> Itera
         if not public:
             heard = said.plain and not said.doubt
             secret = leaks.is_sensitive(page.folded[at:end], scene, heard=heard)
-            said = replace(said, sensitive=secret)
+            # The lines under a private word may well have been meant as more of it.
+            said = replace(said, sensitive=secret or (telling and not said.commands))
+        telling = telling or (said.plain and leaks.is_telling(said.typed))
         yield replace(said, gap=_GAPS[breaks] + indent)
         scene.move_on(acted=bool(said.commands))
         # An action is left out of the talk, but the break before it is not.

@@ -19,6 +19,7 @@ _LANDMARKS = {
     "stretch": r"\n(?=[ \t]*+[>|])",
     '"': '"',
     "'": r"(?<=\S)'(?!\w)",
+    "{": r"\{",
     "`": "`",
     "```": "```",
 }
@@ -42,6 +43,7 @@ class Page:
         self.text = text
         self.folded = _EMPHASIS.sub(lambda marks: " " * len(marks[0]), text.translate(STRAIGHT))
         self._landmarks: dict[str, list[int]] = {}
+        self.line_ends: dict[re.Pattern[str], dict[int, int]] = {}
         self._closers: dict[int, int] = {}
         opened: dict[str, list[int]] = {opener: [] for opener in _OPENERS.values()}
         for found in _BRACKETS.finditer(text):

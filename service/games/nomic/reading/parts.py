@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from service.engine import Refusal, Said
 from service.games.nomic.reading import doubts, proposals, talk, votes
-from service.games.nomic.reading.actions import OPENS_ACTION, Action, Clause
+from service.games.nomic.reading.actions import MAX_SENTENCE, OPENS_ACTION, Action, Clause
 from service.games.nomic.reading.lookups import lookup
 from service.games.nomic.reading.page import Page
 from service.games.nomic.reading.scene import Scene
-from service.games.nomic.reading.sentences import is_listed, line_end, sentence_end
+from service.games.nomic.reading.sentences import GLANCE, hangs, is_listed, line_end, sentence_end
 from service.games.nomic.reading.wording import BULLET, LEAD, NAME, phrase
 
 _SPEECH = phrase(rf"(?:{BULLET})?~(?P<words>(?:say|tell|dispute)\b(?!~,))")
@@ -62,7 +62,7 @@ class Parts:
         return part
 
     def _end(self, at: int) -> int:
-        acting = OPENS_ACTION.match(self._page.folded, at) or self._listing
+        acting = OPENS_ACTION.match(self._page.folded, at, at + GLANCE) or self._listing
         end = sentence_end(self._page, at, OPENS_ACTION if acting else None)
         self._open = (max(end, at + 1), False)
         return self._open[0]
@@ -73,7 +73,7 @@ class Parts:
 
     def _speech(self, at: int) -> Part | None:
         page = self._page
-        if not (found := _SPEECH.match(page.folded, at)):
+        if not (found := _SPEECH.match(page.folded, at, at + GLANCE)):
             return None
         end = line_end(page, at, OPENS_ACTION)
         # "Nice one. Tell east I said so" is talk.
@@ -101,6 +101,8 @@ class Parts:
     def _heading(self, clause: Clause) -> Part | None:
         page, start = self._page, clause.start
         end = page.next("line", start)
+        if end - start > GLANCE:
+            return None
         if not (
             page.opens_line(start) and (found := votes.HEADING.fullmatch(page.folded, start, end))
         ):
@@ -134,7 +136,7 @@ class Parts:
 
     def _carry_out(self, clause: Clause, action: Action) -> Part | None:
         page, end, remark = self._page, action.end, action.remark is not None
-        if action.remark is not None and doubts.has_action(page.folded[action.remark : end]):
+        if action.remark is not None and doubts.hides_action(page.folded[action.remark : end]):
             # The sender must hear that the second action in the sentence was not taken.
             self._remark_until, end, remark = end, action.remark, False
         typed = page.text[clause.start : end].rstrip()
@@ -151,16 +153,17 @@ class Parts:
         if action.is_proposal:
             self._scene.submit()
         self._listing = action.is_vote and (self._listing or action.sequel is not None)
-        self._open = (
-            (clause.end, clause.own) if action.sequel or self._remark_until > end else (0, False)
-        )
+        goes_on = bool(action.sequel) or self._remark_until > end
+        # To look again for the end of a very long sentence, behind each action, would be slow.
+        known = goes_on or clause.end - end > MAX_SENTENCE
+        self._open = (clause.end if known else 0, goes_on and clause.own)
         stop = _STOP.match(page.folded, action.sequel or end)
         return Part(said, stop.end() if stop else end, action.public and not said.fault)
 
     def _check_alone(self, clause: Clause) -> None:
         """Two bare words in a row are meant for two proposals, but stand under one."""
         text, was_bare = self._page.folded, self._was_bare
-        self._was_bare = bool(votes.BARE_LINE.match(text, clause.start))
+        self._was_bare = bool(votes.BARE_LINE.match(text, clause.start, clause.end))
         if self._was_bare and (was_bare or votes.BARE_LINE.match(text, clause.end)):
             raise Refusal(_TWO_WORDS)
 
@@ -177,6 +180,8 @@ class Parts:
         elif doubt := doubts.governs(sentence):
             self._governed = self._governed or doubt
             self._led_up = sentence.rstrip().endswith((":", ","))
+        elif hangs(sentence) and not sentence.endswith(","):
+            self._governed, self._led_up = self._governed or doubts.GOVERNED, True
 
     def _talk(self, clause: Clause) -> Part:
         page, start, end = self._page, clause.start, clause.end

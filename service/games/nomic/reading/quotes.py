@@ -1,8 +1,9 @@
 """What a quoted passage is about."""
 
 import re
-from collections.abc import Collection
+from collections import defaultdict
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from service.games.nomic.reading.page import Page
@@ -26,9 +27,22 @@ def _kind(word: str) -> str:
     return "case" if word.lower() == "cfj" else word.lower()
 
 
-def mentions(text: str) -> set[Heading]:
-    named = {Heading(_kind(k) or "proposal", int(n or m)) for k, n, m in _MENTION.findall(text)}
-    return named | {Heading("", int(number)) for number in re.findall(r"\b\d{1,9}\b", text)}
+class Mentions:
+    """The numbers in a text, by what they are said to be the numbers of."""
+
+    def __init__(self, text: str = "") -> None:
+        self._numbers: defaultdict[str, set[int]] = defaultdict(set)
+        self.add(text)
+
+    def add(self, text: str) -> None:
+        for kind, number, signed in _MENTION.findall(text):
+            self._numbers[_kind(kind) or "proposal"].add(int(number or signed))
+        self._numbers[""].update(map(int, re.findall(r"\b\d{1,9}\b", text)))
+
+    def other_than(self, kind: str, number: int, live: set[int]) -> bool:
+        """A number alone counts only if it is `live`."""
+        named = chain(self._numbers[kind], live & self._numbers[""])
+        return any(other != number for other in named)
 
 
 def quote_end(page: Page, at: int) -> int:
@@ -44,13 +58,14 @@ class Quote:
     def __init__(self, text: str) -> None:
         self._text = text
         self._lines = [line.lstrip("> \t") for line in text.split("\n")]
+        self._digests: dict[frozenset[int], list[Heading]] = {}
         self.cut = "[cut]" in self._lines
         # A whole mail was quoted, so what stands last in it is no choice of the sender's.
         self.whole = any(line.lower().startswith(_FOOTERS) for line in self._lines)
 
     @cached_property
-    def mentions(self) -> set[Heading]:
-        return mentions(self._text)
+    def mentions(self) -> Mentions:
+        return Mentions(self._text)
 
     @cached_property
     def _headings(self) -> list[Heading]:
@@ -61,14 +76,19 @@ class Quote:
             if not spilled and (found := _HEADING.match(line)):
                 kind = _kind(found["kind"] or "") or ("proposal" if found["sign"] else "")
                 headings.append(Heading(kind, int(found["number"])))
-        # Of a heading that is repeated, only the last can be the nearest.
-        return list(dict.fromkeys(reversed(headings)))[::-1]
+        return headings
 
-    def headings(self, open_proposals: Collection[int]) -> list[Heading]:
-        """A number alone also counts when it is near the open ones: it may just have closed."""
-        near = range(min(open_proposals, default=0) - 50, max(open_proposals, default=-50) + 1)
-        return [
-            Heading(kind or "proposal", number)
-            for kind, number in self._headings
-            if kind or number in open_proposals or (number in near and number > 100)
-        ]
+    def headings(self, open_proposals: frozenset[int]) -> list[Heading]:
+        """The last two of each kind, which is enough to tell the nearest and the only one."""
+        if open_proposals not in self._digests:
+            # A number alone also counts when it is near the open ones: it may just have closed.
+            lowest = max(min(open_proposals, default=0) - 50, 101)
+            near = range(lowest, max(open_proposals, default=0))
+            kept: list[Heading] = []
+            for kind, number in reversed(self._headings):
+                heading = Heading(kind or "proposal", number)
+                is_new = heading not in kept and sum(h.kind == heading.kind for h in kept) < 2
+                if is_new and (kind or number in open_proposals or number in near):
+                    kept.append(heading)
+            self._digests[open_proposals] = kept[::-1]
+        return self._digests[open_proposals]

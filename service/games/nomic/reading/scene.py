@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from service.engine import Archive, Refusal, listing
-from service.games.nomic.reading.quotes import Heading, Quote, mentions
+from service.games.nomic.reading.quotes import Heading, Mentions, Quote
 from service.games.nomic.view import NomicView
 
 
@@ -18,7 +18,7 @@ class Scene:
         self._heading: Heading | None = None
         # The number that a proposal in this message has taken, unless it was refused.
         self._submitted: int | None = None
-        self._mentioned: set[Heading] = set()
+        self._mentioned = Mentions()
 
     @property
     def view(self) -> NomicView:
@@ -38,18 +38,18 @@ class Scene:
     def quote(self, quote: Quote, *, below: bool = False) -> None:
         self._quote, self._top_posted = quote, below
         self._heading = self._submitted = None
-        self._mentioned = set()
+        self._mentioned = Mentions()
 
     def head(self, number: int) -> None:
         self._heading, self._submitted = Heading("proposal", number), None
-        self._mentioned = set()
+        self._mentioned = Mentions()
 
     def submit(self) -> None:
         self._heading, self._submitted = None, self.view.next_proposal
-        self._mentioned = set()
+        self._mentioned = Mentions()
 
     def note(self, typed: str) -> None:
-        self._mentioned |= mentions(typed)
+        self._mentioned.add(typed)
 
     def points_at(self, kind: str) -> bool:
         """Whether the message has picked out one thing of this kind."""
@@ -70,7 +70,7 @@ class Scene:
     def _headings(self) -> list[Heading]:
         if not self._quote:
             return []
-        return self._quote.headings({proposal.number for proposal in self.view.proposals})
+        return self._quote.headings(frozenset(p.number for p in self.view.proposals))
 
     def _meant(self, kind: str, candidates: Sequence[int], bare: bool) -> int | None:
         if kind == "proposal" and self._submitted is not None:
@@ -87,12 +87,9 @@ class Scene:
                 return named.pop() if len(named) == 1 else None
         if bare or len(candidates) != 1:
             return None
-        quoted = self._quote.mentions if self._quote else set()
+        quoted = self._quote.mentions if self._quote else Mentions()
         return None if self._names_other(quoted, kind, candidates[0]) else candidates[0]
 
-    def _names_other(self, mentioned: set[Heading], kind: str, number: int) -> bool:
+    def _names_other(self, mentioned: Mentions, kind: str, number: int) -> bool:
         live = {p.number for p in self.view.proposals} if kind == "proposal" else set()
-        return any(
-            other != number and (of == kind or (not of and other in live))
-            for of, other in mentioned
-        )
+        return mentioned.other_than(kind, number, live)

@@ -5,6 +5,9 @@ import re
 from service.games.nomic.reading.page import Page
 from service.games.nomic.reading.wording import BULLET, GREETING, phrase
 
+# How far to look for the opening of a line.
+GLANCE = 300
+
 _MARKS = re.compile(r"""[.!?…]++|```|[\n"'`({\[]""")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:e\.g|i\.e|cf|vs|viz|prop|p\.s|mr|ms|dr)|^[ ]*\d{1,2})\.\Z", re.I | re.M
@@ -16,6 +19,7 @@ _HANGING = phrase(
     r"(?:\b(?:to|not|never|cannot|if|unless|when|whether|or|and|but|than|because|the|of|i|hereby"
     r"|might|may|should|could|would|will|shall|maybe|perhaps|suppose|think|pretend"
     r"|say|says|said|saying|wrote|writes|write|type|typed|claims?|claimed|please|let's)"
+    r"|\b(?:(?:something|things?|words) like|such as|as in|for example)"
     r"|\b(?:says?|said|think|means?|claims?|claimed|provided|true|case) that|\wn't|,)\Z"
 )
 _CONTINUATION = re.compile(
@@ -100,7 +104,7 @@ def sentence_end(page: Page, start: int, parts: re.Pattern[str] | None = None) -
     while mark := _MARKS.search(text, at):
         at = mark.end()
         if mark[0] == "\n":
-            wraps = not (parts and parts.match(text, at))
+            wraps = not (parts and parts.match(text, at, at + GLANCE))
             if not runs_on(page, mark.start(), wraps=wraps):
                 return mark.start()
         elif mark[0][0] in ".!?…":
@@ -122,9 +126,13 @@ def _with_emphasis(page: Page, at: int) -> int:
 
 def line_end(page: Page, at: int, parts: re.Pattern[str]) -> int:
     """The end of the line as its writer typed it, before it was wrapped."""
-    while (at := page.next("line", at)) < len(page.text):
-        goes_on = is_wrapped(page, at) and not parts.match(page.folded, at + 1)
+    known, passed = page.line_ends.setdefault(parts, {}), []
+    while (at := page.next("line", at)) < len(page.text) and at not in known:
+        passed.append(at)
+        goes_on = is_wrapped(page, at) and not parts.match(page.folded, at + 1, at + GLANCE)
         if not (goes_on or runs_on(page, at)):
             break
         at += 1
-    return at
+    end = known.get(at, at)
+    known.update(dict.fromkeys(passed, end))
+    return end

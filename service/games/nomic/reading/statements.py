@@ -152,10 +152,10 @@ STATEMENTS: Sequence[Statement] = (
 
 def text_of(page: Page, at: int, end: int, *, quoted: bool, argued: bool) -> tuple[str, int]:
     """The free text that starts here and at most fills its line, and where all of it ends."""
-    text = one_line(page.typed(at, end))
-    brace = page.text.find("{", at, end)
-    block = page.block(brace) if brace >= 0 else None
-    if quoted and (found := _QUOTED.match(page.folded, at, end)):
+    found = _QUOTED.match(page.folded, at, end) if quoted else None
+    brace = page.next("{", at)
+    block = page.block(brace) if brace < end and not found else None
+    if found:
         text, end = one_line(page.text[found.start(1) : found.end(1)]), found.end()
     elif block and brace == at and (quoted or block[1] >= end):
         text, end = unindented(block[0]), block[1]
@@ -163,6 +163,8 @@ def text_of(page: Page, at: int, end: int, *, quoted: bool, argued: bool) -> tup
         text, end = page.typed(at, block[1]), block[1]
     elif at < end and _ARGUMENTS.match(page.folded, at):
         text, end = "", at
+    else:
+        text = one_line(page.typed(at, end))
     if not argued:
         return one_line(text), end
     more, end = arguments(page, end)

@@ -111,6 +111,7 @@ PHRASES: Phrases = (
     (phrase(rf"(?:change|switch) my vote(?: on {_OBJECT})? from \w+ {_STANCE}"), _cast),
     (phrase(rf"(?:on|as for|re:?) {_OBJECT}{_THEN}i (?:hereby )?vote {_STANCE}"), _cast),
     (phrase(rf"(?=p|#|\d){_OBJECT}{_TITLE}{_THEN}i (?:hereby )?vote {_STANCE}"), _cast),
+    (phrase(rf"my vote on {_OBJECT} is {_STANCE}"), _cast),
     (phrase(rf"{_ENDORSE}{_ON}"), _cast),
     (phrase(rf"(?P<side>abstain)(?:{_ON})?"), _cast),
     (phrase(rf"(?:retract|withdraw|cancel|rescind) (?:my )?votes?(?:{_ON})?"), _retract),
