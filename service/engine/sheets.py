@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,9 @@ from itertools import islice
 BLANKS = ("", "-", "–", "—", "n/a", "na", "none", "null")
 MAX_COLUMNS = 200
 _HEADER_WITHIN = 100
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+# Markdown's fences and the dashes under its headers, and the line that tells Excel the separator.
+_FRAME = re.compile(r"```\w*|:?-{3}[-:| ]*|sep=.?")
 # A last line of our own. A quote that is never closed swallows it, with all the rows before it.
 _END = "\uffff"
 
@@ -28,7 +32,7 @@ class Sheet:
 def read_sheet(text: str, column: Callable[[str], str | None], least: int) -> Sheet | None:
     """Cut at the separator that shows the most headings that `column` knows, if there are `least`.
 
-    Blank rows and repeats of the header are dropped. Raises ValueError.
+    Blank rows, frames and repeats of the header are dropped. Raises ValueError.
     """
     best, most = None, (least, 0)
     for separator in ",;\t|":
@@ -54,7 +58,8 @@ def _rows(text: str, separator: str, closed: bool = False) -> Iterator[Row]:
             if any(row[MAX_COLUMNS:]):
                 raise ValueError(f"row {number}: it has more than {MAX_COLUMNS} cells")
             del row[MAX_COLUMNS:]
-            if any(row) and any(cells := list(map(tidy, row))):
+            cells = list(map(tidy, row))
+            if any(cells) and not _FRAME.fullmatch("".join(cells)):
                 yield number, cells
     except csv.Error as error:
         raise ValueError(f"row {number + 1}: it is not CSV ({error})") from None
@@ -63,7 +68,7 @@ def _rows(text: str, separator: str, closed: bool = False) -> Iterator[Row]:
 
 
 def tidy(cell: str) -> str:
-    spaced = " ".join(unicodedata.normalize("NFC", cell).split())
+    spaced = " ".join(unicodedata.normalize("NFC", _COLOUR.sub("", cell)).split())
     return "".join(filter(str.isprintable, spaced)).strip()
 
 

@@ -1,5 +1,6 @@
 """Read a list of members from CSV: a name, an address, and a column for each currency."""
 
+import html
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -83,9 +84,6 @@ def _members(sheet: Sheet) -> tuple[list[Row], list[str]]:
     members, skipped = [], list(sheet.above)
     for number, row in balances.full_rows(sheet, sheet.rows):
         first, addressed = next(filter(None, row)), any("@" in cell for cell in row)
-        # A Markdown table has a row of dashes under its header.
-        if all(re.fullmatch(r"[-:]*", cell) for cell in row):
-            continue
         if is_remark(row) and (
             (first.startswith("#") and not first[1:].isdecimal()) or not addressed
         ):
@@ -159,7 +157,7 @@ def _entrant(name: str, address: str) -> tuple[str, Entrant]:
 
 
 def _before_address(cell: str) -> str:
-    label = cell.partition("<")[0].strip(" \"'")
+    label = html.unescape(re.sub(r"<[^<>]*>", "", cell)).strip(" \"'")
     return "" if "@" in label[1:] else label
 
 

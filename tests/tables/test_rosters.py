@@ -15,6 +15,7 @@ NORTH, EAST = "north@example.org", "east@example.org"
         f"sep=;\nPoints;Nick;Mail\n1.200;north;mailto:{NORTH}\n−5;east;{EAST.upper()}",
         f"member\tpoints\nnorth <{NORTH}>\t1200\neast <{EAST}>\t-5",
         f"email,points\n{NORTH},1200\n{EAST},-5",
+        f"```csv\nname,email,points\n<b>north</b>,{NORTH},1200\n\x1b[32meast\x1b[0m,{EAST},-5\n```",
         f"| name | where | points |\n|---|---|--:|\n| north | {NORTH} | 1200 |\n|east|{EAST}|-5|",
         f"#,name,nick,email,points,phone,notes\n1,N,north,{NORTH},1200,5550100,away\n"
         f"2,E,east,{EAST},-5,5550101,",

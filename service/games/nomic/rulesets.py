@@ -1,6 +1,7 @@
 """A ruleset as a file: our own plain text, or what another nomic has kept."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,7 +15,8 @@ MAX_RULES, MAX_RULE, MAX_RULESET, MAX_LINES = 2_000, 40_000, 1_000_000, 50_000
 
 _INDENT = "    "
 _OWN_HEADING = re.compile(r"Rule (\d{1,9})( \(immutable\))?(?:: (.+))?")
-_UNSEEN = re.compile("[\0-\x08\x0b-\x1f\x7f\u00ad\u200b\u2060\ufeff]")
+# A terminal's colour codes, and characters that take up no room.
+_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0b-\x1f\x7f\u00ad\u200b\u2060\ufeff]")
 _SPACE = re.compile(r"[^\S\t]")
 
 
@@ -84,7 +86,7 @@ def _are_settings(lines: Sequence[str]) -> bool:
 
 
 def _any_form(lines: Sequence[str]) -> tuple[list[Cutting], list[str]]:
-    tidy = [_UNSEEN.sub("", _SPACE.sub(" ", line)).expandtabs(4).rstrip() for line in lines]
+    tidy = list(map(_tidy, lines))
     filled = [at for at, line in enumerate(tidy) if line]
     # A plain ruleset is often published as one block of code.
     if [at for at in filled if tidy[at].startswith("```")] == filled[:1] + filled[-1:] != []:
@@ -95,6 +97,11 @@ def _any_form(lines: Sequence[str]) -> tuple[list[Cutting], list[str]]:
         raise ValueError('no rule was found: start each with a line such as "Rule 101: Title"')
     _check_count([head.at + 1 for head in heads])
     return cut(page, heads)
+
+
+def _tidy(line: str) -> str:
+    seen = _UNSEEN.sub("", _SPACE.sub(" ", line))
+    return unicodedata.normalize("NFC", seen).expandtabs(4).rstrip()
 
 
 def _check_count(lines: Sequence[int]) -> None:

@@ -26,6 +26,7 @@ UNTITLED_SHAPES = [
     f"Immutable Rules\n===\n\n101. {OBEY}\n---\n\nMutable Rules\n===\n201. {VOTE}\n---\n202. {WIN}",
     f"```\nRule 101\nImmutable\n\n{OBEY}\n\nRule 201\n{VOTE}\n\nRule 202\n\n{WIN}\n```",
     f"### 101. [Immutable] {OBEY}\n### 201. {VOTE}\n### 202. {WIN}",
+    f"\x1b[1m*101.\x1b[0m {OBEY}\n\f\n201.\t{VOTE}\n\n\u200b202. {WIN}",
     f"  101 Immutable: {OBEY}\n\n  201 {VOTE}\n\n  202 {WIN}",
 ]
 TITLED_SHAPES = [
