@@ -10,7 +10,7 @@ from sqlmodel import col, select
 from service import clock
 from service.audit.replay import Timing
 from service.cli.base import Parsed, json_flag, open_site, pair, turnpost
-from service.cli.options import set_option, typed_options
+from service.cli.options import read_file, set_option, typed_options
 from service.engine.durations import describe_duration, parse_duration
 from service.games import find_game
 from service.rendering import render
@@ -21,6 +21,8 @@ from service.tables.loading import find_table, load_match
 from service.tables.lobby import Entrant, bots, start_table
 from service.tables.pace import checked_deadline
 from service.tables.position import position, stored_dues
+from service.tables.previews import preview
+from service.tables.rosters import Roster, roster_for
 
 Pairs = tuple[tuple[str, str], ...]
 
@@ -31,6 +33,7 @@ _SECONDS = Parsed("DURATION", clock.parse_seconds)
 @turnpost.command()
 @click.argument("game")
 @click.option("--player", "players", type=pair("NAME=ADDRESS"), multiple=True, help="Seat someone.")
+@click.option("--members", metavar="FILE", help="Seat everyone in a CSV, with their balances.")
 @click.option("--bots", "bot_count", type=click.IntRange(0, 1000), default=0, help="Seat bots.")
 @click.option(
     "--moderator", "moderators", metavar="ADDRESS", multiple=True, help="Told if the table halts."
@@ -38,9 +41,8 @@ _SECONDS = Parsed("DURATION", clock.parse_seconds)
 @click.option(
     "--deadline",
     type=Parsed("WHEN", checked_deadline),
-    default=_USUAL.deadline,
-    show_default=True,
-    help='The time for a move, a fixed hour ("mon,wed,fri 18:00 Europe/Berlin"), or none.',
+    help='The time for a move, a fixed hour ("mon,wed,fri 18:00 Europe/Berlin"), or none.  '
+    "[default: the game's own, mostly 2d]",
 )
 @click.option("--grace", type=_SECONDS, default="0", help="Time allowed after each deadline.")
 @click.option(
@@ -54,32 +56,51 @@ _SECONDS = Parsed("DURATION", clock.parse_seconds)
     help="Deadlines missed in a row before a bot steps in. With 0, none ever does.",
 )
 @click.option("--public", is_flag=True, help="Let anyone watch, at /t/TABLE.")
+@click.option("--list", "list_address", metavar="ADDRESS", help="Copy public events to this list.")
+@click.option("--preview", "previewing", is_flag=True, help="Show how it is read. Create nothing.")
 @set_option
 @json_flag
 def new(
     game: str,
     players: Pairs,
+    members: str | None,
     bot_count: int,
     moderators: tuple[str, ...],
-    deadline: str,
+    deadline: str | None,
     grace: int,
     away: int,
     misses: int,
     public: bool,
+    list_address: str | None,
+    previewing: bool,
     options: Pairs,
     as_json: bool,
 ) -> None:
     """Start a table of GAME at once, and mail the players their deal."""
-    people = [Entrant(name, address) for name, address in players]
+    rules = find_game(game)
+    roster = Roster() if members is None else roster_for(rules, read_file(members))
+    people = [*roster.entrants, *(Entrant(name, address) for name, address in players)]
+    entrants = [*people, *bots(bot_count, people)]
+    typed = roster.options(typed_options(rules, options))
+    if previewing:
+        lines = preview(rules, entrants, typed, roster.remarks, moderators, list_address)
+        seats = [{"name": entrant.name, "address": entrant.address} for entrant in entrants]
+        shown = {"game": rules.name, "seats": seats, "preview": lines}
+        click.echo(json.dumps(shown) if as_json else "\n".join([*lines, "Nothing was created."]))
+        return
+    deadline = deadline or rules.usual_deadline
     table_id = start_table(
         open_site(),
         game,
-        [*people, *bots(bot_count, people)],
+        entrants,
         timing=Timing(deadline=deadline, grace_seconds=grace, away_seconds=away, misses=misses),
-        options=typed_options(find_game(game), options),
+        options=typed,
         moderators=moderators,
         public=public,
+        list_address=list_address,
     )
+    for remark in roster.remarks:
+        click.echo(remark, err=True)
     click.echo(json.dumps({"table": table_id}) if as_json else f"Table {table_id} has started.")
 
 

@@ -1,6 +1,6 @@
 """Create a table, watch it fill, and join one through its link."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 from urllib.parse import urlsplit
 
@@ -8,9 +8,9 @@ from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
 
 from service import clock
-from service.addresses import parse_addresses
+from service.addresses import parse_address, parse_addresses
 from service.audit.replay import Timing
-from service.engine import Refusal, whole_number
+from service.engine import Forum, Refusal, whole_number
 from service.engine.game import AnyGame
 from service.games import all_games, find_game
 from service.mail import new_tables
@@ -22,6 +22,7 @@ from service.tables.organising import Plan
 from service.tables.pace import checked_deadline
 from service.tables.submit import storable
 from service.tables.tokens import join_link, seat_link, table_for_join_link
+from service.web import moving_in
 from service.web.context import BadLink, current_site
 from service.web.lobbies import lobby_context
 from service.web.sessions import check_csrf, page, signed_in
@@ -29,7 +30,14 @@ from service.web.sessions import check_csrf, page, signed_in
 T = TypeVar("T")
 
 blueprint = Blueprint("organisers", __name__)
-blueprint.before_request(check_csrf)
+
+
+@blueprint.before_request
+def _guard() -> None:
+    # Checking the token reads the form, so the limit must be raised first.
+    if request.endpoint == "organisers.new":
+        request.max_content_length = request.max_form_memory_size = moving_in.MAX_FORM
+    check_csrf()
 
 
 @blueprint.route("/new", defaults={"name": None})
@@ -41,15 +49,26 @@ def new(name: str | None) -> ResponseReturnValue:
     if name is None:
         return page("web/home.html", games=all_games(), choosing=True)
     game = next((game for game in all_games() if game.name == name), None) or abort(404)
-    typed = {field: storable(value) for field, value in request.form.items()}
+    typed = {field: storable(value).replace("\r\n", "\n") for field, value in request.form.items()}
     if request.method == "GET":
-        usual = {"name": name_for("", me.email, []), "deadline": Timing().deadline, "away": "30d"}
-        return page("web/new.html", game=game, typed=usual, fault=None)
+        name = name_for("", me.email, [])
+        return _form(game, {"name": name, "deadline": game.usual_deadline, "away": "30d"})
     try:
-        table_id = organising.organise(site, me.email, _plan(game, typed))
+        moving_in.take_uploads(request.files, typed)
+        plan, remarks = moving_in.with_members(_plan(game, typed), me.email, typed)
+        if typed.get("do") == "preview":
+            return _form(game, typed, preview=moving_in.preview_of(me.email, plan, remarks))
+        table_id = organising.organise(site, me.email, plan)
     except Refusal as refusal:
-        return page("web/new.html", game=game, typed=typed, fault=str(refusal)), 422
+        return _form(game, typed, fault=str(refusal)), 422
     return redirect(f"/me/tables/{table_id}", 303)
+
+
+def _form(
+    game: AnyGame, typed: Mapping[str, str], fault: str | None = None, preview: Sequence[str] = ()
+) -> str:
+    forum = isinstance(game, Forum)
+    return page("web/new.html", game=game, forum=forum, typed=typed, fault=fault, preview=preview)
 
 
 def _plan(game: AnyGame, typed: Mapping[str, str]) -> Plan:
@@ -59,7 +78,8 @@ def _plan(game: AnyGame, typed: Mapping[str, str]) -> Plan:
         except ValueError as error:
             raise Refusal(f"{label}: {error}.") from error
 
-    usual, count = Timing(), whole_number(0, 100)
+    usual, count = Timing(deadline=game.usual_deadline), whole_number(0, 100)
+    period = "Voting period" if isinstance(game, Forum) else "Time for a move"
     options = {option.name: typed.get(f"option-{option.name}", "") for option in game.options}
     moderators = field("moderator", "Moderator", parse_addresses, list[tuple[str, str]]())
     return Plan(
@@ -70,7 +90,7 @@ def _plan(game: AnyGame, typed: Mapping[str, str]) -> Plan:
         bots=field("bots", "Bots", count, 0),
         open_seats=field("open_seats", "Seats for the join link", count, 0),
         timing=Timing(
-            deadline=field("deadline", "Time for a move", checked_deadline, usual.deadline),
+            deadline=field("deadline", period, checked_deadline, usual.deadline),
             grace_seconds=field("grace", "Grace", clock.parse_seconds, usual.grace_seconds),
             away_seconds=field("away", "Time away", clock.parse_seconds, usual.away_seconds),
             misses=field("misses", "Misses", count, usual.misses),
@@ -78,6 +98,7 @@ def _plan(game: AnyGame, typed: Mapping[str, str]) -> Plan:
         options={name: text for name, text in options.items() if text.strip()},
         moderators=[address for _, address in moderators[:3]],
         public="public" in typed,
+        list_address=field("list", "Mailing list", parse_address, "") or None,
     )
 
 

@@ -1,0 +1,37 @@
+"""Check a table that is about to be made, and say how it was read. It needs no database."""
+
+from collections.abc import Mapping, Sequence
+
+from service.engine import Forum
+from service.engine.game import AnyGame
+from service.tables.list_copies import checked_list
+from service.tables.lobby import Entrant
+from service.tables.names import checked_name
+from service.tables.players import checked_address
+
+
+def preview(
+    game: AnyGame,
+    entrants: Sequence[Entrant],
+    options: Mapping[str, str],
+    remarks: Sequence[str] = (),
+    moderators: Sequence[str] = (),
+    list_address: str | None = None,
+    open_seats: int = 0,
+) -> list[str]:
+    """A line at the margin heads the indented lines below it. Refuses what making it would."""
+    values = game.settle_options([*(e.name for e in entrants), *["?"] * open_seats], options)
+    seats: list[str] = []
+    for entrant in entrants:
+        seats.append(checked_name(entrant.name, seats))
+    list_address = checked_list(game, list_address)
+    lines = list(game.preview(seats, values)) if isinstance(game, Forum) else []
+    recipients = [(e.name, e.address) for e in entrants]
+    recipients += [("Moderator", address) for address in moderators]
+    recipients += [("Mailing list", list_address)] if list_address else []
+    lines.append("Addresses")
+    for name, address in recipients:
+        lines.append(f"  {name}: {'a bot' if address is None else checked_address(address)}")
+    if remarks:
+        lines += ["Remarks on the members", *(f"  {remark}" for remark in remarks)]
+    return lines
