@@ -21,6 +21,7 @@ bench: .venv/installed
 	$(BIN)/python -m benchmarks.cold_war_endings 500
 	$(BIN)/python -m benchmarks.waiting 100
 	$(BIN)/python -m benchmarks.best
+	$(BIN)/python -m benchmarks.nomic
 
 # The readable games that the tests hold each rule book to.
 playthroughs: .venv/installed

@@ -1,5 +1,6 @@
 """The templates, shared by mail and pages."""
 
+import re
 from datetime import datetime
 from functools import cache
 from inspect import cleandoc
@@ -11,7 +12,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from service import clock
-from service.engine import counted, listing
+from service.engine import counted, excerpt, listing
 from service.engine.durations import describe_duration, parse_duration
 from service.engine.game import AnyGame
 from service.games import all_games
@@ -40,6 +41,16 @@ def _spelt_deadline(text: str) -> str:
         return f"{describe_duration(parse_duration(text))} for a move"
     except ValueError:
         return text
+
+
+def _on_one_line(move: str) -> str:
+    """A move that runs over several lines is told in full among the events."""
+    return excerpt(move, 100) if "\n" in move else move
+
+
+def _reflowed(text: str) -> str:
+    """Undo a mail's wrapping, for a narrow screen. Short lines, lists and indents keep theirs."""
+    return re.sub(r"(?<=[^\n]{55})\n(?=[^\W\d_]{2}|[aAI] |\")", " ", text)
 
 
 def _markdown(text: str) -> Markup:
@@ -84,6 +95,8 @@ def environment() -> jinja2.Environment:
         counted=counted,
         listing=listing,
         markdown=_markdown,
+        on_one_line=_on_one_line,
+        reflowed=_reflowed,
         spelt_deadline=_spelt_deadline,
         spelt_out=_spelt_out,
         time_left=_time_left,

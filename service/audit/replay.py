@@ -7,6 +7,7 @@ from service.audit import chain
 from service.audit.logfile import Strict
 from service.audit.rollback import Carried, reversals
 from service.engine import Move, Note, Refusal
+from service.engine.dealer import Effects
 from service.engine.match import Match
 from service.games import find_game
 from service.shapes import validate
@@ -108,22 +109,25 @@ class Replay:
             raise Refusal(f"Name an entry from the deal ({self._started_at}) to the last but one.")
 
     def rolled_back(self, to: int, reshuffle: int) -> Match:
-        """The game as it was after that entry. Its effects are the reversing transfers."""
+        """The game as it was after that entry. Its effects put the books and archive right."""
         assert self.match
         self._latest = _Step(self._steps[to], Carried.out_of(self.match, reshuffle))
         changes, step = [], self._latest
         while step:
             changes.append(step.change)
             step = step.before  # type: ignore[assignment]
-        again = Replay(self._secret)
+        again, papers, at = Replay(self._secret), [], ""
         for change in reversed(changes):
             if not isinstance(change, Carried):
                 again._apply(*change)
+                at = change[0].at
             elif again.match:
                 change.into(again.match)
+            filed = again.match.take_effects().papers if again.match else []
+            papers += [replace(paper, at=at) for paper in filed]
         assert again.match
-        again.match.take_effects()
-        again.match.dealer.effects.transfers += reversals(self.match, again.match)
+        transfers = reversals(self.match, again.match)
+        again.match.dealer.effects = Effects(transfers=transfers, papers=papers, refiled=True)
         return again.match
 
     def _apply(self, body: chain.Body, note: str | None) -> None:

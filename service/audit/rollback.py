@@ -9,25 +9,35 @@ from service.engine.match import Match
 
 @dataclass(frozen=True)
 class Carried:
-    """What a rollback does not undo: who plays each seat, and how often each has been asked."""
+    """What a rollback does not undo: who has joined, who plays each seat, and the counts."""
 
+    seats: list[str]
     bots: list[str]
     minded: list[str]
     contenders: list[str]
     asked: dict[str, int]
+    # The secrets of these are out, so none may be rolled with again.
+    public_rolls: int
     # If not 0, it sets the dice on a new course.
     reshuffle: int
 
     @classmethod
     def out_of(cls, match: Match, reshuffle: int) -> "Carried":
         books = match.dealer.books
-        return cls(
-            list(books.bots), list(books.minded), match.dealer.contenders, match.asked, reshuffle
-        )
+        seats = map(list, (books.seats, books.bots, books.minded, match.dealer.contenders))
+        everyone, bots, minded, present = seats
+        return cls(everyone, bots, minded, present, match.asked, books.public_rolls, reshuffle)
 
     def into(self, match: Match) -> None:
         books = match.dealer.books
         books.bots, books.minded = list(self.bots), list(self.minded)
+        books.public_rolls = self.public_rolls
+        for seat in self.seats if match.is_forum else ():
+            if seat in self.contenders and seat not in match.dealer.contenders:
+                match.join(seat)
+            elif seat not in books.seats:
+                books.seats.append(seat)
+                books.resigned.append(seat)
         books.resigned = [seat for seat in books.resigned if seat not in self.contenders]
         books.shuffle = self.reshuffle or books.shuffle
         match.renumber(self.asked)

@@ -8,7 +8,8 @@ from typing import BinaryIO
 from service.audit import chain
 from service.audit.logfile import BadLog, Line, read_log
 from service.audit.replay import Closing, Opening, Replay
-from service.engine import Refusal, listing
+from service.audit.rolls import FIRST, check_rolls
+from service.engine import Refusal, counted, listing
 from service.engine.match import Match
 from service.shapes import validate
 
@@ -26,13 +27,16 @@ class Verdict:
     # Each currency's closing balances, as the moves give them.
     books: dict[str, dict[str, int]]
     receipts: int
+    rolls: int
 
     def findings(self) -> list[str]:
         sealed = f", {self.sealed} of them sealed" if self.sealed else ""
+        rolls = counted(self.rolls, "roll")
         lines = [
             f"Table {self.table} ({self.game}): {self.entries} entries{sealed}.",
             f"The chain holds. Its last hash is {self.last_hash}.",
             *(["Every receipt is in the log."] if self.receipts else []),
+            *([f"The public dice are as committed: {rolls}."] if self.rolls else []),
         ]
         if self.winners is None:
             return [
@@ -58,7 +62,7 @@ def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
     header, lines = read_log(file)
     unseen = dict.fromkeys(receipt.partition(":")[0] for receipt in receipts)
     first = last = None
-    sealed, rolls_back = 0, False
+    sealed, rolls_back, rolls, next_roll = 0, False, 0, ""
     for line in lines:
         if last and _is_host(last, "close"):
             raise BadLog.at(line.seq, "it comes after the closing entry.")
@@ -66,6 +70,8 @@ def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
         sealed += line.salt is None
         rolls_back = rolls_back or _is_host(line, "rollback")
         unseen.pop(line.hash, None)
+        next_roll = _check_rolls(line, next_roll)
+        rolls += "rolls" in (line.detail or {})
     if not (first and last and _is_host(first, "open")):
         raise BadLog.at(1, "a log must start with its opening entry.")
     try:
@@ -89,12 +95,23 @@ def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
         winners=closing.winners if closing else None,
         replayed=match is not None,
         receipts=len(receipts),
+        rolls=rolls,
         books=match.standings() if match else {},
     )
 
 
 def _is_host(line: Line, move: str) -> bool:
     return (line.via, line.move) == (chain.HOST, move)
+
+
+def _check_rolls(line: Line, commitment: str) -> str:
+    detail = line.detail or {}
+    if _is_host(line, "start"):
+        return str(detail.get(FIRST, ""))
+    try:
+        return check_rolls(detail, commitment) if "rolls" in detail else commitment
+    except ValueError as error:
+        raise BadLog.at(line.seq, str(error)) from error
 
 
 def _check_receipts(receipts: Sequence[str], unseen: Sequence[str], key: str, table: str) -> None:

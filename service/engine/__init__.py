@@ -18,7 +18,7 @@ from service.engine.slots import (
     Passage,
     Text,
 )
-from service.engine.words import Line, Vocabulary, barred_lines, counted, listing
+from service.engine.words import Line, Vocabulary, barred_lines, counted, excerpt, listing
 
 __all__ = [
     "ACE",
@@ -61,6 +61,7 @@ __all__ = [
     "ask_each",
     "barred_lines",
     "counted",
+    "excerpt",
     "listing",
     "switch",
     "whole_number",

@@ -43,6 +43,8 @@ class Command:
     # Whether its sender learns nothing by it. A run of such commands in one mail, with the
     # command after them, is played whole or not at all.
     revocable: bool = False
+    # Whether mails leave it out, to stay short. The help and the page still have it.
+    minor: bool = False
     # Legal moves to show before any sampled ones.
     examples: Sequence[str] = ()
     # Makes the command an inquiry: it is answered from the slots' values, and never logged.
@@ -84,6 +86,8 @@ class Ask:
     default: str | None = None
     # How long the answer may take, where that is not the table's usual time for a move.
     wait: timedelta | None = None
+    # For a timer: the seats to remind when it is about to run out.
+    reminds: Sequence[str] = ()
 
     @cached_property
     def commands(self) -> tuple[Command, ...]:

@@ -48,12 +48,13 @@ class Lookup:
     """A question to the archive: a command by mail, and a page.
 
     `find` takes what was typed after the verb, and gives the context for the game's templates
-    `VERB.txt` and `VERB.html`. It raises Refusal if there is no such thing.
+    `archive/TEMPLATE.txt` and `.html`. It raises Refusal if there is no such thing.
     """
 
     verb: str
     help: str
     find: Callable[[Archive, str], Mapping[str, Any]]
+    template: str
     # What may be typed after the verb, as help and forms name it.
     blank: str = ""
     # Whether anyone may open the page, even at a table that is not public.

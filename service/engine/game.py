@@ -63,6 +63,8 @@ class Game(ABC, Generic[State, View]):
     version: ClassVar[int] = 1
     min_players: ClassVar[int]
     max_players: ClassVar[int]
+    # The time for a move at a table whose organiser names none.
+    usual_deadline: ClassVar[str] = "2d"
     options: ClassVar[Sequence[Option]] = ()
     # Every verb of the game, so that a move sent out of turn is told apart from chat.
     verbs: ClassVar[Sequence[str]] = ()

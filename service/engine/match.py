@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from service.engine.commands import CLOCK, Ask, Command, Move, Note, Play, Question
 from service.engine.dealer import BANK, DEALER, EVERYONE, Books, Dealer, Effects, Result
 from service.engine.dice import Dice
+from service.engine.forum import Forum
 from service.engine.game import AnyGame
 from service.engine.parser import opens_with, parse
 from service.engine.refusals import Prose, Refusal, Stale
@@ -105,12 +106,20 @@ class Match:
         owing = {question.ask.seat for question in self.questions if question.ask.default}
         return [seat for seat in self.dealer.seats if seat in owing]
 
+    @property
+    def currencies(self) -> list[str]:
+        return [*self.game.currencies, *self.dealer.books.currencies]
+
+    @property
+    def is_forum(self) -> bool:
+        return isinstance(self.game, Forum)
+
     def standings(self) -> dict[str, dict[str, int]]:
         """For each of the game's currencies, what every seat and the house Dealer hold."""
         accounts = [*self.dealer.seats, DEALER]
         return {
             currency: {account: self.dealer.balance(account, currency) for account in accounts}
-            for currency in self.game.currencies
+            for currency in self.currencies
         }
 
     def is_bot(self, seat: str) -> bool:
@@ -207,6 +216,9 @@ class Match:
             self.ask_afresh()
         else:
             talk(self.dealer, move)
+            if isinstance(self.game, Forum):
+                self.game.hear(self.state, self.dealer, move.seat)
+                self.ask_afresh()
 
     def _tell_of_default(self, move: Move) -> None:
         self.dealer.tell(f"{move.seat} missed the deadline.", to=EVERYONE)
@@ -214,10 +226,15 @@ class Match:
         self.dealer.tell(played, to=move.seat, urgent=True)
 
     def join(self, seat: str) -> None:
-        if seat in self.dealer.seats or len(self.dealer.seats) == self.game.max_players:
+        """Seat a newcomer, or someone who resigned and returns."""
+        books, present = self.dealer.books, self.dealer.contenders
+        if seat in present:
             raise Refusal(f"There is no free seat called {seat}.")
+        if len(present) >= self.game.max_players:
+            raise Refusal(f"The table is full: it takes {self.game.max_players}.")
         self.game.join(self.state, self.dealer, seat)
-        self.dealer.books.seats.append(seat)
+        (books.resigned.remove if seat in books.seats else books.seats.append)(seat)
+        self.dealer.tell(f"{seat} joins.", to=EVERYONE, urgent=True)
         self.since += 1
         self.ask_afresh()
 
@@ -248,7 +265,7 @@ class Match:
         if not self.game.currencies:
             raise Refusal(f"{self.game.title} has no points.")
         currency = self.game.currencies[0]
-        if not points or self.dealer.balance(seat, currency) < -points:
+        if not points or max(self.dealer.balance(seat, currency), 0) < -points:
             raise Refusal(
                 f"{seat} has {self.dealer.balance(seat, currency)}, so that can't be done."
             )

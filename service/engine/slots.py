@@ -251,6 +251,8 @@ class Number(Slot):
 
     def sample(self, dice: Dice) -> int | None:
         span = self.most - self.least + 1
+        # An example of a sum of money should not be in the millions.
+        span = _MAX_HINTED if span > 1000 else span
         return self.least + dice.below(span) if span > 0 else None
 
     def every(self) -> Sequence[int]:

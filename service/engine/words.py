@@ -108,3 +108,9 @@ def barred_lines(text: str) -> str:
 def counted(count: int, noun: str) -> str:
     """ "1 card", "2 cards"."""
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def excerpt(text: str, most: int) -> str:
+    """The start of a text, on one line."""
+    text = " ".join(text[: 4 * most].split())
+    return text if len(text) <= most else f"{text[: most - 3].rstrip()}..."

@@ -10,6 +10,7 @@ from service.engine.game import AnyGame
 from service.games.cold_war.rules import ColdWar
 from service.games.holdem.game import Holdem
 from service.games.mad.rules import Mad
+from service.games.nomic.game import Nomic
 from service.games.nuclear_war.game import NuclearWar
 from service.games.pooker.game import Pooker
 
@@ -22,6 +23,7 @@ _BUILT_IN: list[AnyGame] = [
     NuclearWar(),
     Holdem(),
     ColdWar(),
+    Nomic(),
 ]
 
 log = logging.getLogger(__name__)

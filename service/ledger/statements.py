@@ -53,9 +53,7 @@ def statement(
         session, table_id, or_(LedgerRow.source == seat, LedgerRow.target == seat), limit
     )
     # Working back from today's balance costs the same however long the game has run.
-    balances = {
-        currency: match.dealer.balance(seat, currency) for currency in match.game.currencies
-    }
+    balances = {currency: match.dealer.balance(seat, currency) for currency in match.currencies}
 
     def line(dated: Dated) -> tuple[object, ...]:
         """Cards that moved together share a line. Each payment has its own."""

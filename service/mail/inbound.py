@@ -4,14 +4,19 @@ import hashlib
 import re
 from collections.abc import Sequence
 
+from sqlmodel import Session, select
+
 from service import clock
+from service.engine import Forum
+from service.games import all_games
 from service.mail import holds, new_tables, probe, returns
 from service.mail.fresh_links import send_fresh_links
 from service.mail.reading import Incoming, Unreadable, read
+from service.mail.reading.weaving import threaded
 from service.mail.routing import MESSAGE_ID, addressees, is_for_the_site
 from service.site import Site
-from service.store.models import Inbox, Seat
-from service.tables.submit import fingerprint, storable, submit
+from service.store.models import Inbox, Seat, Table
+from service.tables.submit import MAX_TYPED, fingerprint, storable, submit
 
 _REPLY_PREFIXES = re.compile(r"^(?:\s*(?:re|aw|sv|r)\s*:)+", re.IGNORECASE)
 _HEAD = 256 * 1024
@@ -63,6 +68,7 @@ def _route(
         return True
     with site.database.reading() as session:
         found = addressees(site.settings, session, recipients, mail)
+        texts = [_text_for(session, mail, seat) for seat, _ in found]
     identity = mail.message_id or hashlib.sha256(raw).hexdigest()
     for_the_site = is_for_the_site(site.settings, everyone)
     if not found and for_the_site and new_tables.handle(site, mail, fingerprint(identity)):
@@ -70,8 +76,7 @@ def _route(
     # It goes back out in a header, so only a well-formed one is kept.
     message_id = mail.message_id if MESSAGE_ID.fullmatch(mail.message_id) else None
     sender = storable(mail.sender[:320])
-    for seat, mark in found:
-        text = mail.typed if mail.typed.strip() else _move_in_subject(mail, seat)
+    for (seat, mark), text in zip(found, texts, strict=True):
         row = Inbox(
             table_id=seat.table_id,
             seat_id=seat.id,
@@ -91,6 +96,16 @@ def _route(
         return True
     addressed = map(str.lower, recipients or mail.recipients)
     raise Undeliverable(to_bare_address=site.settings.address in addressed)
+
+
+def _text_for(session: Session, mail: Incoming, seat: Seat) -> str:
+    if not mail.typed.strip():
+        return _move_in_subject(mail, seat)
+    if seat.standing == "seated" and mail.quotes:
+        game = session.exec(select(Table.game).where(Table.id == seat.table_id)).one()
+        if any(other.name == game and isinstance(other, Forum) for other in all_games()):
+            return threaded(mail, MAX_TYPED)
+    return mail.typed
 
 
 def _move_in_subject(mail: Incoming, seat: Seat) -> str:

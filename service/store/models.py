@@ -63,6 +63,9 @@ class Table(SQLModel, table=True):
     organiser_id: int | None = Field(default=None, foreign_key="player.id", index=True)
     # In the lobby: how many seats the join link still offers.
     open_seats: int = 0
+    # A mailing list that gets the public events, and the last event that it has had.
+    list_address: str | None = None
+    listed_event: int = 0
     rematch_of: str | None = Field(default=None, index=True)
     stopped_at: datetime | None = None
     # Deadlines that have passed since any player last sent anything.
@@ -194,6 +197,22 @@ class LedgerRow(SQLModel, table=True):
     amount: int = Field(sa_type=BigInteger)
     kind: str
     memo: str
+
+
+class PaperRow(SQLModel, table=True):
+    """Something that the rules have filed. Like a checkpoint it is derived from the log."""
+
+    __tablename__ = "paper"
+    __table_args__ = (Index(None, "table_id", "shelf", "name"),)
+
+    id: int = Field(default=None, primary_key=True, sa_type=_SERIAL)
+    table_id: str = Field(foreign_key="game_table.id")
+    shelf: str
+    name: str
+    at: str
+    facts: str
+    # Its texts in lower case, for searching.
+    words: str
 
 
 class Inbox(SQLModel, table=True):

@@ -51,8 +51,11 @@ def cards_are_conserved(trial: Trial) -> None:
     stocked = Counter[str]()
     for _ in trial.moments():
         for transfer in (t for t in trial.effects.transfers if t.kind == "stock"):
-            trial.require(not trial.log, "Cards were stocked after the deal")
-            stocked[transfer.asset] += transfer.amount
+            # A forum may bring cards out, and put them away, by a vote.
+            trial.require(
+                not trial.log or trial.match.is_forum, "Cards were stocked after the deal"
+            )
+            stocked[transfer.asset] += transfer.amount * (1 if transfer.source == BANK else -1)
         in_play = Counter[str]()
         for account, held in trial.match.dealer.books.balances.items():
             in_play.update({} if account == BANK else {c: held[c] for c in held if c in stocked})

@@ -23,7 +23,7 @@ def playthrough(game: AnyGame) -> Iterator[str]:
             yield f"{moment}. {move.seat} ({move.key}): {move.text}\n"
         for event in trial.effects.events:
             audience = "" if EVERYONE in event.audience else f"[{', '.join(event.audience)}] "
-            yield f"    {audience}{event.text}\n"
+            yield indent(f"{audience}{event.text}\n", "    ")
         if moment % _POSITION_EVERY == 0 or trial.match.result:
             for seat in trial.seats if moment == 0 else (trial.match.awaited() or trial.seats)[:1]:
                 seen = trial.seen_by(seat)

@@ -75,7 +75,12 @@ class Trial:
         """The bot's move for some seat or, `whimsy` times in a hundred, an example or a default."""
         questions = list(self.match.questions)
         self.dice.shuffle(questions)
-        for question in (question for question in questions if question.ask.seat != CLOCK):
+        for question in questions:
+            if question.ask.seat == CLOCK:
+                # A forum's members can always find something to do, so its timers must cut in.
+                if self.match.is_forum and whimsy and self.dice.below(50) < len(self.seats) + 5:
+                    return self.match.default_move(question)
+                continue
             whim = self._whim(question) if self.dice.below(100) < whimsy else None
             if move := whim or self.match.bot_move(question, len(self.log)):
                 return move

@@ -13,12 +13,12 @@ from service.store.models import Inbox, OpenQuestion, Seat, Table
 from service.tables.desk.consent import act_on_consent
 from service.tables.gathering import hear_guest
 from service.tables.hearing import Hearing
-from service.tables.letters import Notice, queue_letters, tell_moderators
+from service.tables.letters import Notice, tell_moderators
 from service.tables.loading import find_table, load_match, lock_table, seats_at
 from service.tables.log import Log, receipt
 from service.tables.moderating.hearing import hear_moderator
-from service.tables.outcome import Outcome
-from service.tables.replies import hear_reply
+from service.tables.replies import hear_post, hear_reply
+from service.tables.rising import rise
 from service.tables.sitting import Sitting
 from service.tables.timekeeping import keep_time, note_sign_of_life, remind, start_clock
 from service.tables.vacancies import announce_vacancy
@@ -82,8 +82,7 @@ def _attend(sitting: Sitting, row: Inbox | None) -> bool:
     keep_time(sitting, row.received_at if row else sitting.now, stirred=stirred)
     if row is None:
         remind(sitting)
-    queue_letters(sitting, row if row and _hear(sitting, row) else None)
-    wake_at = sitting.deadlines.save()
+    wake_at = rise(sitting, row if row and _hear(sitting, row) else None)
     return wake_at is not None and wake_at <= sitting.now
 
 
@@ -97,7 +96,7 @@ def _hear(sitting: Sitting, row: Inbox) -> bool:
     sitting.log.inbox_id = row.id
     hearing, before, nonce = Hearing(sitting, seat, row), table.last_seq, seat.nonce
     resigned = seat.name not in sitting.match.dealer.contenders
-    outcome = hear_reply(hearing) if row.via == "mail" else Outcome(steps=[hearing.step(row.text)])
+    outcome = hear_reply(hearing) if row.via == "mail" else hear_post(hearing)
     sitting.log.inbox_id = None
     outcome.moved, outcome.receipt = hearing.moved, receipt(table, seat)
     row.status, row.outcome = outcome.result, outcome.model_dump_json()
@@ -174,6 +173,5 @@ def retry(site: Site, table_id: str) -> None:
         else:
             start_clock(sitting, "The operator has set the table going again.")
             table.resume_at = sitting.now
-            queue_letters(sitting)
-            sitting.deadlines.save()
+            rise(sitting)
     advance(site, table.id)

@@ -62,10 +62,12 @@ class Deadlines:
         row.due = (start + wait if wait else self.pace.due(start)) if row.owed else None
         row.seconds = round((row.due - start).total_seconds()) if row.due else 0
         row.opened_at = row.credited_to = self._now
-        row.reminded = row.seat == CLOCK
+        row.reminded = row.seat == CLOCK and not question.ask.reminds
 
     def back_at(self, name: str) -> datetime:
-        """A timer waits for everyone who is away."""
+        """A timer waits for everyone who is away, except in a forum, where someone always is."""
+        if name == CLOCK and self._match.is_forum:
+            return self._now
         seats = [seat for seat in self._log.seats.values() if not self._match.is_bot(seat.name)]
         absences = (seat.away_until for seat in seats if name in (seat.name, CLOCK))
         return max([self._now, *filter(None, absences)])

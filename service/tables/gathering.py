@@ -13,11 +13,17 @@ from service.games import find_game
 from service.site import Site
 from service.store.models import Address, Inbox, Player, Seat, Table
 from service.store.tallies import spend
+from service.tables.desk.membership import take_in
+from service.tables.invitations import is_gathering
 from service.tables.letters import Notice, queue
-from service.tables.loading import lock_table, seats_at
+from service.tables.loading import load_match, lock_table, seats_at
 from service.tables.lobby import deal, take_seat
+from service.tables.log import Log
 from service.tables.outcome import Outcome, Step, echo
+from service.tables.players import adopt_settings
 from service.tables.position import Asked, Offered, Position
+from service.tables.rising import rise
+from service.tables.sitting import Sitting
 from service.tables.tokens import reply_address, seat_link
 
 # The key of an invitation, for programs.
@@ -42,12 +48,14 @@ def hear_guest(site: Site, session: Session, table: Table, row: Inbox) -> None:
         command, values = _reading(session, table, seat, row)
         if command.verb == "decline":
             _decline(site, session, table, seat)
+        elif table.has_started:
+            _join_late(site, session, table, seat, values.get("phrase") or "")
         else:
             _accept(session, table, seat, values.get("phrase") or "")
         step = Step(typed=echo(row.text), result="applied", move=command.write(values))
     except Refusal as refusal:
         step = Step(typed=echo(row.text), result="refused", reason=str(refusal))
-    if step.result == "applied" and not _awaited(session, table):
+    if step.result == "applied" and not table.has_started and not _awaited(session, table):
         try:
             deal(site, session, table)
         except Refusal as refusal:
@@ -67,10 +75,11 @@ def _reading(session: Session, table: Table, seat: Seat, row: Inbox) -> Reading:
         raise Refusal("That reply came from another address. Reply from this one, or use the link.")
     if seat.standing == "moderator":
         raise Refusal("The game has not started, so there is nothing to moderate yet.")
-    if table.status != "lobby":
+    if not is_gathering(table):
         raise Refusal("This table has started without you, or has been called off.")
     if seat.standing in ("seated", "declined"):
-        raise Refusal("You have answered the invitation, and the game has not started yet.")
+        waiting = "" if table.has_started else ", and the game has not started yet"
+        raise Refusal(f"You have answered the invitation{waiting}.")
     text = row.text[:2000]
     # "Accept my apologies, I can't" is no phrase for the shuffle.
     doubts = row.via == "mail" and _DOUBTS.intersection(Line(text).words)
@@ -91,6 +100,17 @@ def _accept(session: Session, table: Table, seat: Seat, phrase: str) -> None:
             raise Refusal("Others were quicker, and the table has no free seat.")
         table.open_seats -= 1
     take_seat(session, table, seat, phrase)
+
+
+def _join_late(site: Site, session: Session, table: Table, seat: Seat, phrase: str) -> None:
+    if not (player := session.get(Player, seat.player_id or 0)):
+        raise Refusal("That account is gone.")
+    log = Log(session, table, seats_at(session, table), clock.now())
+    sitting = Sitting(site, log, load_match(session, table))
+    adopt_settings(seat, player)
+    take_in(sitting, seat, phrase)
+    sitting.run_automatic_moves()
+    rise(sitting)
 
 
 def _decline(site: Site, session: Session, table: Table, seat: Seat) -> None:
@@ -147,7 +167,7 @@ def close_lobby(site: Site, table_id: str, *, start: bool) -> None:
 
 def lobby_position(session: Session, table: Table, seat: Seat | None) -> Position:
     """For a program, an invitation is a question like any other."""
-    game, waiting = find_game(table.game, table.version), table.status == "lobby"
+    game, waiting = find_game(table.game, table.version), is_gathering(table)
     offered = [command for command in COMMANDS if command.help]
     invitation = Asked(
         key=KEY,

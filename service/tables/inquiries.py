@@ -1,25 +1,28 @@
 """Commands that ask about a table and change nothing."""
 
 from datetime import timedelta
+from functools import partial
 
 from sqlmodel import Session, func, select
 
 from service import clock
-from service.engine import Command, Number
+from service.engine import Command, Forum, Lookup, Number, Text
 from service.engine.durations import describe_duration
+from service.engine.game import AnyGame
 from service.engine.match import Match
 from service.engine.shared import shared_commands
 from service.ledger.statements import payments, statement
 from service.rendering import render, rules_text
 from service.site import Site
 from service.store.models import Player, Seat, Table
+from service.tables.archive import StoredArchive
 from service.tables.desk import desk_commands
 from service.tables.desk.advance_orders import describe
 from service.tables.loading import seats_at
 from service.tables.log import told
 from service.tables.pace import pace_of
 from service.tables.position import questions_to_show, zone_of
-from service.tables.tokens import seat_link
+from service.tables.tokens import join_link, seat_link
 
 USUAL = 100
 _COUNT = [Number("count", 1, 2000, optional=True)]
@@ -75,8 +78,35 @@ def inquiries(
         ),
         Command("calendar", "Get a calendar feed of your deadlines.", answer=show_calendar),
         *(_books(session, table, match, name, zone) if match.game.currencies else ()),
+        *_forum(site, session, table, match.game, zone),
     ]
     return commands
+
+
+def _forum(site: Site, session: Session, table: Table, game: AnyGame, zone: str) -> list[Command]:
+    if not isinstance(game, Forum):
+        return []
+
+    def look_up(lookup: Lookup, **typed: str | None) -> str:
+        found = lookup.find(StoredArchive(session, table.id), typed.get(lookup.blank) or "")
+        template = f"games/{game.name}/archive/{lookup.template}.txt"
+        return render(template, table=table, zone=zone, **found)
+
+    def show_link() -> str:
+        return f"Whoever has this link can ask to join:\n{join_link(site, session, table.id)}"
+
+    return [
+        *(
+            Command(
+                lookup.verb,
+                lookup.help,
+                [Text(lookup.blank, optional=True, most=200)] if lookup.blank else [],
+                answer=partial(look_up, lookup),
+            )
+            for lookup in game.lookups
+        ),
+        Command("join link", "Get a link that lets others ask to join.", answer=show_link),
+    ]
 
 
 def _records(session: Session, table: Table) -> str:
@@ -98,7 +128,7 @@ def _books(session: Session, table: Table, match: Match, seat: str, zone: str) -
         return render("answers/ledger.txt", postings=postings, zone=zone)
 
     def show_report(count: int | None) -> str:
-        paid = payments(session, table.id, match.game.currencies, count or USUAL)
+        paid = payments(session, table.id, match.currencies, count or USUAL)
         return render("answers/report.txt", payments=paid, standings=match.standings(), zone=zone)
 
     return [

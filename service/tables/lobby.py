@@ -8,18 +8,29 @@ from itertools import islice
 from sqlmodel import Session
 
 from service import broker, clock
-from service.audit import chain
+from service.audit import chain, rolls
 from service.audit.replay import Joining, Opening, Timing
+from service.engine import EVERYONE, Forum
+from service.engine.dice import roll_commitment
 from service.engine.game import AnyGame
 from service.games import find_game
 from service.site import Site
 from service.store.models import Player, Seat, Table
 from service.tables.desk.absence import bring_absence
-from service.tables.letters import Notice, mail_moderator, queue_letters
+from service.tables.letters import Notice, mail_moderator
+from service.tables.list_copies import checked_list
 from service.tables.loading import lock_table, moderators_of, replay_all, seats_at
 from service.tables.log import Log
-from service.tables.names import checked_name, free_names
-from service.tables.players import adopt_settings, checked_address, mailboxes, occupy, player_for
+from service.tables.names import free_names
+from service.tables.players import (
+    add_seat,
+    adopt_settings,
+    checked_address,
+    mailboxes,
+    occupy,
+    player_for,
+)
+from service.tables.rising import rise
 from service.tables.sitting import Sitting
 from service.tables.tokens import random_name
 
@@ -47,15 +58,17 @@ def start_table(
     options: Mapping[str, str] | None = None,
     moderators: Sequence[str] = (),
     public: bool = False,
+    list_address: str | None = None,
 ) -> str:
     """Seat everyone without asking them, and deal. Returns the table's id."""
     game = find_game(game_name)
     game.settle_options([entrant.name for entrant in entrants], options or {})
+    timing = timing or Timing(deadline=game.usual_deadline)
     with site.database.writing() as session:
-        table = open_table(site, session, game, timing or Timing(), options or {}, moderators)
-        table.public = public
+        table = open_table(site, session, game, timing, options or {}, moderators)
+        table.public, table.list_address = public, checked_list(game, list_address)
         for entrant in entrants:
-            take_seat(session, table, add_seat(session, table, entrant), entrant.phrase)
+            seat_at_once(session, table, entrant)
         deal(site, session, table)
     site.bell.ring(broker.SEND)
     return table.id
@@ -100,16 +113,6 @@ def open_table(
     return table
 
 
-def add_seat(session: Session, table: Table, entrant: Entrant, standing: str = "invited") -> Seat:
-    name = checked_name(entrant.name, seats_at(session, table, seated_only=False))
-    seat = Seat(table_id=table.id, name=name, nonce="", standing=standing)
-    address = entrant.address
-    occupy(seat, None if address is None else player_for(session, checked_address(address)))
-    session.add(seat)
-    session.flush()
-    return seat
-
-
 def _moderators_seat(session: Session, table: Table, stem: str, player: Player | None) -> Seat:
     """It is not in the game, but has a link, a reply address and an inbox like any other."""
     name = next(free_names(stem, seats_at(session, table, seated_only=False)))
@@ -126,6 +129,12 @@ def operators_seat(session: Session, table: Table) -> Seat:
     return next(found, None) or _moderators_seat(session, table, "operator", None)
 
 
+def seat_at_once(session: Session, table: Table, entrant: Entrant) -> None:
+    take_seat(
+        session, table, add_seat(session, table, entrant.name, entrant.address), entrant.phrase
+    )
+
+
 def take_seat(session: Session, table: Table, seat: Seat, phrase: str = "") -> None:
     seat.standing = "seated"
     joining = Joining(seat=seat.name, bot=seat.player_id is None, phrase=phrase)
@@ -135,9 +144,11 @@ def take_seat(session: Session, table: Table, seat: Seat, phrase: str = "") -> N
 def deal(site: Site, session: Session, table: Table) -> None:
     """Start the game with those who are seated. Refuses, changing nothing, if they won't do."""
     seats = seats_at(session, table)
-    find_game(table.game, table.version).settle_options(list(seats), json.loads(table.options))
+    game = find_game(table.game, table.version)
+    game.settle_options(list(seats), json.loads(table.options))
     log = Log(session, table, seats, clock.now())
-    log.append("start", {})
+    first_roll = roll_commitment(replay_all(session, table).seed, 1)
+    log.append("start", {rolls.FIRST: first_roll} if isinstance(game, Forum) else {})
     replay = replay_all(session, table)
     assert replay.match
     table.seed, table.status = replay.seed.hex(), "playing"
@@ -146,12 +157,13 @@ def deal(site: Site, session: Session, table: Table) -> None:
     for moderator in moderators_of(session, table.id):
         moderator.dealt_in = bool(playing & mailboxes(session, moderator))
     sitting = Sitting(site, log, replay.match)
+    if table.list_address:
+        replay.match.dealer.tell(f"Public events are copied to {table.list_address}.", to=EVERYONE)
     sitting.settle()
     sitting.alerted.update(seats)
     _catch_up(sitting)
     sitting.run_automatic_moves()
-    queue_letters(sitting)
-    sitting.deadlines.save()
+    rise(sitting)
 
 
 def _catch_up(sitting: Sitting) -> None:

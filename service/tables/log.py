@@ -14,6 +14,7 @@ from service.audit import chain
 from service.engine import EVERYONE, Note
 from service.engine.dealer import Effects
 from service.store.models import LedgerRow, LogEntry, Seat, Table, TableEvent
+from service.tables.archive import file_papers
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Log:
 
     session: Session
     table: Table
-    seats: Mapping[str, Seat]
+    seats: dict[str, Seat]
     now: datetime
     # The inbox row that is being heard.
     inbox_id: int | None = None
@@ -84,6 +85,7 @@ class Log:
         self._insert(TableEvent, events)
         transfers = enumerate(effects.transfers)
         self._insert(LedgerRow, [{"seq": seq, "position": n, **vars(t)} for n, t in transfers])
+        file_papers(self.session, table.id, effects, clock.stamp(self.now, "milliseconds"))
 
     def _insert(self, model: type, rows: Sequence[Mapping[str, Any]]) -> None:
         if rows:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import count
 
 from service.engine import Line, Refusal, Vocabulary
@@ -39,5 +40,9 @@ def free_names(stem: str, taken: Iterable[str], first: int | None = None) -> Ite
 
 def name_for(label: str, address: str, taken: Iterable[str]) -> str:
     """The given name in "Given Family" or "Family, Given", or else the start of the address."""
+    taken = list(taken)
+    with suppress(Refusal):
+        # A label that will do as it stands is kept.
+        return checked_name(label, taken)
     words = re.findall(r"[^\W\d_]{1,20}", label.rpartition(",")[2] or address.partition("@")[0])
     return next(free_names(words[0] if words else "player", taken))

@@ -8,25 +8,21 @@ from pydantic import BaseModel
 from sqlmodel import Session, select
 
 from service import broker
-from service.audit.chain import secret_commitment
 from service.audit.replay import Timing
 from service.clock import Rate
 from service.engine import Refusal
 from service.games import find_game
-from service.rendering import render
 from service.settings import Settings
 from service.site import Site
 from service.store.models import Player, Seat, Table
-from service.store.tallies import spend
-from service.tables.letters import Notice, queue
+from service.tables.invitations import has_room, invite, limit
+from service.tables.list_copies import checked_list
 from service.tables.loading import lock_table, moderators_of, seats_at
-from service.tables.lobby import Entrant, add_seat, bots, deal, open_table, take_seat
+from service.tables.lobby import Entrant, bots, deal, open_table, seat_at_once
 from service.tables.names import name_for
-from service.tables.players import checked_address, player_for
-from service.tables.tokens import reply_address, seat_link
+from service.tables.players import player_for
 
-_DAY = timedelta(days=1)
-TABLES_A_DAY, INVITATIONS_A_DAY, INVITED_A_DAY = Rate(20, _DAY), Rate(50, _DAY), Rate(10, _DAY)
+TABLES_A_DAY = Rate(20, timedelta(days=1))
 
 
 class Plan(BaseModel):
@@ -43,6 +39,7 @@ class Plan(BaseModel):
     options: dict[str, str] = {}
     moderators: list[str] = []
     public: bool = False
+    list_address: str | None = None
     rematch_of: str | None = None
 
 
@@ -60,9 +57,8 @@ def line_up(plan: Plan, organiser: str) -> tuple[list[Entrant], list[Entrant]]:
     guests: list[Entrant] = []
     for label, address in plan.guests:
         if address not in [entrant.address for entrant in (*seated, *guests)]:
-            guests.append(
-                Entrant(name_for(label, address, [e.name for e in (*seated, *guests)]), address)
-            )
+            taken = [entrant.name for entrant in (*seated, *guests)]
+            guests.append(Entrant(name_for(label, address, taken), address))
     seated += bots(plan.bots, [*seated, *guests])
     names = [entrant.name for entrant in (*seated, *guests)]
     find_game(plan.game).settle_options([*names, *["?"] * plan.open_seats], plan.options)
@@ -78,7 +74,7 @@ def organise(site: Site, organiser: str, plan: Plan) -> str:
     seated, guests = line_up(plan, organiser)
     with site.database.writing() as session:
         player = player_for(session, organiser)
-        _limit(site, session, {f"tables:{player.id}": TABLES_A_DAY}, "created as many tables")
+        limit(site, session, {f"tables:{player.id}": TABLES_A_DAY}, "created as many tables")
         if plan.rematch_of:
             lock_table(session, plan.rematch_of)
             if session.exec(select(Table.id).where(Table.rematch_of == plan.rematch_of)).first():
@@ -86,76 +82,28 @@ def organise(site: Site, organiser: str, plan: Plan) -> str:
         game = find_game(plan.game)
         table = open_table(site, session, game, plan.timing, plan.options, plan.moderators)
         table.organiser_id, table.public, table.rematch_of = player.id, plan.public, plan.rematch_of
-        table.open_seats = plan.open_seats
+        table.open_seats, table.list_address = (
+            plan.open_seats,
+            checked_list(game, plan.list_address),
+        )
         for entrant in seated:
-            take_seat(session, table, add_seat(session, table, entrant), entrant.phrase)
-        for seat in [add_seat(session, table, guest) for guest in guests]:
-            invite(site, session, table, seat)
+            seat_at_once(session, table, entrant)
+        expected = [entrant.name for entrant in (*seated, *guests)]
+        for guest in guests:
+            invite(site, session, table, guest.name, guest.address or "", player, expected)
         if not guests and not plan.open_seats:
             deal(site, session, table)
     site.bell.ring(broker.SEND)
     return table.id
 
 
-def _limit(site: Site, session: Session, caps: dict[str, Rate], done: str) -> None:
-    if site.settings.rate_limits and not spend(session, caps):
-        raise Refusal(f"You have {done} as one day allows. Try again tomorrow.")
-
-
-def invite(site: Site, session: Session, table: Table, seat: Seat) -> None:
-    """The one mail that someone gets until they accept."""
-    guest, organiser = (session.get(Player, key) for key in (seat.player_id, table.organiser_id))
-    assert guest
-    # Applications through a join link are not the organiser's doing, and have a cap of their own.
-    sender = (
-        f"applications:{table.id}"
-        if seat.standing == "applied"
-        else f"invitations:{table.organiser_id}"
-    )
-    caps = {sender: INVITATIONS_A_DAY, f"invited:{guest.id}": INVITED_A_DAY}
-    _limit(site, session, caps, f"sent as many invitations, or {guest.email} has had as many,")
-    game, link = find_game(table.game), seat_link(site, session, seat)
-    text = render(
-        "mail/invitation.txt",
-        game=game,
-        seat=seat,
-        organiser=organiser.email if organiser and seat.standing == "invited" else None,
-        others=[
-            s.name
-            for s in seats_at(session, table, seated_only=False).values()
-            if s.expected and s != seat
-        ],
-        timing=Timing.model_validate_json(table.timing),
-        public=table.public,
-        link=link,
-        rules=f"{site.base_url(session)}/rules/{game.name}",
-        commitment=secret_commitment(table.secret),
-    )
-    notice = Notice(
-        subject=f"{game.title}, table {table.id} ({seat.name})",
-        text=text,
-        button=("Accept or decline", link),
-        reply_to=reply_address(site.settings, seat, 0),
-        unsubscribe=seat_link(site, session, seat, "unsubscribe"),
-    )
-    queue(site.settings, session, "invitation", guest.email, notice).table_id = table.id
-
-
 def apply_for_seat(site: Site, table_id: str, name: str, address: str) -> Seat:
     """Through the join link. The seat is theirs once they accept, if one is still free."""
     with site.database.writing() as session:
         table = lock_table(session, table_id)
-        if table.status != "lobby" or not table.open_seats:
+        if not has_room(table):
             raise Refusal("This table has no free seat any more.")
-        player = player_for(session, checked_address(address))
-        present = seats_at(session, table, seated_only=False).values()
-        if any(
-            seat.player_id == player.id and seat.standing in ("invited", "applied", "seated")
-            for seat in present
-        ):
-            raise Refusal("That address has been invited already. Its mail has the link.")
-        seat = add_seat(session, table, Entrant(name, address), "applied")
-        invite(site, session, table, seat)
+        seat = invite(site, session, table, name, address, None)
     site.bell.ring(broker.SEND)
     return seat
 

@@ -29,6 +29,8 @@ class Outcome(BaseModel):
     steps: list[Step]
     # Sentences of a mail that were taken for chat.
     ignored: list[str] = []
+    # Sentences with the words of an action that were not taken for one, each with the reason.
+    unheeded: list[Step] = []
     receipt: str = ""
     # Whether it held any command at all, and whether one was a move in the game itself.
     understood: bool = True
@@ -37,3 +39,11 @@ class Outcome(BaseModel):
     @property
     def result(self) -> Result:
         return next((step.result for step in self.steps if step.result != "applied"), "applied")
+
+
+def not_done(text: str, reason: str, result: Result = "refused") -> Step:
+    return Step(typed=echo(text), result=result, reason=reason)
+
+
+def nothing_done(result: Result, text: str, reason: str) -> Outcome:
+    return Outcome(steps=[not_done(text, reason, result)], understood=False)

@@ -6,8 +6,10 @@ from service import clock
 from service.addresses import mailbox_of, parse_address
 from service.engine import Refusal
 from service.store.database import insert_if_new
-from service.store.models import Address, Player, Seat
+from service.store.models import Address, Player, Seat, Table
 from service.tables.digest_times import next_digest
+from service.tables.loading import seats_at
+from service.tables.names import checked_name
 from service.tables.tokens import random_name
 
 
@@ -50,3 +52,15 @@ def adopt_settings(seat: Seat, player: Player | None) -> None:
 def mailboxes(session: Session, seat: Seat) -> set[str]:
     theirs = select(Address.email).where(Address.player_id == (seat.player_id or 0))
     return set(map(mailbox_of, session.exec(theirs)))
+
+
+def add_seat(
+    session: Session, table: Table, name: str, address: str | None, standing: str = "invited"
+) -> Seat:
+    """With no address it is a bot's."""
+    name = checked_name(name, seats_at(session, table, seated_only=False))
+    seat = Seat(table_id=table.id, name=name, nonce="", standing=standing)
+    occupy(seat, None if address is None else player_for(session, checked_address(address)))
+    session.add(seat)
+    session.flush()
+    return seat

@@ -25,6 +25,8 @@ class Offered:
     usage: str
     help: str
     examples: list[str]
+    # Mails leave it out.
+    minor: bool = False
 
 
 @dataclass(frozen=True)
@@ -127,7 +129,8 @@ def _asked(question: Question, due: datetime | None) -> Asked:
         due=clock.stamp(due) if due else None,
         default=question.ask.default,
         commands=[
-            Offered(c.usage, c.help, examples([c], shown) if c.slots else []) for c in commands
+            Offered(c.usage, c.help, examples([c], shown) if c.slots else [], c.minor)
+            for c in commands
         ],
         examples=examples(commands),
     )

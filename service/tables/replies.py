@@ -12,10 +12,11 @@ from service.engine.refusals import Prose
 from service.engine.script import Kind, Sentence, count_sentences, split
 from service.engine.words import Line
 from service.store.models import Address
+from service.tables import discussion
 from service.tables.desk.call import BY_LINK
 from service.tables.hearing import Hearing
 from service.tables.loading import load_match
-from service.tables.outcome import Outcome, Result, Step, echo
+from service.tables.outcome import Outcome, Step, echo, not_done, nothing_done
 from service.tables.submit import MAX_TYPED
 
 MAX_SENTENCES = 500
@@ -33,36 +34,39 @@ _NOT_TRIED = "It was not tried, because a command before it was refused."
 _ALL_OR_NOTHING = "A command after it was refused, and these are played together or not at all."
 
 
+def hear_post(hearing: Hearing) -> Outcome:
+    """By link there is one command, and nothing else."""
+    if hearing.match.is_forum:
+        return discussion.hear_by_link(hearing)
+    return Outcome(steps=[hearing.step(hearing.row.text)])
+
+
 def hear_reply(hearing: Hearing) -> Outcome:
     row, text = hearing.row, hearing.row.text
     address = hearing.sitting.session.get(Address, row.sender or "")
     if row.sender == BY_LINK:
-        return _whole(
+        return nothing_done(
             "held", text, "It came through your link, and would change your other tables."
         )
     if not address or address.player_id != hearing.seat.player_id:
         sender = echo(row.sender or "") or "an unnamed sender"
-        return _whole("held", text, f"It came from {sender}, which is not one of your addresses.")
+        return nothing_done(
+            "held", text, f"It came from {sender}, which is not one of your addresses."
+        )
     if row.fault:
-        return _whole("refused", "", row.fault)
+        return nothing_done("refused", "", row.fault)
+    if hearing.match.is_forum:
+        return discussion.hear_message(hearing)
     if len(text) > MAX_TYPED or count_sentences(text) > MAX_SENTENCES:
         most = f"{MAX_TYPED:,} typed characters in {MAX_SENTENCES} sentences"
-        return _whole("refused", text, f"A mail may hold {most}.")
+        return nothing_done("refused", text, f"A mail may hold {most}.")
     sentences = split(text, partial(_classify, hearing), partial(_is_legal, hearing))
     chat = [sentence.text for sentence in sentences if sentence.kind is Kind.PROSE]
     if len(sentences) - len(chat) > MAX_COMMANDS:
-        return _whole("refused", text, f"A mail may hold {MAX_COMMANDS} commands.")
+        return nothing_done("refused", text, f"A mail may hold {MAX_COMMANDS} commands.")
     if len(chat) == len(sentences):
         return _nothing_understood(hearing, chat)
     return Outcome(steps=_play(hearing, sentences), ignored=list(map(echo, chat[:10])))
-
-
-def _not_done(text: str, reason: str, result: Result = "refused") -> Step:
-    return Step(typed=echo(text), result=result, reason=reason)
-
-
-def _whole(result: Result, text: str, reason: str) -> Outcome:
-    return Outcome(steps=[_not_done(text, reason, result)], understood=False)
 
 
 def _move_in(hearing: Hearing, text: str) -> Move | None:
@@ -118,7 +122,9 @@ def _is_attempt(hearing: Hearing, text: str) -> bool:
 
 def _nothing_understood(hearing: Hearing, chat: Sequence[str]) -> Outcome:
     if not chat:
-        return _whole("refused", "", "I found nothing typed. Quoted text is never read as a move.")
+        return nothing_done(
+            "refused", "", "I found nothing typed. Quoted text is never read as a move."
+        )
     known = [command.verb for command in (*hearing.offered, *hearing.always)]
     hint = "Put each command in a sentence of its own, with no question mark."
     for attempt in [text for text in chat if opens_with(text, known) and "?" not in text][:1]:
@@ -126,7 +132,7 @@ def _nothing_understood(hearing: Hearing, chat: Sequence[str]) -> Outcome:
             hearing.understand(attempt)
         except Refusal as refusal:
             hint = str(refusal)
-    outcome = _whole("refused", " ".join(chat), f"I found no command in it. {hint}")
+    outcome = nothing_done("refused", " ".join(chat), f"I found no command in it. {hint}")
     outcome.steps[0].nearest = nearest(hearing.offered, " ".join(chat))
     return outcome
 
@@ -143,7 +149,7 @@ def _play(hearing: Hearing, sentences: Sequence[Sentence]) -> list[Step]:
             continue
         about_the_game = hearing.is_about_the_game(text)
         if kind is Kind.DOUBTFUL or not about_the_game:
-            steps.append(_not_done(text, _DOUBT) if kind is Kind.DOUBTFUL else hearing.step(text))
+            steps.append(not_done(text, _DOUBT) if kind is Kind.DOUBTFUL else hearing.step(text))
             if in_runs and about_the_game and (not blocked or index in failure):
                 blocked = _NOT_TRIED
             continue
@@ -153,7 +159,7 @@ def _play(hearing: Hearing, sentences: Sequence[Sentence]) -> list[Step]:
             blocked = _ALL_OR_NOTHING if failure else None
         elif move and (move.command.final or in_runs):
             blocked = _TWO_ANSWERS if _has_rival(hearing, move, sentences[index + 1 :]) else None
-        step = failure.get(index) or (_not_done(text, blocked) if blocked else hearing.step(text))
+        step = failure.get(index) or (not_done(text, blocked) if blocked else hearing.step(text))
         steps.append(step)
         if step.result == "applied" and move and move.command.final:
             answered += [Line(text).words, Line(move.text).words]

@@ -42,9 +42,10 @@ class Sitting:
         if move.question and via in ("mail", "link", "order"):
             self._note_an_answer(move)
         self.match.apply(move)
+        rolls = [vars(roll) for roll in self.match.dealer.effects.rolls]
         self.log.append(
             move.text,
-            detail or {},
+            {**(detail or {}), **({"rolls": rolls} if rolls else {})},
             actor=move.seat,
             via=via,
             key=move.key,
@@ -52,7 +53,8 @@ class Sitting:
             note=move.note,
         )
         # Nobody needs a mail to learn what they have just done themselves.
-        self.settle(spare=move.seat if via == "link" and not move.question else None)
+        routine = self.match.is_forum or not move.question
+        self.settle(spare=move.seat if via == "link" and routine else None)
 
     def _note_an_answer(self, move: Move) -> None:
         seat = self.seats[move.seat]

@@ -49,7 +49,9 @@ def remind(sitting: Sitting) -> None:
         if time and time <= sitting.now and (row.seat, row.key) not in deadlines.held:
             row.reminded = True
             if sitting.now < deadlines.expiry(due):
-                sitting.reminded.add(row.seat)
+                (question,) = [q for q in sitting.match.questions_for(row.seat) if q.key == row.key]
+                present = [s for s in question.ask.reminds if deadlines.back_at(s) == sitting.now]
+                sitting.reminded.update([row.seat, *present])
 
 
 def _count_the_miss(sitting: Sitting, name: str) -> None:
@@ -61,7 +63,7 @@ def _count_the_miss(sitting: Sitting, name: str) -> None:
     people = sitting.people()
     # A timer passes for everyone at once.
     table.unanswered += len(people) if name == CLOCK else 1
-    if not limit or not people or sitting.match.result:
+    if not limit or not people or sitting.match.result or sitting.match.is_forum:
         return
     gone = seat if seat in people and seat and seat.misses >= limit else None
     if table.unanswered >= limit * len(people) or (gone and people == [gone]):

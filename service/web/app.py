@@ -17,6 +17,7 @@ from service.web import (
     accounts,
     addresses,
     api,
+    archives,
     calendars,
     console,
     mailbox,
@@ -64,6 +65,7 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
     for part in (
         accounts,
         addresses,
+        archives,
         calendars,
         organisers,
         seats,

@@ -90,7 +90,7 @@ def entry(token: str, seq: int) -> str:
                 "view": plain(match.view(viewer)),
                 "events": [e for e in effects.events if is_open or EVERYONE in e.audience],
                 "transfers": [
-                    t for t in effects.transfers if is_open or t.asset in match.game.currencies
+                    t for t in effects.transfers if is_open or t.asset in match.currencies
                 ],
             }
         detail = json.loads(found.detail)

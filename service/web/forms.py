@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from werkzeug.datastructures import MultiDict
 
-from service.engine import Choice, Command, Groups, Many, Number, Numbered
+from service.engine import Choice, Command, Groups, Many, Number, Numbered, Passage
 from service.engine.examples import examples
 from service.engine.slots import Slot
 
@@ -16,7 +16,7 @@ _MAX_BOXES = 60
 @dataclass(frozen=True)
 class Field:
     slot: Slot
-    # radio, checkbox, groups, number or text
+    # radio, checkbox, groups, number, text or passage
     control: str
     # Each option's value and label.
     options: Sequence[tuple[str, str]] = ()
@@ -44,6 +44,8 @@ def _field(slot: Slot) -> Field:
     if isinstance(slot, Many) and len(slot.options) <= _MAX_BOXES and not slot.in_order:
         options = [(value, slot.names.label(value)) for value in slot.options]
         return Field(slot, "groups" if isinstance(slot, Groups) else "checkbox", options)
+    if isinstance(slot, Passage):
+        return Field(slot, "passage")
     return Field(slot, "number" if isinstance(slot, Number) else "text")
 
 

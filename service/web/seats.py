@@ -80,7 +80,7 @@ def _show_game(
         desk=forms_for(desk_commands(table, match, seat, clock.now())),
         inquiries=inquiries(site, session, table, match, seat, "link"),
         postings=statement(session, table.id, match, seat.name, _POSTINGS_SHOWN) if books else [],
-        history=history(session, table.id, match, _CHARTED) if books else {},
+        history=history(session, table.id, match, _CHARTED) if books and not match.is_forum else {},
         trouble=trouble,
         public=table.public,
         may_rematch=bool(player and organising.may_organise(site.settings, player.email)),
@@ -141,7 +141,7 @@ def _posted() -> tuple[str, str | None, str | None]:
 def _report(outcome: Outcome | None) -> ResponseReturnValue:
     if outcome is None:
         return api.Received(result="received").model_dump(), 202
-    step = outcome.steps[-1]
+    step = next((s for s in outcome.steps if s.result != "applied"), outcome.steps[-1])
     reason = step.reason or ""
     if step.result == "applied":
         applied = api.Applied(

@@ -10,10 +10,12 @@ from service.suite import CHECKS
 from service.suite.playthrough import under_hash_seed
 from service.suite.trial import Trial
 
+# A nomic of 200 takes minutes. `turnpost check-game nomic` plays one.
+LARGEST = 12
 TABLES = [
     pytest.param(game, size, id=f"{game.name}-{size}")
     for game in all_games()
-    for size in sorted({game.min_players, game.max_players})
+    for size in sorted({game.min_players, min(game.max_players, LARGEST)})
 ]
 GAMES = [pytest.param(game, id=game.name) for game in all_games()]
 # Shorter games, which still reach every kind of question.

@@ -80,12 +80,12 @@ def heading(change: Change) -> str:
 
 
 def spell_out(changes: tuple[Change, ...]) -> str:
-    """For people: no line of it can be taken for a command, even if it is copied unquoted."""
+    """For people to read."""
     blocks = [
         f"{heading(change)}\n{_indented(change.text)}" if change.text else heading(change)
         for change in changes
     ]
-    return barred_lines("\n".join(blocks))
+    return "\n".join(blocks)
 
 
 def _indented(text: str) -> str:
@@ -95,7 +95,9 @@ def _indented(text: str) -> str:
 def write(draft: Draft) -> str:
     """What follows "propose" in the log."""
     first, *others = draft.changes
-    if not (others or draft.title or draft.index or first.title or first.text[:1].isspace()):
+    # In a mail, the short form would lose an indent, a brace or a quoted line.
+    fragile = re.search(r"\A[\s{|]|^\s*>", first.text, re.MULTILINE)
+    if not (others or draft.title or draft.index or first.title or fragile):
         return f"{heading(first)} {first.text}".rstrip()
     lines = [f"{label}: {v}" for label, v in (("title", draft.title), ("index", draft.index)) if v]
     for change in draft.changes:

@@ -25,19 +25,20 @@ class Revision:
 def lives(archive: Archive, until: str = "") -> list[list[Revision]]:
     """Each rule's revisions, oldest first. `until` is a time or a date, as the log writes it."""
     every: list[list[Revision]] = []
-    by_number: dict[int, list[Revision]] = {}
+    stamped: dict[int, tuple[list[Revision], Revision]] = {}
     for paper in archive.papers(SHELF):
         if until and paper.at[: len(until)] > until:
             break
         facts = dict(paper.facts)
-        was, back = facts.pop("was", None), facts.pop("back", 1)
-        if was is None:
+        stamp, earlier = facts.pop("stamp", None), facts.pop("of", None)
+        if earlier is None:
             every.append(life := [Revision(**facts, at=paper.at)])
         else:
-            # A paper holds only what has changed. A restoration starts from further back.
-            life = by_number[was]
-            life.append(replace(life[-back], **facts, at=paper.at))
-        by_number[life[-1].number] = life
+            # A paper holds only what it changes of an earlier revision.
+            life, revision = stamped[earlier]
+            life.append(replace(revision, **facts, at=paper.at))
+        if stamp:
+            stamped[stamp] = life, life[-1]
     return every
 
 

@@ -112,8 +112,6 @@ SETTINGS = {
         Setting("silence", "Silent reports until inactive", _or(OFF, _number(1, 520)), "4", "4"),
         Setting("joining", "Whether newcomers may join", _switch, "on", "on"),
         Setting("pooker", "Whether Pooker is played", _switch, OFF, OFF),
-        Setting(
-            "packs", "Packs of 52, as Pooker is switched on", _number(1, 12), "4", "4"
-        ),
+        Setting("packs", "Packs of 52, as Pooker is switched on", _number(1, 12), "4", "4"),
     )
 }

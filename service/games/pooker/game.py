@@ -1,13 +1,11 @@
 """Pooker at a table of its own, with the house's starting points and endings."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from service.engine import (
     BANK,
     DEALER,
-    DECK,
     EVERYONE,
     PACK,
     Ask,
@@ -55,7 +53,7 @@ class Pooker(Game[PookerState, PookerView]):
         Option("rounds", "Rounds before the last Showdown, or off (30).", _limit(100_000), 30),
         Option("sealed", "Publish a Showdown's hands together (off).", switch, False),
     )
-    verbs = ("ready", *trading.VERBS, *showdown.VERBS)
+    verbs = market.VERBS
     currencies = (POINTS,)
     keeps_seats = False
     state_type = PookerState
@@ -119,15 +117,4 @@ class Pooker(Game[PookerState, PookerView]):
         return bot.choose(view, ask, dice)
 
     def redeal(self, state: PookerState, dealer: Dealer, seat: str | None, dice: Dice) -> None:
-        state.offers = [offer for offer in state.offers if seat in offer.numbers]
-        others = [other for other in state.players if other != seat]
-        known = {other: Counter[str]() for other in state.players}
-        for offer in state.offers:
-            known[offer.sender] |= Counter(offer.gives)
-        for other, hands in state.showdown.shown.items() if state.showdown else ():
-            if state.sealed and other != seat:
-                hands.clear()
-            known[other] = Counter(card for hand in hands for card in hand)
-        for other in others:
-            state.last_numbers[other] = state.last_numbers.get(other, 0) + dice.below(3)
-        dealer.redeal([*others, DECK], PACK, dice, {s: list(known[s].elements()) for s in others})
+        market.redeal(state, dealer, seat, dice)

@@ -4,12 +4,26 @@ The host game calls `stock` once and `admit` for each player. In each of its tur
 `tidy`, yields `asks` among its own, and hands `play` any move that answers one of them.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 
-from service.engine import BANK, CLOCK, DEALER, DECK, EVERYONE, PACK, Ask, Command, Dealer, Move
+from service.engine import (
+    BANK,
+    CLOCK,
+    DEALER,
+    DECK,
+    EVERYONE,
+    PACK,
+    Ask,
+    Command,
+    Dealer,
+    Dice,
+    Move,
+)
 from service.games.pooker import showdown, trading
 from service.games.pooker.state import PookerState
 
+VERBS = ("ready", *trading.VERBS, *showdown.VERBS)
 _END_ROUND = Command("end round", "", public=True)
 
 
@@ -71,6 +85,10 @@ def asks(state: PookerState, dealer: Dealer) -> list[Ask]:
     ]
 
 
+def is_its_own(ask: Ask) -> bool:
+    return ask.name.rstrip("0123456789") in ("round", "motion", "showdown")
+
+
 def _market(state: PookerState, dealer: Dealer, seat: str) -> Iterator[Command]:
     yield Command(
         "ready",
@@ -93,3 +111,18 @@ def play(state: PookerState, dealer: Dealer, move: Move) -> None:
         state.ready = list(state.players)
     else:
         state.ready.append(move.seat)
+
+
+def redeal(state: PookerState, dealer: Dealer, seat: str | None, dice: Dice) -> None:
+    state.offers = [offer for offer in state.offers if seat in offer.numbers]
+    others = [other for other in state.players if other != seat]
+    known = {other: Counter[str]() for other in state.players}
+    for offer in state.offers:
+        known[offer.sender] |= Counter(offer.gives)
+    for other, hands in state.showdown.shown.items() if state.showdown else ():
+        if state.sealed and other != seat:
+            hands.clear()
+        known[other] = Counter(card for hand in hands for card in hand)
+    for other in others:
+        state.last_numbers[other] = state.last_numbers.get(other, 0) + dice.below(3)
+    dealer.redeal([*others, DECK], PACK, dice, {s: list(known[s].elements()) for s in others})

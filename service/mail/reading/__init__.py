@@ -17,9 +17,11 @@ def read(raw: bytes, *, envelope_sender: str | None = None) -> Incoming:
     """
     mail = mime.parse(raw)
     kind = classify(mail, envelope_sender)
+    typed, quotes = typed_text(mail) if kind == "human" else ("", {})
     return Incoming(
         kind=kind,
-        typed=typed_text(mail) if kind == "human" else "",
+        typed=typed,
+        quotes=quotes,
         sender=headers.sender(mail),
         subject=headers.subject(mail),
         message_id=headers.message_id(mail),

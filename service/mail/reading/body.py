@@ -6,7 +6,7 @@ from itertools import accumulate
 from . import flowed, markup
 from .charsets import clean, decode
 from .footers import without_footers
-from .incoming import Unreadable
+from .incoming import Quotes, Unreadable
 from .limits import MAX_LINES, MAX_TEXT_BYTES, MEGABYTE
 from .mime import Part
 from .quotes import unquoted
@@ -19,15 +19,15 @@ META_CHARSET = re.compile(rb"""charset=["']?([\w-]{1,40})""", re.IGNORECASE)
 PICTURE = re.compile(r"\[(?:cid:|image: )[^\[\]\n]{1,200}\]")
 
 
-def typed_text(mail: Part) -> str:
+def typed_text(mail: Part) -> tuple[str, Quotes]:
     plain, html = _shown(mail, PLAIN), _shown(mail, HTML)
-    typed = _typed(plain)
+    typed, quotes = _typed(plain)
     if html == plain or not _may_be_wrapped(typed):
-        return typed
+        return typed, quotes
     try:
-        return _rejoin(typed, _typed(html))
+        return _rejoin(typed, _typed(html)[0]), quotes
     except Unreadable:
-        return typed
+        return typed, quotes
 
 
 def text_of(part: Part, content: bytes) -> str:
@@ -67,11 +67,15 @@ def _is_flowed(part: Part) -> bool:
     return part.parameter("format").lower() == "flowed"
 
 
-def _typed(parts: list[Part]) -> str:
+def _typed(parts: list[Part]) -> tuple[str, Quotes]:
     hard_wrapped = any(part.content_type == PLAIN and not _is_flowed(part) for part in parts)
-    stretches = unquoted(_lines(parts), hard_wrapped=hard_wrapped)
-    texts = ("\n".join(map(str.rstrip, without_footers(lines))).strip("\n") for lines in stretches)
-    return "\n\n".join(text for text in texts if text)
+    texts, words = [], 0
+    quotes: dict[int, list[str]] = {}
+    for quoted, lines in unquoted(_lines(parts), hard_wrapped=hard_wrapped):
+        quotes.setdefault(words, []).extend(quoted)
+        texts.append("\n".join(map(str.rstrip, without_footers(lines))).strip("\n"))
+        words += len(texts[-1].split())
+    return "\n\n".join(filter(None, texts)), {at: lines for at, lines in quotes.items() if lines}
 
 
 def _lines(parts: list[Part]) -> list[str]:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Kind = Literal["human", "auto-reply", "bounce", "complaint"]
+# The lines of each quote, by the number of typed words before it.
+Quotes = dict[int, list[str]]
 
 
 class Unreadable(Exception):
@@ -25,6 +27,7 @@ class Incoming:
 
     kind: Kind
     typed: str
+    quotes: Quotes
     sender: str
     subject: str
     message_id: str

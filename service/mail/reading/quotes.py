@@ -1,6 +1,7 @@
 """Removes quoted text, and gives the stretches of lines that are left."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from . import markers
 from .introductions import DRAWN_RULE, introductions
@@ -10,22 +11,32 @@ from .shapes import is_rule
 USUAL_WRAP, WIDEST_WRAP = 72, 80
 
 
-def unquoted(lines: list[str], *, hard_wrapped: bool) -> Iterator[list[str]]:
+class Stretch(NamedTuple):
+    """Typed lines, and the quoted ones just above them."""
+
+    quoted: list[str]
+    typed: list[str]
+
+
+def unquoted(lines: list[str], *, hard_wrapped: bool) -> Iterator[Stretch]:
     lines = markers.straighten(lines)
     if hard_wrapped:
         lines = _mark_overflow(lines)
     reply = _Reply(lines)
     stretch: list[str] = []
+    above: list[str] = []
     n = 0
     while n < len(lines):
         end = reply.quote_end(n)
         if end is None:
             stretch.append(lines[n])
-        elif stretch:
-            yield _trim(stretch, ruled_off=not is_marked(lines[n]))
-            stretch = []
+        else:
+            if stretch:
+                yield Stretch(above, _trim(stretch, ruled_off=not is_marked(lines[n])))
+                above, stretch = [], []
+            above += lines[n:end]
         n = end or n + 1
-    yield _trim(stretch, ruled_off=False)
+    yield Stretch(above, _trim(stretch, ruled_off=False))
 
 
 class _Reply:

@@ -9,18 +9,28 @@ from datetime import datetime
 from service.engine import Command
 from service.engine.match import Match
 from service.store.models import Seat, Table
-from service.tables.desk import absence, advance_orders, consent, disputes, preferences, seating
+from service.tables.desk import (
+    absence,
+    advance_orders,
+    consent,
+    disputes,
+    membership,
+    preferences,
+    seating,
+)
 from service.tables.position import zone_of
 
 
 def desk_commands(table: Table, match: Match, seat: Seat, now: datetime) -> list[Command]:
     """Each has an `action`, which takes a `Call` and the slots' values."""
+    # A forum settles pauses and draws by its own rules, and "Next, ..." there is talk.
+    forum = match.is_forum
     commands = [
-        *advance_orders.commands(match, seat),
+        *(membership.commands() if forum else advance_orders.commands(match, seat)),
         *absence.commands(zone_of(table, seat), now),
         *preferences.commands(),
-        *consent.commands(),
+        *(() if forum else consent.commands()),
         *seating.commands(),
-        *disputes.commands(),
+        *disputes.commands(numbered=forum),
     ]
     return [replace(c, barred="The game is over.") for c in commands] if match.result else commands

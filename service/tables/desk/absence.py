@@ -8,6 +8,7 @@ from service.engine.durations import describe_duration
 from service.store.models import Player, Seat
 from service.tables.desk.call import HERE, Call
 from service.tables.desk.dates import Absence, Until
+from service.tables.desk.membership import take_in
 from service.tables.sitting import Sitting
 
 # So that leaving and returning at once can't win time at a table with a fixed hour.
@@ -97,6 +98,11 @@ def _return(call: Call, here: str | None) -> None:
     if player := call.spread():
         player.away_until = None
     dealer = sitting.match.dealer
+    # Someone who is back from a holiday, and says so at another table, has not asked to rejoin.
+    if sitting.match.is_forum and seat.name not in dealer.contenders and not here:
+        if seat.muted:
+            raise Refusal("The moderator has removed or muted you, so you can't join again.")
+        take_in(sitting, seat)
     minded = seat.name in dealer.books.minded and seat.name in dealer.contenders
     if not minded and sitting.deadlines.back_at(seat.name) == sitting.now:
         # Nothing needs doing here, though it may at the player's other tables.

@@ -1,11 +1,12 @@
 """One use of a desk command, and what such commands have in common."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
 
 from sqlmodel import select
 
 from service.audit.chain import DESK
-from service.engine import EVERYONE, Choice, Move, Vocabulary
+from service.engine import EVERYONE, Choice, Line, Move, Text, Vocabulary
 from service.store.database import insert_if_new
 from service.store.models import Inbox, Player, Seat, Table
 from service.tables.loading import IN_PLAY
@@ -20,6 +21,18 @@ HERE = Choice(
     Vocabulary({"here": ["this table", "for this table", "only here"]}),
     optional=True,
 )
+
+
+@dataclass(frozen=True)
+class AddressSlot(Text):
+    """It stays out of the log. Text with no address in it is chat."""
+
+    _: KW_ONLY
+    private: bool = True
+    most: int = 400
+
+    def spans(self, line: Line, at: int) -> Iterator[tuple[int, str]]:
+        return (span for span in super().spans(line, at) if "@" in span[1])
 
 
 @dataclass(frozen=True)

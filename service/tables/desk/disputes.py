@@ -12,12 +12,14 @@ from service.tables.letters import Notice, tell_moderators
 _A_DAY = Rate(5, timedelta(days=1))
 
 
-def commands() -> list[Command]:
+def commands(*, numbered: bool) -> list[Command]:
+    """`numbered` makes the entry compulsory, where a sentence may well begin with "Dispute"."""
     slots = [
-        Number("entry", 1, 10**9, optional=True),
+        Number("entry", 1, 10**9, optional=not numbered),
         Text("complaint", example="I sent it in time"),
     ]
-    help_ = "Complain in public about an entry of the log, or about the latest move."
+    help_ = "Complain in public about an entry of the log."
+    help_ += "" if numbered else " With no number, it is the latest move."
     return [Command("dispute", help_, slots, public=True, action=_dispute)]
 
 

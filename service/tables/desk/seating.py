@@ -4,11 +4,11 @@ from datetime import timedelta
 
 from service.addresses import mailbox_of
 from service.clock import Rate
-from service.engine import EVERYONE, Command, Refusal, Text, listing
+from service.engine import EVERYONE, Command, Refusal, listing
 from service.store.models import Address, Player, Seat
 from service.store.tallies import spend
 from service.tables.desk.absence import bring_absence
-from service.tables.desk.call import Call
+from service.tables.desk.call import AddressSlot, Call
 from service.tables.letters import Notice, queue
 from service.tables.loading import moderators_of
 from service.tables.players import checked_address, mailboxes, occupy, player_for
@@ -19,7 +19,7 @@ _SUBSTITUTIONS = Rate(3, _DAY)
 
 
 def commands() -> list[Command]:
-    address = Text("address", private=True, example="friend@example.org", most=320)
+    address = AddressSlot("address", example="friend@example.org")
     return [
         Command("nudge", "Remind those who are awaited, once a day.", public=True, action=_nudge),
         Command(

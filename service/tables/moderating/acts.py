@@ -12,6 +12,7 @@ from service.engine.durations import parse_duration
 from service.store.models import LogEntry, Seat, TableEvent
 from service.tables.desk.seating import substitute
 from service.tables.letters import Letter
+from service.tables.list_copies import checked_list
 from service.tables.loading import replay_all
 from service.tables.orders import Orders
 from service.tables.sitting import Sitting
@@ -57,6 +58,11 @@ def commands(seats: Sequence[str]) -> list[Command]:
         ),
         Command(
             "rollback", "Go back to just after an entry.", [entry, switches], aliases=("roll back",)
+        ),
+        Command(
+            "copy",
+            'Copy a nomic\'s public events to a mailing list, or "off".',
+            [Text("address", example="list@example.org")],
         ),
         Command("unseal", "See the secrets of the live game."),
         Command(
@@ -128,6 +134,8 @@ class Act:
     def remove(self, name: str) -> None:
         move = self.sitting.match.understand(name, "resign", [])
         self._tell(f"removes {name}")
+        # Otherwise a forum's member could simply join again.
+        self.sitting.seats[name].muted |= self.sitting.match.is_forum
         self.sitting.play(move, "moderator", {"reason": self.reason})
         announce_vacancy(self.sitting, self.sitting.seats[name])
 
@@ -170,6 +178,15 @@ class Act:
     def end(self, winners: Sequence[str] | None) -> None:
         self.sitting.match.end(winners or [], ENDED)
         self._announce("ends the game", "end", winners=list(winners or []))
+
+    def copy(self, address: str) -> None:
+        table, address = self.sitting.table, address.removeprefix("to ")
+        table.list_address = checked_list(
+            self.sitting.match.game, None if address == "off" else address
+        )
+        table.listed_event = table.last_event
+        deed = f"has public events copied to {table.list_address or 'no mailing list'}"
+        self._announce(deed, "act", act="copy")
 
     def unseal(self) -> None:
         self._require_a_neutral("unseal the game")

@@ -68,9 +68,9 @@ def _create_tables() -> None:
         *_required(INTEGER, "version unanswered last_seq public_seq last_event checkpoint_seq"),
         *_required(TIME, "created_at"),
         *_optional(TIME, "stopped_at resume_at"),
-        *_optional(TEXT, "checkpoint rematch_of"),
+        *_optional(TEXT, "checkpoint rematch_of list_address"),
         *_required(sa.Boolean(), "public"),
-        *_required(INTEGER, "open_seats"),
+        *_required(INTEGER, "open_seats listed_event"),
         _refers("organiser_id", "player", nullable=True),
         indexes=("resume_at", "status", "organiser_id", "rematch_of"),
     )
@@ -110,6 +110,14 @@ def _create_tables() -> None:
 
 
 def _create_history() -> None:
+    _create(
+        "paper",
+        "id",
+        *_required(SERIAL, "id"),
+        _table_id(),
+        *_required(TEXT, "shelf name at facts words"),
+        indexes=("table_id shelf name",),
+    )
     _create(
         "entry",
         "table_id seq",

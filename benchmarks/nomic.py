@@ -1,0 +1,86 @@
+"""What a vote costs at a nomic of 100 members: when it is new, and after 5,000 proposals.
+
+python -m benchmarks.nomic [PROPOSALS]
+"""
+
+import statistics
+import sys
+import tempfile
+import time
+
+from sqlmodel import func, select
+
+from benchmarks.local import local_site, sitting_at
+from service.engine import CLOCK
+from service.store.models import PaperRow
+from service.tables.advance import advance
+from service.tables.lobby import Entrant, start_table
+from service.tables.submit import submit_for
+
+MEMBERS = [f"member{number}" for number in range(100)]
+VOTERS, VOTES = 5, 200
+TEXT = "Every member shall, in each week, do what this rule says and nothing that it forbids. " * 6
+
+
+def play(sitting, seat, text):
+    sitting.play(sitting.match.understand(seat, text, []), "link")
+
+
+def hold_a_vote(sitting, count):
+    """Of every ten proposals two enact, four amend, one repeals and three are rejected."""
+    state = sitting.match.state
+    number, rules = state.next_proposal, list(state.rules)
+    rule, kind = rules[count * 7 % len(rules)], count % 10
+    change = (
+        f"enact: {TEXT}" if kind < 2 else f"repeal {rule}" if kind == 6 else f"amend {rule}: {TEXT}"
+    )
+    play(sitting, MEMBERS[count % 100], f"propose {change}")
+    for voter in range(VOTERS):
+        play(
+            sitting,
+            MEMBERS[(count + voter) % 100],
+            f"vote {'for' if kind < 7 else 'against'} {number}",
+        )
+    (timer,) = [q for q in sitting.match.questions_for(CLOCK) if q.ask.name == f"vote{number}"]
+    sitting.play(sitting.match.default_move(timer), "clock")
+
+
+def table_after(site, proposals):
+    """With one proposal open. Returns its seats, and that proposal's number."""
+    entrants = [Entrant(name, f"{name}@example.org") for name in MEMBERS]
+    table_id = start_table(site, "nomic", entrants)
+    for first in range(0, proposals, 100):
+        with sitting_at(site, table_id) as sitting:
+            for count in range(first, min(first + 100, proposals)):
+                hold_a_vote(sitting, count)
+    with sitting_at(site, table_id) as sitting:
+        play(sitting, MEMBERS[0], f"propose enact: {TEXT}")
+    return list(sitting.seats.values()), sitting.match.state
+
+
+def vote(site, seats, state, count):
+    side = ("for", "against")[count // 100 % 2]
+    start = time.perf_counter()
+    row = submit_for(site, seats[count % 100], f"vote {side} {state.next_proposal - 1}", "link")
+    advance(site, row.table_id)
+    return time.perf_counter() - start
+
+
+def main(proposals):
+    with tempfile.TemporaryDirectory() as folder:
+        site = local_site(folder)
+        tables = [table_after(site, 0), table_after(site, proposals)]
+        times = [[vote(site, *table, count) for table in tables] for count in range(VOTES)]
+        with site.database.reading() as session:
+            papers = session.exec(select(func.count()).select_from(PaperRow)).one()
+        with sitting_at(site, tables[1][0][0].table_id) as sitting:
+            assert len(sitting.match.state.proposals[0].votes) == len(MEMBERS)
+    new, old = (statistics.median(column[20:]) * 1000 for column in zip(*times, strict=True))
+    print(
+        f"A vote among 100 members: {new:.1f} ms when new, {old:.1f} ms after {proposals:,} "
+        f"proposals ({len(tables[1][1].rules)} rules, {papers:,} papers). Ratio {old / new:.2f}."
+    )
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 5000)

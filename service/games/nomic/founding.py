@@ -1,0 +1,71 @@
+"""A nomic's options, and its first state."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from service.engine import EVERYONE, Dealer, Option, counted, listing, whole_number
+from service.games.nomic import members, statutes
+from service.games.nomic.balances import read_balances
+from service.games.nomic.enacting import SETTINGS_SHELF
+from service.games.nomic.machinery import SETTINGS, UNANIMOUS, Setting
+from service.games.nomic.presets import PRESETS
+from service.games.nomic.rulesets import read_ruleset
+from service.games.nomic.state import NomicState
+from service.games.pooker.state import POINTS
+
+FIRST_PROPOSAL = 301
+
+
+def _preset(text: str) -> str:
+    if text.strip().lower() not in PRESETS:
+        raise ValueError(f"it must be {listing(PRESETS, 'or')}")
+    return text.strip().lower()
+
+
+def _option(setting: Setting) -> Option:
+    usual = setting.open + (f", classic {setting.classic}" * (setting.classic != setting.open))
+    return Option(setting.name.replace(" ", "-"), f"{setting.help} ({usual}).", setting.read)
+
+
+OPTIONS = (
+    Option("preset", "The rules and settings to start from: open or classic.", _preset, "open"),
+    Option("ruleset", "Rules of your own, as text or Markdown.", read_ruleset, from_file=True),
+    Option("balances", "What members start with, as CSV.", read_balances, from_file=True),
+    Option("next-proposal", "The first proposal's number (301).", whole_number(1, 10**8)),
+    Option("clerk", "A member who is an officer from the start.", str.strip),
+    *map(_option, SETTINGS.values()),
+)
+
+
+def _clerk(seats: Sequence[str], options: Mapping[str, Any]) -> str | None:
+    return next((s for s in seats if s.casefold() == (options["clerk"] or "").casefold()), None)
+
+
+def check(seats: Sequence[str], options: Mapping[str, Any]) -> str | None:
+    if options["clerk"] and not _clerk(seats, options):
+        return f"The clerk must be one of the founders: {listing(seats, 'or')}."
+    return None
+
+
+def found(dealer: Dealer) -> NomicState:
+    options, preset = dealer.options, dealer.options["preset"]
+    settings = {
+        name: options[name.replace(" ", "-")] or getattr(setting, preset)
+        for name, setting in SETTINGS.items()
+    }
+    state = NomicState(settings, options["next-proposal"] or FIRST_PROPOSAL)
+    state.relaxes = settings["threshold"] == UNANIMOUS and not options["threshold"]
+    for name, value in settings.items():
+        dealer.file(SETTINGS_SHELF, name, value=value, cause="")
+    statutes.found(state, dealer, (options["ruleset"] or read_ruleset(PRESETS[preset])).rules)
+    state.unclaimed = {name: dict(held) for name, held in (options["balances"] or {}).items()}
+    named = (currency for held in state.unclaimed.values() for currency in held)
+    dealer.books.currencies += [currency for currency in dict.fromkeys(named) if currency != POINTS]
+    for seat in dealer.seats:
+        members.admit(state, dealer, seat)
+    dealer.tell(f"The nomic begins with {counted(len(state.rules), 'rule')}.", to=EVERYONE)
+    if clerk := _clerk(dealer.seats, options):
+        state.officers["Clerk"] = clerk
+        dealer.tell(f"{clerk} is the Clerk.", to=EVERYONE)
+    dealer.tell(f"The first dice roll is committed to as {dealer.roll_commitment}", to=EVERYONE)
+    return state

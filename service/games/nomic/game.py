@@ -1,0 +1,158 @@
+"""A nomic. Each turn tidies up, offers all open business at once, and plays one move."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from service.engine import (
+    CLOCK,
+    Archive,
+    Ask,
+    Command,
+    Dealer,
+    Dice,
+    Forum,
+    Move,
+    Play,
+    Said,
+    counted,
+)
+from service.games.nomic import (
+    assets,
+    bot,
+    cardroom,
+    cases,
+    floor,
+    founding,
+    intents,
+    members,
+    officers,
+    proposals,
+    reading,
+    reports,
+    seeing,
+    turns,
+    voting,
+)
+from service.games.nomic.lookups import LOOKUPS
+from service.games.nomic.machinery import SETTINGS
+from service.games.nomic.preview import preview
+from service.games.nomic.state import NomicState
+from service.games.nomic.view import NomicView
+from service.games.pooker import market
+from service.games.pooker.state import POINTS
+from service.games.pooker.view import best_inquiry
+
+_PARTS = (proposals, voting, turns, cases, intents, assets, floor, cardroom, members, officers)
+_HANDLERS = {verb: play for part in (*_PARTS, reports) for verb, play in part.HANDLERS.items()}
+_ON_THE_FLOOR = (proposals, voting, cases, intents, assets, floor, cardroom, members)
+
+
+class Nomic(Forum[NomicState, NomicView]):
+    name = "nomic"
+    title = "Nomic"
+    min_players = 2
+    max_players = 200
+    usual_deadline = "7d"
+    options = founding.OPTIONS
+    verbs = (*_HANDLERS, *market.VERBS)
+    currencies = (POINTS,)
+    lookups = LOOKUPS
+    # For the rules page.
+    settings = SETTINGS
+    state_type = NomicState
+
+    def check(self, seats: Sequence[str], options: Mapping[str, Any]) -> str | None:
+        return founding.check(seats, options)
+
+    def preview(self, seats: Sequence[str], options: Mapping[str, Any]) -> Sequence[str]:
+        return preview(seats, options)
+
+    def setup(self, dealer: Dealer) -> NomicState:
+        return founding.found(dealer)
+
+    def turn(self, state: NomicState, dealer: Dealer) -> Play[None]:
+        for part in (voting, turns, cases, cardroom):
+            part.tidy(state, dealer)
+        points = {name: dealer.balance(name, POINTS) for name in state.members}
+        most, target = max(points.values()), state.number("winning score")
+        if target and most >= target:
+            winners = [name for name in points if points[name] == most]
+            dealer.finish(winners, f"The winning score of {counted(target, 'point')} is reached.")
+        elif move := (yield list(_asks(state, dealer))):
+            _play(state, dealer, move)
+
+    def turns_away(self, state: NomicState) -> str | None:
+        return None if state.is_on("joining") else "The members have closed this nomic to joining."
+
+    def join(self, state: NomicState, dealer: Dealer, seat: str) -> None:
+        members.admit(state, dealer, seat, returning=seat in dealer.seats)
+
+    def leave(self, state: NomicState, dealer: Dealer, seat: str) -> None:
+        """One member is enough to go on, since others may join."""
+        members.dismiss(state, dealer, seat)
+        if all(name in dealer.books.bots for name in state.members):
+            dealer.finish([], "The last member has left.")
+
+    def hear(self, state: NomicState, dealer: Dealer, seat: str) -> None:
+        if seat in state.members:
+            members.hear(state, dealer, seat)
+
+    def read(self, message: str, look: Callable[[], NomicView], archive: Archive) -> Iterator[Said]:
+        return reading.read(message, look, archive)
+
+    def post(self, talk: str) -> str:
+        return f"post\n{talk}"
+
+    def view(self, state: NomicState, dealer: Dealer, seat: str | None) -> NomicView:
+        return seeing.view(state, dealer, seat)
+
+    def inquiries(self, view: NomicView) -> Iterable[Command]:
+        return [best_inquiry(view.pooker)] if view.pooker and view.pooker.hand is not None else []
+
+    def bot(self, view: NomicView, ask: Ask, dice: Dice) -> str | None:
+        return bot.choose(view, ask, dice)
+
+    def redeal(self, state: NomicState, dealer: Dealer, seat: str | None, dice: Dice) -> None:
+        seeing.redeal(state, dealer, seat, dice)
+
+
+def _asks(state: NomicState, dealer: Dealer) -> Iterator[Ask]:
+    yield from turns.asks(state, dealer)
+    yield from voting.timers(state)
+    yield from cases.asks(state)
+    yield from voting.ballots(state, dealer)
+    for seat in state.members:
+        prompt = "Write as you would to a mailing list. Your talk goes to all members."
+        yield Ask(seat, "floor", prompt, _floor(state, dealer, seat))
+    for seat in officers.clerks(state):
+        prompt = "You are an officer. Each act needs a reason, and can be challenged."
+        yield Ask(seat, "office", prompt, _office(state, dealer, seat))
+    yield from intents.timers(state)
+    yield from reports.timers(state)
+    yield from cardroom.asks(state, dealer)
+
+
+def _floor(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:
+    for part in _ON_THE_FLOOR:
+        yield from part.commands(state, dealer, seat)
+    if seat not in officers.clerks(state):
+        # Only so that whoever tries one is told why not.
+        why = "Only an officer other than the Dealer can do that."
+        for command in _office(state, dealer, seat):
+            yield replace(command, barred=why, help="")
+
+
+def _office(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:
+    yield from officers.commands(state, dealer, seat)
+    yield cases.assign_command(state, dealer, seat)
+
+
+def _play(state: NomicState, dealer: Dealer, move: Move) -> None:
+    if move.seat != CLOCK and not move.defaulted and move.verb != "go inactive":
+        members.hear(state, dealer, move.seat)
+    # Pooker has a "vote" too, so its moves are told apart by the question that they answer.
+    if state.pooker and move.question and market.is_its_own(move.question.ask):
+        market.play(state.pooker, dealer, move)
+    else:
+        _HANDLERS[move.verb](state, dealer, move)

@@ -1,0 +1,188 @@
+"""What a nomic remembers between moves: the business that is open, and none of its history."""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from service.engine.durations import parse_duration
+from service.games.nomic.drafts import Change, Draft
+from service.games.nomic.machinery import DEADLINE, OFF
+from service.games.nomic.tally import Terms
+from service.games.pooker.state import PookerState
+
+
+@dataclass
+class Member:
+    # The first proposal on which they may vote.
+    since: int
+    # The number of the report that was being gathered when they last acted or talked.
+    heard: int
+    active: bool = True
+    # None for the usual strength.
+    strength: int | None = None
+
+
+@dataclass
+class Proposal:
+    number: int
+    author: str
+    draft: Draft
+    terms: Terms
+    # The stamp that each rule it changes had when it was proposed.
+    bases: dict[int, int]
+    secret: bool
+    votes: dict[str, str] = field(default_factory=dict)
+    extended: bool = False
+
+
+@dataclass
+class Payment:
+    """From the Bank to a member, or back if the amount is negative."""
+
+    member: str
+    amount: int
+    currency: str
+
+
+@dataclass
+class Consequences:
+    """What a decision did, so that an officer's correction can take it back."""
+
+    # The stamps of the rules that it touched, by their numbers before and after.
+    before: dict[int, int] = field(default_factory=dict)
+    after: dict[int, int] = field(default_factory=dict)
+    were_immutable: list[int] = field(default_factory=list)
+    enacted: list[int] = field(default_factory=list)
+    # The changes that put the machinery and the offices back.
+    inverses: list[Change] = field(default_factory=list)
+    payments: list[Payment] = field(default_factory=list)
+
+
+@dataclass
+class Decision:
+    proposal: Proposal
+    # The voters' strengths at the close, where they were not the usual one.
+    strengths: dict[str, int]
+    strength: int
+    result: str = ""
+    consequences: Consequences = field(default_factory=Consequences)
+
+
+@dataclass
+class Case:
+    number: int
+    caller: str
+    statement: str
+    # Who may not judge it, and who has declined to since the last report.
+    barred: list[str]
+    recused: list[str] = field(default_factory=list)
+    # Where members propose in turn, the judge is sought backwards from this seat.
+    mover: str | None = None
+    judge: str | None = None
+    verdict: str | None = None
+    # Those who are appealing this judgement, and those who have appealed an earlier one.
+    appellants: list[str] = field(default_factory=list)
+    appealed: list[str] = field(default_factory=list)
+    # How many reports have found it with no judge.
+    waited: int = 0
+    # The officer's act that it challenges.
+    act: int | None = None
+
+
+@dataclass
+class Intent:
+    number: int
+    author: str
+    action: str
+    # It needs this much support, or else fewer than this many objections.
+    support: int = 0
+    objections: int = 0
+    supporters: list[str] = field(default_factory=list)
+    objectors: list[str] = field(default_factory=list)
+    # Whether the time to object is over.
+    ripe: bool = False
+
+
+@dataclass
+class Correction:
+    proposal: int
+    # None if the result itself was corrected.
+    voter: str | None
+    earlier: str
+
+
+@dataclass
+class Act:
+    """An officer's act, kept for as long as it can be challenged."""
+
+    number: int
+    officer: str
+    report: int
+    payment: Payment | None = None
+    correction: Correction | None = None
+    record: str | None = None
+    challenged: bool = False
+
+
+@dataclass
+class Turn:
+    mover: str
+    # The proposal made in this turn, while its vote is open.
+    proposal: int | None = None
+    has_withdrawn: bool = False
+
+
+@dataclass
+class NomicState:
+    settings: dict[str, str]
+    next_proposal: int
+    members: dict[str, Member] = field(default_factory=dict)
+    # The balances of members who were moved in, and have not joined yet.
+    unclaimed: dict[str, dict[str, int]] = field(default_factory=dict)
+    officers: dict[str, str] = field(default_factory=dict)
+    # Each rule's number and the stamp of its latest revision. The archive has the texts.
+    rules: dict[int, int] = field(default_factory=dict)
+    immutable: list[int] = field(default_factory=list)
+    highest_rule: int = 0
+    proposals: list[Proposal] = field(default_factory=list)
+    # The latest few, which an officer can still correct.
+    decisions: list[Decision] = field(default_factory=list)
+    last_voters: int = 0
+    cases: list[Case] = field(default_factory=list)
+    intents: list[Intent] = field(default_factory=list)
+    acts: list[Act] = field(default_factory=list)
+    # How many stamps, cases, intents and acts have been numbered.
+    counts: dict[str, int] = field(default_factory=dict)
+    turn: Turn | None = None
+    circuits: int = 0
+    # Whether unanimity gives way to a majority after two circuits.
+    relaxes: bool = False
+    report: int = 1
+    # What the next report will say of the rules.
+    changed: list[str] = field(default_factory=list)
+    pooker: PookerState | None = None
+    # Who has been dealt into Pooker, and in which round.
+    dealt_in: dict[str, int] = field(default_factory=dict)
+
+    def is_on(self, setting: str) -> bool:
+        return self.settings[setting] != OFF
+
+    def number(self, setting: str) -> int:
+        """0 if it is off."""
+        return int(self.settings[setting]) if self.is_on(setting) else 0
+
+    def period(self, setting: str) -> timedelta | None:
+        """None for the table's time for a move."""
+        value = self.settings[setting]
+        return None if value == DEADLINE else parse_duration(value)
+
+    def count(self, kind: str) -> int:
+        self.counts[kind] = self.counts.get(kind, 0) + 1
+        return self.counts[kind]
+
+    def strength_of(self, name: str) -> int:
+        own = self.members[name].strength if name in self.members else None
+        return self.number("strength") if own is None else own
+
+    @property
+    def active(self) -> list[str]:
+        return [name for name, member in self.members.items() if member.active]

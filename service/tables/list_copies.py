@@ -1,0 +1,38 @@
+"""Copy a table's public events to a mailing list. Such a mail holds no link and no token."""
+
+from datetime import timedelta
+
+from service.clock import Rate
+from service.engine import Forum, Refusal
+from service.engine.game import AnyGame
+from service.rendering import render
+from service.store.tallies import spend
+from service.tables.letters import MAX_NEWS, Notice, queue
+from service.tables.log import told
+from service.tables.players import checked_address
+from service.tables.sitting import Sitting
+
+# Past it, news waits for the next copy.
+COPIES = Rate(500, timedelta(days=1))
+
+
+def checked_list(game: AnyGame, address: str | None) -> str | None:
+    if address and not isinstance(game, Forum):
+        raise Refusal(f"A table of {game.title} can't be copied to a mailing list.")
+    return checked_address(address) if address else None
+
+
+def copy_to_list(sitting: Sitting) -> None:
+    table, session, settings = sitting.table, sitting.session, sitting.site.settings
+    if not table.list_address or table.listed_event == table.last_event:
+        return
+    news = told(session, table, None, 10 * MAX_NEWS, after=table.listed_event)
+    if news and settings.rate_limits and not spend(session, {f"list:{table.id}": COPIES}):
+        return
+    table.listed_event = table.last_event
+    if news:
+        title = sitting.match.game.title
+        text = render("mail/list.txt", title=title, table=table, news=news)
+        notice = Notice(subject=f"{title}, table {table.id}", text=text)
+        queue(settings, session, "list", table.list_address, notice).table_id = table.id
+        sitting.mailed = True
