@@ -1,21 +1,25 @@
-"""Replay a stored table from its log, and hold its checkpoint and ledger to the result."""
+"""Replay a stored table from its log, and hold its ledger and archive to the result."""
 
+import hashlib
+import json
 from dataclasses import astuple
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from service.audit import chain
 from service.audit.export import body_of, entries, transfers_of
 from service.audit.logfile import BadLog
 from service.audit.replay import Replay
 from service.engine import Refusal
+from service.engine.dealer import Effects
 from service.engine.match import Match
-from service.store.models import LogEntry, Table
+from service.store.models import LogEntry, PaperRow, Table
 
 
 def replay_stored(session: Session, table: Table) -> Match | None:
     """Raises BadLog. None if the game has not started."""
     replay, previous, seq = Replay(table.secret), chain.genesis(table.id), 0
+    filed = hashlib.sha256()
     for page in entries(session, table.id):
         stored = transfers_of(session, page)
         for entry in page:
@@ -26,12 +30,26 @@ def replay_stored(session: Session, table: Table) -> Match | None:
                 replay.feed(body_of(entry), entry.note)
             except (Refusal, ValueError) as error:
                 raise BadLog.at(seq, "it does not replay.") from error
-            made = replay.match.take_effects().transfers if replay.match else []
-            if stored[seq] != [list(astuple(transfer)) for transfer in made]:
+            effects = replay.match.take_effects() if replay.match else Effects()
+            filed = hashlib.sha256() if effects.refiled else filed
+            for paper in effects.papers:
+                filed.update(repr((paper.shelf, paper.name, json.dumps(paper.facts))).encode())
+            if stored[seq] != [list(astuple(transfer)) for transfer in effects.transfers]:
                 raise BadLog.at(seq, "the ledger's transfers are not those that the rules make.")
     if (seq, previous) != (table.last_seq, table.last_hash):
         raise BadLog.at(seq + 1, "the table's record of its last entry does not match the log.")
+    if filed.digest() != _stored_papers(session, table):
+        raise BadLog("Its archive is not what the rules filed.")
     return replay.match
+
+
+def _stored_papers(session: Session, table: Table) -> bytes:
+    papers = select(PaperRow.shelf, PaperRow.name, PaperRow.facts)
+    papers = papers.where(PaperRow.table_id == table.id).order_by(col(PaperRow.id))
+    digest = hashlib.sha256()
+    for row in session.exec(papers.execution_options(yield_per=1000)):
+        digest.update(repr(tuple(row)).encode())
+    return digest.digest()
 
 
 def _check_link(entry: LogEntry, seq: int, previous: str, table: Table) -> None:

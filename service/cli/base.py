@@ -26,7 +26,7 @@ class _Group(click.Group):
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="turnpost")
 def turnpost() -> None:
-    """Card games by email and by signed link. Settings come from the environment."""
+    """Card games and nomics by email and by signed link. Settings come from the environment."""
 
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -146,7 +146,7 @@ def test_a_seat_can_join_in_the_middle_of_a_turn(match):
     assert keys(match) == {"east": "gift-2"}
     play(match, "east", "refuse")
     assert "west" in keys(match)
-    with pytest.raises(Refusal, match="no free seat"):
+    with pytest.raises(Refusal, match="table is full"):
         match.join("fifth")
 
 

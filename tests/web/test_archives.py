@@ -37,7 +37,8 @@ def test_anyone_reads_the_ruleset_as_of_any_date(nomic):
 def test_a_rule_shows_each_amendment_as_a_diff_and_its_text_stays_text(nomic):
     page = nomic.browser.get(f"/t/{nomic.table}/rule/1").text
     assert "Tea is at<del> four.</del><ins> &lt;b&gt;five&lt;/b&gt;.</ins>" in page
-    assert "Tea is at[- four.-]{+ <b>five</b>.+}" in nomic.reply("east", "rule 1").text
+    for inquiry in ("rule 1", "proposal 301"):
+        assert "Tea is at[- four.-]{+ <b>five</b>.+}" in nomic.reply("east", inquiry).text
 
 
 def test_the_rest_of_a_private_archive_is_for_its_members(nomic):

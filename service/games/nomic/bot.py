@@ -13,14 +13,21 @@ _LEAD = 20
 
 def choose(view: NomicView, ask: Ask, dice: Dice) -> str | None:
     if ask.name.startswith("ballot"):
-        waiting = [p for p in view.proposals if p.may_vote and ask.seat not in p.votes]
-        return f"vote for {waiting[0].number}" if waiting else None
+        return _ballot(view, ask.seat)
     if ask.name.startswith("case"):
         return f"judge {ask.name.removeprefix('case')} irrelevant"
     if ask.name == "turn" or (ask.name == "floor" and _takes_the_lead(view, ask.seat)):
         return _proposal(view, ask, dice)
     # It plays Pooker only as far as it is made to.
     return pooker_bot.choose(view.pooker, ask, dice) if view.pooker and ask.default else None
+
+
+def _ballot(view: NomicView, seat: str) -> str | None:
+    if waiting := [p for p in view.proposals if p.may_vote and seat not in p.votes]:
+        return f"vote for {waiting[0].number}"
+    # A person may yet want to change a vote.
+    full = [p for p in view.proposals if view.members.keys() <= p.votes.keys()]
+    return f"close {full[0].number}" if full and not _among_people(view, seat) else None
 
 
 def _among_people(view: NomicView, seat: str) -> bool:

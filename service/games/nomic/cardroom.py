@@ -79,7 +79,7 @@ def commands(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:
     playing = state.pooker and seat in state.pooker.players
     shown = "A Showdown is under way." if state.pooker and state.pooker.showdown else None
     barred = shown if playing else "You don't play Pooker."
-    yield action("leave pooker", "Give your cards back.", barred=barred, grave=True)
+    yield action("leave pooker", "Give your Pooker cards back.", barred=barred, grave=True)
 
 
 def _join(state: NomicState, dealer: Dealer, move: Move) -> None:

@@ -32,7 +32,7 @@ def _roll(state: NomicState, dealer: Dealer, move: Move) -> None:
     commitment, roll = dealer.roll_commitment, dealer.roll(move["count"], move["sides"])
     number, purpose = (
         dealer.books.public_rolls,
-        f" for {move['purpose']}" if move["purpose"] else "",
+        f" ({move['purpose'].rstrip('.')})" if move["purpose"] else "",
     )
     faces = " + ".join(map(str, roll.faces))
     total = f"{faces} = {sum(roll.faces)}" if move["count"] > 1 else faces

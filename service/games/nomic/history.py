@@ -1,5 +1,6 @@
 """The ruleset at any date, and each rule's past, rebuilt from the revisions in the archive."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from service.engine import Archive
@@ -20,6 +21,8 @@ class Revision:
     # Such as "proposal 301 by north".
     cause: str
     at: str
+    # Counts all revisions of all rules. A restored rule has its old stamp again.
+    stamp: int = 0
 
 
 def lives(archive: Archive, until: str = "") -> list[list[Revision]]:
@@ -30,7 +33,7 @@ def lives(archive: Archive, until: str = "") -> list[list[Revision]]:
         if until and paper.at[: len(until)] > until:
             break
         facts = dict(paper.facts)
-        stamp, earlier = facts.pop("stamp", None), facts.pop("of", None)
+        stamp, earlier = facts.get("stamp"), facts.pop("of", None)
         if earlier is None:
             every.append(life := [Revision(**facts, at=paper.at)])
         else:
@@ -40,6 +43,11 @@ def lives(archive: Archive, until: str = "") -> list[list[Revision]]:
         if stamp:
             stamped[stamp] = life, life[-1]
     return every
+
+
+def text_at(archive: Archive, stamps: Collection[int]) -> dict[int, str]:
+    every = (revision for life in (lives(archive) if stamps else ()) for revision in life)
+    return {revision.stamp: revision.text for revision in every if revision.stamp in stamps}
 
 
 def in_force(archive: Archive, until: str = "") -> dict[int, Revision]:

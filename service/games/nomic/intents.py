@@ -55,7 +55,7 @@ def commands(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:
     yield about(
         "perform", "Do as you intended.", "intent", own, "of yours", check=check, minor=False
     )
-    yield about("withdraw intent", "Give it up.", "intent", own, "of yours")
+    yield about("withdraw intent", "Give up an intent of yours.", "intent", own, "of yours")
 
 
 def timers(state: NomicState) -> Iterator[Ask]:

@@ -81,7 +81,16 @@ def _one(shelf: str, noun: str) -> _Find:
     def find(archive: Archive, typed: str) -> Mapping[str, Any]:
         if not (papers := archive.papers(shelf, str(number := _number(typed, noun)))):
             raise Refusal(f"There is no {noun} {number} on record.")
-        return {"dossiers": [Dossier.of(papers)], "words": "", "more": False, "whole": True}
+        amends = papers[0].facts.get("amends", [])
+        before = history.text_at(archive, [stamp for _, stamp, _ in amends])
+        diffs = {rule: diff(before[stamp], text) for rule, stamp, text in amends}
+        return {
+            "dossiers": [Dossier.of(papers)],
+            "words": "",
+            "more": False,
+            "whole": True,
+            "diffs": diffs,
+        }
 
     return find
 
@@ -91,7 +100,7 @@ def _many(shelf: str, most: int = MAX_LISTED) -> _Find:
         found = archive.latest(shelf, typed, most + 1)
         dossiers = [Dossier.of(papers) for papers in found[:most]]
         more = len(found) > most > 1
-        return {"dossiers": dossiers, "words": typed, "more": more, "whole": most == 1}
+        return {"dossiers": dossiers, "words": typed, "more": more, "whole": most == 1, "diffs": {}}
 
     return find
 

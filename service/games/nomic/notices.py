@@ -56,8 +56,15 @@ def timer(
 
 
 def announce(
-    dealer: Dealer, shelf: str, number: int, text: str, status: str, *, urgent: bool = True
+    dealer: Dealer,
+    shelf: str,
+    number: int,
+    text: str,
+    status: str,
+    *,
+    urgent: bool = True,
+    **more: Any,
 ) -> None:
     """Tell everyone, and keep the same words in the archive."""
     dealer.tell(text, to=EVERYONE, urgent=urgent)
-    dealer.file(shelf, number, text=text, status=status)
+    dealer.file(shelf, number, text=text, status=status, **more)

@@ -32,7 +32,10 @@ def commands(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:
 
     yield corrections.command(state, dealer)
     slots = [member_slot(state, dealer), *sum_slots(dealer), reason_slot()]
-    for verb, help_ in (("penalise", "Take it, even below zero."), ("award", "Give it.")):
+    for verb, help_ in (
+        ("penalise", "Fine a member, even into debt."),
+        ("award", "Pay from the Bank."),
+    ):
         example = f"{verb} {seat} 1 points because rule 101 says so"
         yield action(verb, help_, slots, examples=[example])
     example = "A new week begins because rule 101 says so"

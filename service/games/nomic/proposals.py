@@ -89,7 +89,10 @@ def _propose(state: NomicState, dealer: Dealer, move: Move) -> None:
         f"Proposal {number} by {move.seat}: {title_of(draft)}",
         barred_lines(f"{drafts.spell_out(draft.changes)}\n\n{needs}"),
     ]
-    announce(dealer, SHELF, number, "\n".join(lines), "OPEN")
+    amends = [[c.rule, bases[c.rule], c.text] for c in draft.changes if c.kind == "amend"]
+    if amends:
+        lines.append(barred_lines(f'To see just what it changes, send "proposal {number}".'))
+    announce(dealer, SHELF, number, "\n".join(lines), "OPEN", amends=amends)
 
 
 def _withdraw(state: NomicState, dealer: Dealer, move: Move) -> None:

@@ -208,9 +208,7 @@ def test_a_roll_reveals_the_secret_that_was_committed_to_and_follows_from_it(tab
     blocks = (hmac.digest(key, b"roll\0" + n.to_bytes(8, "big"), "sha256") for n in range(3))
     faces = [1 + block[7] % 8 for block in blocks]
     assert hashlib.sha256(key).hexdigest() == commitment != table.view.roll_commitment
-    assert head == "Roll 1 by east, 3d8 for the lottery: {} + {} + {} = {}".format(
-        *faces, sum(faces)
-    )
+    assert head == "Roll 1 by east, 3d8 (the lottery): {} + {} + {} = {}".format(*faces, sum(faces))
 
 
 @pytest.fixture

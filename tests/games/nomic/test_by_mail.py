@@ -296,3 +296,12 @@ def test_every_example_that_the_link_offers_is_accepted_by_it(room):
         tried.add(move.split()[0])
         assert room.post("north", move, key).json.get("move") == move
     assert {"vote", "propose", "roll", "transfer", "penalise", "correct", "record"} <= tried
+
+
+def test_the_audit_notices_a_rule_that_was_altered_in_the_archive(room):
+    start(room)
+    with room.site.database.writing() as session:
+        session.connection().exec_driver_sql(
+            "UPDATE paper SET facts = replace(facts, 'the members', 'the host')"
+        )
+    assert "archive is not what the rules filed" in run("audit").output

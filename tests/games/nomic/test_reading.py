@@ -178,6 +178,14 @@ PHRASES = [
     ("I roll 3 dice", ["roll 3 d 6"]),
     ("I intend, with two support, to bow.", ["intend with 2 support to bow."]),
     ("I intend, without objection, to bow", ["intend without 1 objections to bow"]),
+    (
+        "I intend, with support, to bow. I vote FOR 301.",
+        ["intend with 1 support to bow.", "vote for 301"],
+    ),
+    (
+        'I call for judgement on whether "Hm. I vote FOR 301" is a vote.',
+        ['call for judgement whether "Hm. I vote FOR 301" is a vote.'],
+    ),
     ("I intend to bow, with support.", ["intend with 1 support to bow"]),
     ("I support.", ["support 3"]),
     ("I object!", ["object 3"]),

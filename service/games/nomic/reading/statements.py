@@ -37,6 +37,12 @@ _OBJECTIONS = rf"without (?:(?P<objections>{AMOUNT}) |any )?objections?"
 _TERMS = rf"(?:{_SUPPORT}|{_OBJECTIONS})"
 _ARGUMENTS = phrase(r"(?:(?:my|caller's|judge's) )?(?:arguments?|reasoning|reasons?|evidence)~:")
 _QUOTED = re.compile(r'"([^"]++)"(?:\.|(?<=[.!?]")|(?=[ ]*+(?:\n|\Z)))(?!\S)')
+# A sentence of its own that is too exact to be more of the text: "... I vote FOR 301."
+_NEXT_ACTION = phrase(
+    r"[.!?] i (?:hereby )?(?:vote|endorse|transfer|give|pay|support|object|roll|withdraw)\b"
+    r"[^.!?\d]{0,40}\d"
+)
+_ENCLOSING = re.compile(r'["`({]')
 _ENDS = re.compile(r"\bbecause\b", re.IGNORECASE)
 
 
@@ -164,11 +170,19 @@ def text_of(page: Page, at: int, end: int, *, quoted: bool, argued: bool) -> tup
     elif at < end and _ARGUMENTS.match(page.folded, at):
         text, end = "", at
     else:
+        # A judge's reasons may well hold an example of an action.
+        end = end if argued and not quoted else _before_next_action(page, at, end)
         text = one_line(page.typed(at, end))
     if not argued:
         return one_line(text), end
     more, end = arguments(page, end)
     return "\n\n".join(filter(None, [text, more])), end
+
+
+def _before_next_action(page: Page, at: int, end: int) -> int:
+    found = _NEXT_ACTION.search(page.folded, at, end)
+    enclosed = found and _ENCLOSING.search(page.folded, at, found.start())
+    return found.start() + 1 if found and not enclosed else end
 
 
 def arguments(page: Page, end: int) -> tuple[str, int]:

@@ -1,0 +1,33 @@
+from tests.support.browser import faults
+
+NAMES = ("north", "east", "south")
+
+
+def test_a_member_proposes_votes_and_reads_the_diff(room, page):
+    room.start("nomic", NAMES, options={"pooker": "on", "starting-points": "5", "clerk": "north"})
+    for name in NAMES[:2]:
+        room.post(name, "join pooker")
+    room.post("east", "I intend, with 2 support, to paint the shed.")
+    room.post("south", "I call for judgement on: A shed is a rule.")
+    page.goto(room.link("north"))
+    page.locator("summary", has_text="Propose").click()
+    changes = (
+        'Title: Plain speech\nAmend 103 by replacing "plainly" with "in verse"\nSet quorum to 3'
+    )
+    page.get_by_label("Changes").fill(changes)
+    page.get_by_role("button", name="Propose").click()
+    page.get_by_role("group", name="Proposal 301").get_by_role("button", name="For").click()
+    page.get_by_text('Done: "vote for 301".').wait_for()
+    assert faults(page) == []
+    for name in NAMES[1:]:
+        room.post(name, "vote for 301")
+    room.post("east", "close 301")
+    page.get_by_role("link", name="Ruleset").click()
+    assert faults(page) == []
+    page.get_by_role("link", name="Rule 103").click()
+    assert page.locator("ins").inner_text().strip() == "in verse"
+    assert faults(page) == []
+    page.get_by_role("link", name="Proposals").click()
+    page.get_by_text("Proposal 301 by north: Plain speech").first.click()
+    assert page.get_by_text("3 voted, and the quorum is 2.").is_visible()
+    assert faults(page) == []
