@@ -1,37 +1,44 @@
 """Work through a message to a forum: carry out its actions in order, and publish its talk."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import timedelta
+from typing import Any
 
-from service.clock import Rate
 from service.engine import Forum, Line, Refusal, Said
+from service.engine.parser import speaks_of_self
 from service.engine.refusals import Prose, Stale
 from service.engine.script import count_sentences
-from service.store.tallies import spend
 from service.tables.archive import StoredArchive
 from service.tables.hearing import Hearing
 from service.tables.outcome import Outcome, Step, echo, not_done, nothing_done
 from service.tables.submit import MAX_TYPED
 
 MAX_SENTENCES, MAX_ACTIONS = 2000, 150
-# It also ends a loop between two responders that do not say that they are machines.
-POSTS = Rate(30, timedelta(days=1))
 _COURTESIES = {
     *("hi", "hello", "hey", "dear", "all", "everyone", "folks", "thanks", "thank", "you", "many"),
     *("cheers", "regards", "kind", "best", "wishes", "yours", "bye"),
 }
 _WITHHELD = (
-    "Your talk was shown to nobody, since the same mail holds something private. Send it alone, "
-    'or begin it with "post:".'
+    "Your talk was shown to nobody, since the mail may give away a vote, a card or a private word. "
+    'To publish it all the same, send it behind "post:".'
 )
+_UNSURE = 'It could be part of the talk. If you mean it, write "I resign".'
+# A signature's address must not end up in a log that is kept for good.
+_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
+# A longer sentence that opens like a command, and is none, is talk.
+_LONGEST_SLIP = 5
 _ONE_AT_A_TIME = "By link, send one action at a time."
 
 
+def _forum(hearing: Hearing) -> Forum[Any, Any]:
+    assert isinstance(hearing.match.game, Forum)
+    return hearing.match.game
+
+
 def _parts(hearing: Hearing) -> Iterator[Said]:
-    game, sitting = hearing.match.game, hearing.sitting
-    assert isinstance(game, Forum)
+    game, sitting = _forum(hearing), hearing.sitting
     archive = StoredArchive(sitting.session, sitting.table.id)
     return game.read(hearing.row.text, lambda: hearing.match.view(hearing.seat.name), archive)
 
@@ -71,53 +78,75 @@ class _Message:
     unheeded: list[Step] = field(default_factory=list)
     talk: str = ""
     private: bool = False
+    # It is carried out last, so that a farewell is still published.
+    leaving: bool = False
 
     def take(self, said: Said) -> None:
-        is_command = said.plain and self._is_command(said)
-        commands = [said.typed] if is_command else said.commands
+        commands = self._meant(said) if said.plain else said.commands
         self.private = self.private or said.sensitive
         if said.fault:
             self.steps.append(not_done(said.typed, said.fault))
             return
-        if said.doubt and (is_command or not said.plain):
-            self.unheeded.append(not_done(said.typed, said.doubt))
-        if said.doubt or said.remark or not commands:
+        doubt = said.doubt
+        if commands == ["resign"] and self._chat() and not speaks_of_self(Line(said.typed).words):
+            doubt = doubt or _UNSURE
+        if doubt and (commands or not said.plain):
+            self.unheeded.append(not_done(said.typed, doubt))
+        if doubt or said.remark or not commands:
             self.talk += said.gap + said.typed
-        for command in () if said.doubt else commands:
-            if len(self.steps) < MAX_ACTIONS:
-                self.steps.append(self.hearing.step(command))
-            elif len(self.steps) == MAX_ACTIONS:
-                reason = f"A mail may hold {MAX_ACTIONS} actions. None from here on was tried."
-                self.steps.append(not_done(command, reason))
+        for command in () if doubt else commands:
+            self._carry_out(command)
 
-    def _is_command(self, said: Said) -> bool:
-        """It also notes whether the command is one for few eyes."""
+    def _carry_out(self, command: str) -> None:
+        if command == "resign":
+            self.leaving = True
+        elif len(self.steps) < MAX_ACTIONS:
+            self.steps.append(self.hearing.step(command))
+        elif len(self.steps) == MAX_ACTIONS:
+            reason = f"A mail may hold {MAX_ACTIONS} actions. None from here on was tried."
+            self.steps.append(not_done(command, reason))
+
+    def _meant(self, said: Said) -> list[str]:
+        """The sentence, if it is a shared command. It notes whether that is one for few eyes."""
         try:
             command = self.hearing.understand(said.typed).command
         except Prose:
-            return False
+            return []
         except Refusal as refusal:
-            # "Show me the rule" opens like a move that is not on offer, and is only talk.
-            meant = not isinstance(refusal, Stale) or len(Line(said.typed).words) <= 2
+            # "Show me the rule" opens like a move that is not on offer.
+            length, stale = len(Line(said.typed).words), isinstance(refusal, Stale)
+            meant = length <= 2 if stale else length <= _LONGEST_SLIP or said.sensitive
             self.private = self.private or meant
-            return meant or said.sensitive
+            return [said.typed] if meant else []
+        if command.verb in [lookup.verb for lookup in _forum(self.hearing).lookups]:
+            # The game has found it to be no lookup: "Rule 113 protects newcomers."
+            return []
         self.private = self.private or not (command.public or command.answer)
-        return True
+        return ["resign" if command.verb == "resign" else said.typed]
 
-    def publish(self) -> None:
-        sitting, seat, game = self.hearing.sitting, self.hearing.seat, self.hearing.match.game
-        assert isinstance(game, Forum)
-        moved = self.hearing.moved
-        if self.private:
-            self.steps.append(not_done(self.talk, _WITHHELD))
-        elif sitting.site.settings.rate_limits and not spend(
-            sitting.session, {f"posts:{seat.id}": POSTS}
-        ):
-            self.steps.append(not_done(self.talk, f"You may post {POSTS.most} times a day."))
-        else:
-            self.steps.append(self.hearing.step(game.post(self.talk.strip("\n").removeprefix(" "))))
-        # Talk alone is no move, so the caps on answers apply to it.
-        self.hearing.moved = moved
+    def _chat(self) -> set[str]:
+        """The words of the talk, other than greetings and the sender's name."""
+        return set(Line(self.talk).words) - _COURTESIES - set(Line(self.hearing.seat.name).words)
+
+    def conclude(self) -> Outcome:
+        hearing, talk = self.hearing, self.talk.strip("\n").removeprefix(" ")
+        acted, moved = bool(self.steps) or self.leaving, hearing.moved
+        if not (acted or talk):
+            return nothing_done("refused", "", "I found nothing typed. Quotes are never acted on.")
+        worth_posting = bool(self._chat()) or not acted
+        if worth_posting and self.private:
+            self.steps.append(not_done(talk, _WITHHELD))
+        elif worth_posting:
+            self.steps.append(hearing.step(_forum(hearing).post(_ADDRESS.sub("[address]", talk))))
+            # Talk alone is no move, so the caps on answers apply to it.
+            hearing.moved = moved
+        self.steps += [hearing.step("resign")] if self.leaving else []
+        return Outcome(
+            steps=self.steps,
+            unheeded=self.unheeded[:20],
+            ignored=[echo(talk)] if talk and not worth_posting else [],
+            understood=acted or self.steps[-1].result == "applied",
+        )
 
 
 def hear_message(hearing: Hearing) -> Outcome:
@@ -126,15 +155,4 @@ def hear_message(hearing: Hearing) -> Outcome:
     message = _Message(hearing)
     for said in _parts(hearing):
         message.take(said)
-    words = set(Line(message.talk).words) - _COURTESIES - set(Line(hearing.seat.name).words)
-    acted = bool(message.steps)
-    if words or (message.talk.strip() and not acted):
-        message.publish()
-    elif not acted:
-        return nothing_done("refused", "", "I found nothing typed. Quoted text is never acted on.")
-    return Outcome(
-        steps=message.steps,
-        unheeded=message.unheeded[:20],
-        ignored=[echo(message.talk)] if message.talk.strip() and acted and not words else [],
-        understood=acted or message.steps[-1].result == "applied",
-    )
+    return message.conclude()

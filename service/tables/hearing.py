@@ -1,9 +1,11 @@
 """Take a seat's commands one at a time: play each, answer it, or say why not."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from functools import cached_property
 
 from service import clock
+from service.clock import Rate
 from service.engine import Command, Move, Refusal
 from service.engine.examples import nearest
 from service.engine.match import Match
@@ -11,6 +13,7 @@ from service.engine.parser import opens_with
 from service.engine.refusals import Stale
 from service.engine.shared import shared_commands
 from service.store.models import Inbox, Seat
+from service.store.tallies import spend
 from service.tables.desk import desk_commands
 from service.tables.desk.call import Call
 from service.tables.inquiries import inquiries
@@ -93,6 +96,10 @@ class Hearing:
         replayed = self.match.recall(move.seat, move.text, move.key, noted=bool(move.note))
         if (replayed.values, replayed.key) != (move.values, move.key):
             raise Refusal("That can't be recorded as it is typed. Please word it another way.")
+        if (most := move.command.daily) and self.sitting.site.settings.rate_limits:
+            cap = {f"{move.verb}:{self.seat.id}": Rate(most, timedelta(days=1))}
+            if not spend(self.sitting.session, cap):
+                raise Refusal(f'You may use "{move.verb}" {most} times a day.')
 
     def refused(self, text: str, refusal: Refusal) -> Step:
         about_the_game = self.is_about_the_game(text)

@@ -45,8 +45,7 @@ def _next_judge(state: NomicState, dealer: Dealer, case: Case) -> str | None:
         return None
     if case.mover:
         return next(seat for seat in dealer.seats_from(case.mover)[::-1] if seat in able)
-    # By rota, which anyone can work out, and which spreads the work.
-    return able[case.number % len(able)]
+    return dealer.dice("judges").choice(able)
 
 
 def tidy(state: NomicState, dealer: Dealer) -> None:
@@ -69,9 +68,13 @@ def review(state: NomicState, dealer: Dealer) -> None:
     """At each report, those who declined a case that still has no judge may be asked again."""
     for case in [case for case in state.cases if not case.judge]:
         case.recused, case.waited = [], case.waited + 1
-        if case.waited > _LONGEST_WAIT:
+        if case.waited > _LONGEST_WAIT and case.set_aside:
+            _make_final(state, dealer, case, case.set_aside)
+        elif case.waited > _LONGEST_WAIT:
             state.cases.remove(case)
             _note(dealer, case, "It is dropped, since nobody could judge it.", "DROPPED")
+            for act in (act for act in state.acts if act.number == case.act):
+                act.challenged, act.report = False, state.report
 
 
 def asks(state: NomicState) -> Iterator[Ask]:
@@ -97,8 +100,8 @@ def commands(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:
     own = sum(case.caller == seat for case in state.cases)
     busy = {"barred": f"You have {own} cases open."} if own >= MAX_OPEN_EACH else {}
     statement = Passage("statement", example="Rule 101 binds everyone.", most=MAX_ARGUMENT)
-    yield action("call for judgement", "Have a statement judged.", [statement], **busy)
-    acts = [act for act in state.acts if not act.challenged]
+    yield action("call for judgement", "Have a statement judged.", [statement], daily=30, **busy)
+    acts = [act for act in state.acts if not act.challenged and act.officer != seat]
     help_, which = "Have an officer's act judged, and undone if it was wrong.", "open to challenge"
     yield about("challenge", help_, "act", acts, which, reason_slot(), **busy)
     judged = [case for case in state.cases if _may_appeal(state, case, seat)]
@@ -131,7 +134,11 @@ def _needed(state: NomicState, case: Case) -> int:
 def _may_appeal(state: NomicState, case: Case, seat: str) -> bool:
     # Short of everyone together, nobody may try judge after judge.
     spent = () if state.settings["appellants"] == "all" else case.appealed
-    return bool(case.verdict) and seat not in (case.judge, *case.appellants, *spent)
+    parties = {*case.barred, case.judge, *([] if case.mover else [seat, *case.appellants])}
+    another_judge = any(name not in parties for name in state.members)
+    return (
+        bool(case.verdict) and another_judge and seat not in (case.judge, *case.appellants, *spent)
+    )
 
 
 def _open(state: NomicState, dealer: Dealer, caller: str, text: str, *parties: str) -> Case:
@@ -192,15 +199,20 @@ def _appeal(state: NomicState, dealer: Dealer, move: Move) -> None:
     text = f"{move.seat} appeals, and the judgement of {case.judge} is set aside."
     _note(dealer, case, _with_reasons(text, move), urgent=True)
     case.barred += [case.judge or "", *([] if case.mover else case.appellants)]
-    case.appealed += case.appellants
+    case.appealed, case.set_aside = case.appealed + case.appellants, case.verdict
     case.judge, case.verdict, case.appellants, case.waited = None, None, [], 0
 
 
 def _end_appeals(state: NomicState, dealer: Dealer, move: Move) -> None:
-    state.cases.remove(case := find(state.cases, move["number"]))
-    _note(dealer, case, f"The judgement of {case.verdict} is final.", case.verdict or "")
+    case = find(state.cases, move["number"])
+    _make_final(state, dealer, case, case.verdict or "")
+
+
+def _make_final(state: NomicState, dealer: Dealer, case: Case, verdict: str) -> None:
+    state.cases.remove(case)
+    _note(dealer, case, f"The judgement of {verdict} is final.", verdict)
     if case.act:
-        officers.settle_challenge(state, dealer, case.act, case.number, case.verdict == "TRUE")
+        officers.settle_challenge(state, dealer, case.act, case.number, verdict == "TRUE")
 
 
 HANDLERS: Handlers = {

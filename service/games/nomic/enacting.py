@@ -15,14 +15,14 @@ _USUAL = -1
 
 
 def obstacle(state: NomicState, dealer: Dealer, changes: Sequence[Change]) -> str | None:
-    """Why these changes could not take effect now."""
+    """Why these changes could not take effect now. Leaving is no way to escape them."""
     known, offices = currencies(dealer), [*map(str.casefold, state.officers)]
     for change in changes:
         everyone = change.member == ALL and change.kind in ("grant", "revoke")
-        if change.member and not everyone and change.member not in state.members:
+        if change.member and not everyone and change.member not in dealer.seats:
             return f"{change.member} is not a member."
-        if change.kind == "create" and change.name in known:
-            return f"The currency {change.name} exists already."
+        if change.kind == "create" and _singular(change.name) in map(_singular, known):
+            return f"The currency {change.name}, or one typed like it, exists already."
         if change.kind in ("grant", "revoke") and change.name not in known:
             return f'There is no currency "{change.name}", only {listing(known)}.'
         known += [change.name] if change.kind == "create" else []
@@ -32,6 +32,10 @@ def obstacle(state: NomicState, dealer: Dealer, changes: Sequence[Change]) -> st
             f"There may be {MAX_CURRENCIES} currencies besides points, and {MAX_OFFICES} offices."
         )
     return statutes.obstacle(state, changes)
+
+
+def _singular(currency: str) -> str:
+    return currency.removesuffix("s")
 
 
 def carry_out(
@@ -56,9 +60,7 @@ def carry_out(
 def take_out(state: NomicState, dealer: Dealer, done: Consequences, cause: str) -> list[str]:
     """A currency that was created stays, since members may hold it by now."""
     lines = statutes.restore(state, dealer, done, cause)
-    for change in done.inverses:
-        if not change.member or change.member in state.members:
-            lines.append(adjust(state, dealer, change, cause))
+    lines += [adjust(state, dealer, change, cause) for change in done.inverses]
     for payment in done.payments:
         take_back(dealer, payment, cause.capitalize())
     return lines + (["What it paid and took is reversed."] if done.payments else [])
@@ -67,7 +69,8 @@ def take_out(state: NomicState, dealer: Dealer, done: Consequences, cause: str) 
 def _move_assets(
     state: NomicState, dealer: Dealer, change: Change, number: int, done: Consequences
 ) -> str:
-    for name in list(state.members) if change.member == ALL else [change.member]:
+    everyone = state.members if change.kind == "grant" else dealer.seats
+    for name in everyone if change.member == ALL else [change.member]:
         held = max(dealer.balance(name, change.name), 0)
         amount = change.amount if change.kind == "grant" else -min(change.amount, held)
         done.payments.append(Payment(name, amount, change.name))
@@ -85,8 +88,8 @@ def _inverse(state: NomicState, change: Change) -> list[Change]:
     if change.kind == "set":
         return [Change("set", name=change.name, value=state.settings[change.name])]
     if change.kind == "weigh":
-        own = state.members[change.member].strength
-        return [Change("weigh", member=change.member, amount=_USUAL if own is None else own)]
+        own = state.strengths.get(change.member, _USUAL)
+        return [Change("weigh", member=change.member, amount=own)]
     if change.kind in ("appoint", "vacate"):
         holder = state.officers.get(office_named(state, change.name))
         back = [Change("appoint", name=change.name, member=holder)] if holder else []
@@ -103,11 +106,14 @@ def adjust(state: NomicState, dealer: Dealer, change: Change, cause: str) -> str
         dealer.file(SETTINGS_SHELF, name, value=change.value, cause=cause)
         return statutes.noted(state, f'The setting "{name}" is now {change.value}', cause)
     if change.kind == "weigh":
-        state.members[member].strength = None if change.amount == _USUAL else change.amount
+        state.strengths[member] = change.amount
+        state.strengths = {name: own for name, own in state.strengths.items() if own != _USUAL}
         return f"The vote of {member} has strength {state.strength_of(member)}."
     if change.kind == "create":
         dealer.books.currencies.append(name)
         return f"There is a new currency, {name}."
+    if change.kind == "appoint" and member not in state.members:
+        return f"{member} has left, and is not appointed."
     if change.kind == "appoint":
         state.officers[office_named(state, name)] = member
         return f"{member} is the {office_named(state, name)}."

@@ -20,11 +20,14 @@ def commands(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:
             Text("purpose", lead="for", optional=True, example="the lottery", most=300),
         ],
         examples=["roll 2 d 6"],
+        daily=50,
     )
     yield action(
         "post",
         "Write to all members. By mail, just write.",
         [Passage("message", example="What do you all think?", most=MAX_POST)],
+        # It also ends a loop between two responders that do not say that they are machines.
+        daily=30,
     )
 
 

@@ -76,7 +76,7 @@ class Nomic(Forum[NomicState, NomicView]):
             part.tidy(state, dealer)
         points = {name: dealer.balance(name, POINTS) for name in state.members}
         most, target = max(points.values()), state.number("winning score")
-        if target and most >= target:
+        if target and officers.is_safe(state, most - target):
             winners = [name for name in points if points[name] == most]
             dealer.finish(winners, f"The winning score of {counted(target, 'point')} is reached.")
         elif move := (yield list(_asks(state, dealer))):

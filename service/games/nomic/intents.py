@@ -40,7 +40,9 @@ def commands(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:
     ):
         deed = Text("action", lead=f"{noun} to", example="rename the table", most=1000)
         example = f"{verb} 1 {noun} to {deed.example}"
-        yield action(verb, help_, [Number("count", 1, 200), deed], barred=busy, examples=[example])
+        yield action(
+            verb, help_, [Number("count", 1, 200), deed], barred=busy, daily=30, examples=[example]
+        )
     for verb, help_, items in (
         ("support", "Support an intent.", [i for i in others if seat not in i.supporters]),
         ("object", "Object to an intent.", [i for i in others if seat not in i.objectors]),

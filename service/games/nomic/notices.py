@@ -25,6 +25,8 @@ def find(items: Iterable[Item], number: int) -> Item:
 def action(verb: str, help: str, slots: Sequence[Slot] = (), **flags: Any) -> Command:
     """It says what it is about, so it works from any mail, and it closes no question."""
     usual: dict[str, Any] = {"final": False, "public": True, "names_object": True, "minor": True}
+    # Each is public, and may be mailed to hundreds.
+    usual["daily"] = 500
     return Command(verb, help, slots, **usual | flags)
 
 

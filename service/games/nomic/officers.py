@@ -8,6 +8,7 @@ from service.games.nomic import cardroom, corrections
 from service.games.nomic.assets import pay, sum_of, sum_slots, take_back
 from service.games.nomic.notices import Handlers, action, announce, find, member_slot, reason_slot
 from service.games.nomic.state import Act, NomicState, Payment
+from service.games.pooker.state import POINTS
 
 SHELF, RECORDS = "acts", "records"
 # An act stands once this many reports have gone by with no challenge, or this many later acts.
@@ -42,6 +43,13 @@ def commands(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:
     yield shaped("record action", "Put a deed on record", _ACTION, "DEED because REASON", example)
     form, example = "NAME: VALUE because REASON", "Motto: Be kind because rule 101 says so"
     yield shaped("record entry", "Keep a named record", _ENTRY, form, example)
+
+
+def is_safe(state: NomicState, lead: int) -> bool:
+    """Whether a score this far past the winning one would survive every possible challenge."""
+    paid = [act.payment for act in state.acts if act.payment and act.payment.currency == POINTS]
+    awarded = sum(max(payment.amount, 0) for payment in paid)
+    return lead >= awarded and not any(act.correction for act in state.acts)
 
 
 def minute(state: NomicState, dealer: Dealer, move: Move, deed: str, reason: str = "") -> Act:

@@ -23,7 +23,7 @@ def view(state: NomicState, dealer: Dealer, seat: str | None) -> NomicView:
             name: SeenMember(
                 active=member.active,
                 bot=name in dealer.books.bots,
-                strength=usual if member.strength is None else member.strength,
+                strength=state.strengths.get(name, usual),
                 balances={currency: dealer.balance(name, currency) for currency in names},
             )
             for name, member in state.members.items()

@@ -17,8 +17,6 @@ class Member:
     # The number of the report that was being gathered when they last acted or talked.
     heard: int
     active: bool = True
-    # None for the usual strength.
-    strength: int | None = None
 
 
 @dataclass
@@ -82,6 +80,8 @@ class Case:
     # Those who are appealing this judgement, and those who have appealed an earlier one.
     appellants: list[str] = field(default_factory=list)
     appealed: list[str] = field(default_factory=list)
+    # The last verdict that was appealed. It stands after all if no other judge is found.
+    set_aside: str | None = None
     # How many reports have found it with no judge.
     waited: int = 0
     # The officer's act that it challenges.
@@ -138,6 +138,8 @@ class NomicState:
     members: dict[str, Member] = field(default_factory=dict)
     # The balances of members who were moved in, and have not joined yet.
     unclaimed: dict[str, dict[str, int]] = field(default_factory=dict)
+    # Where it is not the usual one. Like a debt, it outlasts leaving and returning.
+    strengths: dict[str, int] = field(default_factory=dict)
     officers: dict[str, str] = field(default_factory=dict)
     # Each rule's number and the stamp of its latest revision. The archive has the texts.
     rules: dict[int, int] = field(default_factory=dict)
@@ -180,8 +182,7 @@ class NomicState:
         return self.counts[kind]
 
     def strength_of(self, name: str) -> int:
-        own = self.members[name].strength if name in self.members else None
-        return self.number("strength") if own is None else own
+        return self.strengths.get(name, self.number("strength"))
 
     @property
     def active(self) -> list[str]:

@@ -77,7 +77,7 @@ def test_the_report_has_rules_changed_open_votes_cases_and_balances(table):
     for line in (
         "Rule 113 is repealed (proposal 301 by north).",
         "302 by east, 0 voted: Less law",
-        "1, before south: It is Tuesday.",
+        f"1, before {table.view.cases[0].judge}: It is Tuesday.",
         "north: 10 points",
         "west (Clerk): 0 points",
     ):
@@ -87,11 +87,13 @@ def test_the_report_has_rules_changed_open_votes_cases_and_balances(table):
 
 def test_a_case_is_judged_appealed_and_made_final(table):
     table.do("north", "call for judgement It is Tuesday.")
-    table.do("south", "recuse 1")
-    table.do("west", "judge 1 false because it is\n  Friday")
-    table.do("north", "appeal 1")
-    assert table.view.cases[0].judge == "east"
-    table.do("east", "judge 1 paradoxical")
+    judges = []
+    for move in ("recuse 1", "judge 1 false because it is\n  Friday", "judge 1 paradoxical"):
+        if table.view.cases[0].verdict:
+            table.do("north", "appeal 1")
+        judges.append(table.view.cases[0].judge)
+        table.do(judges[-1], move)
+    assert sorted(judges) == ["east", "south", "west"]
     assert "that you can appeal" in table.refusal("north", "appeal 1")
     assert table.expire("end appeals 1") == "Case 1: The judgement of PARADOXICAL is final."
     assert "| it is\n|   Friday" in "".join(p.facts["text"] for p in table.papers("cases"))
@@ -100,8 +102,9 @@ def test_a_case_is_judged_appealed_and_made_final(table):
 def test_an_officer_assigns_a_case_but_not_to_its_caller(table):
     table.do("north", "call for judgement It is Tuesday.")
     assert "has a part" in table.refusal("west", "assign 1 to north because north knows")
-    table.do("west", "assign 1 to east because east knows")
-    assert table.match.awaited() == ["east"]
+    other = "east" if table.view.cases[0].judge != "east" else "south"
+    table.do("west", f"assign 1 to {other} because they know")
+    assert table.match.awaited() == [other]
 
 
 def test_only_an_officer_other_than_the_dealer_acts_and_always_with_a_reason(table):
@@ -119,6 +122,47 @@ def test_a_penalty_may_overdraw_and_an_upheld_challenge_undoes_it(table):
     assert table.view.cases[0].judge in ("north", "south")
     assert "about an act of yours" in table.refusal("west", "assign 1 to north because I say")
     assert "Act 1 is undone by case 1." in uphold(table)
+    assert table.held() == [0, 0, 0, 0]
+
+
+def test_leaving_and_returning_escapes_neither_a_proposal_nor_a_strength(table):
+    table.adopt("grant 50 points to south", "give south strength 0")
+    number = table.propose("repeal 113", "revoke 50 points from south", "appoint south as Scribe")
+    table.do("south", "resign")
+    table.decide(number)
+    table.join("south")
+    assert (113 in table.rules, table.held()[2]) == (False, 0)
+    assert (table.view.members["south"].strength, table.view.officers) == (0, {"Clerk": "west"})
+
+
+def test_a_win_by_an_award_waits_until_the_award_stands():
+    table = Assembly(clerk="north", winning_score=100, silence="off")
+    table.do("north", "award east 100 points because I can")
+    table.do("east", "transfer 100 points to north")
+    for report in range(1, 6):
+        assert not table.match.result
+        table.expire(f"send report {report}")
+    assert table.match.result.winners == ["north"]
+
+
+def test_an_officer_cannot_smother_a_challenge():
+    table = Assembly(clerk="north")
+    table.do("north", "award north 100 points because I can")
+    assert "open to challenge" in table.refusal("north", "challenge 1 because I am first")
+    table.do("east", "challenge 1 because no rule says so")
+    table.do("south", "judge 1 true")
+    assert "that you can appeal" in table.refusal("north", "appeal 1")
+
+
+def test_an_appealed_verdict_stands_if_no_other_judge_is_found():
+    table = Assembly(4, clerk="north", silence="off")
+    table.do("north", "award north 100 points because I can")
+    table.do("west", "go inactive")
+    table.do("east", "challenge 1 because no rule says so")
+    table.do("south", "judge 1 true")
+    table.do("north", "appeal 1")
+    for report in range(1, 6):
+        table.expire(f"send report {report}")
     assert table.held() == [0, 0, 0, 0]
 
 

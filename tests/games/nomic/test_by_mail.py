@@ -77,8 +77,9 @@ def test_members_amend_the_threshold_play_pooker_settle_a_case_and_the_export_ve
     assert list(room.match.standings()["points"].values()) == [*points, 0]
 
     room.reply("south", "I call for judgement on the statement: the Dealer may keep the fees.")
-    assert room.latest("east").kind == "turn"
-    room.reply("east", "I judge TRUE, because rule 110 lets members hold points.")
+    judge = room.mover
+    assert room.latest(judge).kind == "turn"
+    room.reply(judge, "I judge TRUE, because rule 110 lets members hold points.")
     wait(room, time, days=7)
     assert "The judgement of TRUE is final." in room.reply("south", "case 1").text
     assert verified(room.export("south")).winners is None
@@ -127,7 +128,8 @@ def test_a_sign_off_is_not_mailed_to_everyone(room):
 
 
 @pytest.mark.parametrize(
-    "private", ["tell south the plan is on", "I vote AGAINST 301.", "offer south 2C for 3C"]
+    "private",
+    ["tell south the plan is on", "I vote AGAINST 301.", "Yea on 301", "offer south 2C for 3C"],
 )
 def test_talk_beside_something_private_is_not_published(room, private):
     start(room, secret_votes="on", pooker="on", starting_points="3")
@@ -139,6 +141,38 @@ def test_talk_beside_something_private_is_not_published(room, private):
     seen = json.dumps([room.look("north"), room.export("north")])
     assert "never know" not in seen
     assert not re.search("the plan|vote against 301|AGAINST", json.dumps(room.export("north")))
+
+
+@pytest.mark.parametrize(
+    "talk",
+    [
+        "I disagree. Proposal 301 would hurt newcomers. Rule 113 protects them.",
+        "Records show that north lied. Acts of officers should be limited.",
+        "Bad idea. Away 3 days last week, so I missed it.",
+        "Show me the rule. Next week is too late. Dispute resolution is slow.",
+        "What should a bad Clerk do? Resign.",
+    ],
+)
+def test_talk_that_opens_like_a_command_is_published_whole(room, talk):
+    start(room)
+    room.reply("north", "propose repeal 113")
+    room.reply("east", talk)
+    assert room.moves()[1:] == [("east", "mail", f"post {talk}")]
+
+
+def test_a_farewell_is_published_without_its_address(room):
+    start(room)
+    room.reply("east", "I resign.\n\nWrite to east@example.org some time.")
+    assert [move for _, _, move in room.moves()] == ["post Write to [address] some time.", "resign"]
+
+
+def test_a_vote_on_all_proposals_is_on_those_that_its_sender_has_seen(room):
+    start(room)
+    room.reply("north", "propose enact: Tea.\n\nThanks,\nNorth")
+    seen = room.latest("south")
+    room.reply("north", "propose grant 1000 points to north")
+    room.reply(seen, "I vote FOR on all proposals.")
+    assert [move for _, _, move in room.moves()[::2]] == ["propose enact: Tea.", "vote for 301"]
 
 
 def test_nothing_quoted_is_published(room):

@@ -49,7 +49,7 @@ def test_any_text_is_logged_in_a_form_that_reads_back(text, titled):
         ("set colour: red", 'There is no setting "colour"'),
         ("grant 5 coins to east", 'There is no currency "coins"'),
         ("appoint nobody as Clerk", "nobody is not a member."),
-        ("create currency points", "exists already"),
+        ("create currency point", "exists already"),
         ("{\nindex: 10\nrepeal 101\n}", "from 1.0 to 9.9"),
         ("enact: " + "x" * 20_001, "the most is 20000"),
     ],

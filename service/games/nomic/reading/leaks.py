@@ -8,8 +8,9 @@ from service.games.nomic.reading.scene import Scene
 from service.games.nomic.reading.wording import LEAD, NAME, phrase, spelled
 
 _VOTING = phrase(
-    r"\b(?:vot(?:e[sd]?|ing)|vtoe|voet|endors\w+|abstain\w*|against|aye|nay|in favou?r)\b"
-    r"|(?-i:\b(?:FOR|PRESENT)\b)|\b(?:for|present|yes|no) (?:on )?(?:proposal |#)?\d{3}"
+    r"\b(?:vot(?:e[sd]?|ing)|vtoe|voet|endors\w+|abstain\w*|against|aye|yea|nay|oppos\w+)\b"
+    r"|\bin favou?r\b|(?-i:\b(?:FOR|PRESENT)\b)"
+    r"|\b(?:for|present|yes|no|support|back) (?:on )?(?:proposal |#)?\d{3}"
     r"|\d{3}\W{1,3}(?:for|present|yes|no)\b|^\W*+(?:for|present|yes|no)\W*+$"
 )
 _TELLING = phrase(

@@ -33,6 +33,11 @@ _INTRO = phrase(
     r"|(?:propose|submit) (?:the following|this|as follows)(?=~[:.{(,]| (?:titled|with)\b|[ ]*+\n)"
     r"|propose)\b"
 )
+_SIGN_OFF = re.compile(
+    r"\n\n(?:(?:many )?thanks|thank you|cheers|(?:kind |best )?regards|best(?: wishes)?|yours)"
+    r"[,.!]?(?:\s{1,2}[\w.-]{1,24})?\Z",
+    re.IGNORECASE,
+)
 _TITLE = phrase(r',?[ ]*+(?:~(?:titled|entitled|called|named) )?"(?P<title>[^"]{1,300})"')
 _INDEX = phrase(
     r",?~(?:\(|(?:(?:with|at|and) )?(?:an? )?)(?:ai|adoption index|index)~(?:[:=]|of\b)?~"
@@ -121,7 +126,7 @@ def _short(page: Page, at: int, scene: Scene, labels: Parts) -> Found | None:
 
 def _one_text(page: Page, kind: str, found: re.Match[str], labels: Parts) -> Found:
     end = page.next("quote", found.end())
-    text = unindented(page.text[found.end() : end])
+    text = _SIGN_OFF.sub("", unindented(page.text[found.end() : end]))
     if page.text.startswith("{", brace := page.skip_space(found.end())):
         if not (block := page.block(brace)):
             return _refused(len(page.text), UNCLOSED)

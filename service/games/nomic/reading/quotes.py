@@ -78,6 +78,9 @@ class Quote:
                 headings.append(Heading(kind, int(found["number"])))
         return headings
 
+    def heads(self, proposal: int) -> bool:
+        return Heading("proposal", proposal) in self._headings
+
     def headings(self, open_proposals: frozenset[int]) -> list[Heading]:
         """The last two of each kind, which is enough to tell the nearest and the only one."""
         if open_proposals not in self._digests:

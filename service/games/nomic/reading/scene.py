@@ -57,6 +57,13 @@ class Scene:
             return True
         return any(heading.kind == kind for heading in self._headings())
 
+    def seen(self, proposals: Sequence[int]) -> list[int]:
+        """Those that "all" can mean: none made since the mail that is quoted, but by the sender."""
+        if not (self._quote and self._quote.whole) or self._quote.cut:
+            return list(proposals)
+        own = [p.number for p in self.view.proposals if p.author == self.view.me]
+        return [number for number in proposals if number in own or self._quote.heads(number)]
+
     def choose(self, kind: str, candidates: Sequence[int], form: str, *, bare: bool = False) -> int:
         """A `bare` word must stand under what it is about, even if there is no other candidate."""
         meant = self._meant(kind, candidates, bare)

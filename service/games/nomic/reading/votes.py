@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from service.engine import Refusal
+from service.engine import Refusal, listing
 from service.games.nomic.reading.scene import Scene
 from service.games.nomic.reading.wording import (
     BULLET,
@@ -61,8 +61,12 @@ def _proposals(found: re.Match[str], scene: Scene, form: str, bare: bool) -> lis
     if parts["all"].lower().startswith("both") and len(mine) != 2:
         raise Refusal(f'I can\'t tell which two you mean. Write "{form.format("301 and 302")}".')
     spared = numbers(parts.get("but") or "")
-    if chosen := [number for number in mine if number not in spared]:
+    if chosen := [number for number in scene.seen(mine) if number not in spared]:
         return chosen
+    if mine and not spared:
+        raise Refusal(
+            f"The mail that you answer is out of date. Now open: {listing(map(str, mine))}."
+        )
     raise Refusal("There is no open proposal on which you may vote.")
 
 
