@@ -88,13 +88,14 @@ def _unprivileged():
 
 
 @contextmanager
-def postgres():
+def postgres(*, durable=False):
+    """Unless it is `durable` it never waits for the disk, which no test of logic needs."""
     initdb, server = program("initdb"), program("postgres")
     with _unprivileged() as (_, options):
         setup = ["-D", "data", "-U", "turnpost", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
         subprocess.run([initdb, *setup], check=True, **options)
         port = free_port()
-        listen = ["-h", "127.0.0.1", "-p", str(port), "-k", "", "-F"]
+        listen = ["-h", "127.0.0.1", "-p", str(port), "-k", "", *([] if durable else ["-F"])]
         command = [server, "-D", "data", *listen]
         with running(command, signal.SIGINT, stderr=subprocess.DEVNULL, **options):
             database = Postgres(port)
