@@ -1,0 +1,80 @@
+"""Turnpost's real processes, with a relay to take their mail and fresh tables to play at."""
+
+import asyncio
+import os
+import subprocess
+import urllib.request
+from contextlib import ExitStack, contextmanager
+from itertools import count
+from urllib.parse import urlsplit
+
+import psutil
+from sqlmodel import col, select, update
+
+from benchmarks.local import local_site
+from service.store.models import Outbox, Player
+from service.tables.loading import find_table, seats_at
+from service.tables.lobby import Entrant, start_table
+from service.tables.players import player_for
+from service.tables.tokens import seat_link
+from tests.support.processes import BIN, is_a_setting
+from tests.support.servers import eventually, free_port, running, wait_for_port
+
+SEATS = ("north", "east", "south", "west")
+
+
+class Stack:
+    def __init__(self, folder, **settings):
+        self.http_port, self.smtp_port, self.relay_port = free_port(), free_port(), free_port()
+        self.settings = {
+            "TURNPOST_DATA_DIR": str(folder),
+            "TURNPOST_HTTP_LISTEN": f"127.0.0.1:{self.http_port}",
+            "TURNPOST_SMTP_LISTEN": f"127.0.0.1:{self.smtp_port}",
+            "TURNPOST_RELAY_URL": f"smtp://127.0.0.1:{self.relay_port}",
+            **settings,
+        }
+        self.site = local_site(folder, **self.settings)
+        self.processes = {}
+        self._numbers = count()
+
+    @contextmanager
+    def running(self, *commands):
+        environment = {n: v for n, v in os.environ.items() if not is_a_setting(n)} | self.settings
+        options = {"env": environment, "stdout": subprocess.DEVNULL}
+        with ExitStack() as started:
+            for command in commands:
+                process = started.enter_context(running([BIN / "turnpost", command], **options))
+                self.processes[command] = psutil.Process(process.pid)
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            eventually(lambda: direct.open(f"http://127.0.0.1:{self.http_port}/healthz"), "health")
+            wait_for_port(self.smtp_port)
+            yield self
+
+    def new_table(self, notify):
+        """Four people of their own at a table of MAD. Gives its id, and each seat's link."""
+        number = next(self._numbers)
+        entrants = [Entrant(name, f"{name}{number}@example.org") for name in SEATS]
+        with self.site.database.writing() as session:
+            players = [player_for(session, entrant.address).id for entrant in entrants]
+            session.exec(update(Player).where(col(Player.id).in_(players)).values(notify=notify))
+        table_id = start_table(self.site, "mad", entrants)
+        with self.site.database.reading() as session:
+            seats = seats_at(session, find_table(session, table_id))
+            links = {n: urlsplit(seat_link(self.site, session, s)).path for n, s in seats.items()}
+        return table_id, links
+
+    async def all_sent(self):
+        while True:
+            with self.site.database.reading() as session:
+                if not session.exec(select(Outbox.id).where(col(Outbox.due).is_not(None))).first():
+                    return
+            await asyncio.sleep(0.05)
+
+    def cpu_seconds(self, **others):
+        """For each part, with its children. "client" is this process."""
+        parts = self.processes | others
+        seconds = {
+            name: sum(sum(p.cpu_times()[:2]) for p in (process, *process.children(recursive=True)))
+            for name, process in parts.items()
+        }
+        return seconds | {"client": sum(psutil.Process().cpu_times()[:2])}
