@@ -1,7 +1,8 @@
-"""Wake-up calls to the workers. They carry an id at most, so losing one loses only time."""
+"""Wake-up calls to the workers. They carry nothing, so losing one loses only time."""
 
 import logging
 import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -11,6 +12,9 @@ ADVANCE = "turnpost.advance"
 SEND = "turnpost.send"
 
 _REST_SECONDS = 5
+# A call costs as much as a move. One that follows another so soon is not made, since a worker
+# that has been called keeps looking for longer than this.
+MERGED_SECONDS = 0.1
 
 log = logging.getLogger(__name__)
 
@@ -44,14 +48,20 @@ class Bell:
 
     def __init__(self, app: "Celery | None" = None) -> None:
         self.app = app
-        self._silent_until = 0.0
+        # Workers in this very process, which need no broker to be woken.
+        self.at_hand: dict[str, Callable[[], None]] = {}
+        self._silent_until: dict[str, float] = {}
 
-    def ring(self, task: str, *arguments: str) -> None:
-        if self.app is None or time.monotonic() < self._silent_until:
+    def ring(self, task: str) -> None:
+        if task in self.at_hand:
+            self.at_hand[task]()
             return
+        if self.app is None or time.monotonic() < self._silent_until.get(task, 0):
+            return
+        self._silent_until[task] = time.monotonic() + MERGED_SECONDS
         try:
-            self.app.send_task(task, arguments)
+            self.app.send_task(task)
         except Exception as error:
             # The input is already stored, so no fault of the broker may reach its sender.
             log.warning("The broker is out of reach, so work waits for the sweep: %s", error)
-            self._silent_until = time.monotonic() + _REST_SECONDS
+            self._silent_until[task] = time.monotonic() + _REST_SECONDS

@@ -35,7 +35,8 @@ class Site:
     def base_url(self, session: Session) -> str:
         if self.settings.base_url:
             return self.settings.base_url
-        announced = session.get(SiteValue, "web_url")
+        # It is held for as long as the session, which would otherwise fetch it for every link.
+        announced = session.info["web_url"] = session.get(SiteValue, "web_url")
         return announced.value if announced else self.settings.http_listen.url
 
     def announce_web(self) -> None:

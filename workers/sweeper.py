@@ -2,44 +2,64 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from sqlalchemy.exc import SQLAlchemyError
 
+from service.broker import MERGED_SECONDS
 from service.site import Site
 from service.tables.outages import PULSE_SECONDS, beat
 
 INTERVAL = 1.0
+_ALERT_PAUSE = 0.01
 
 log = logging.getLogger(__name__)
 
 
 class Sweeper(threading.Thread):
-    def __init__(self, name: str, job: Callable[[], None], interval: float | None = None) -> None:
+    """A job that returns True has more to do, and is run again at once."""
+
+    def __init__(self, name: str, job: Callable[[], object], interval: float | None = None) -> None:
         super().__init__(name=name, daemon=True)
         self._job = job
         self._interval = interval or INTERVAL
         self._woken = threading.Event()
-        self._stopping = False
+        self._alert_until = 0.0
+        self.stopping = False
 
     def wake(self) -> None:
         """Run the job now. Calls that arrive while it runs are merged into one more run."""
         self._woken.set()
 
+    def answer_call(self) -> None:
+        """For a call through the broker, which stands for those that soon follow it too."""
+        self._alert_until = time.monotonic() + 1.5 * MERGED_SECONDS
+        self.wake()
+
     def run(self) -> None:
-        while not self._stopping:
+        while not self.stopping:
             self._woken.clear()
-            try:
-                self._job()
-            except SQLAlchemyError as error:
-                log.error("The %s sweep can't use the database: %s", self.name, error)
-            except Exception:
-                log.exception("The %s sweep failed", self.name)
-            self._woken.wait(self._interval)
+            started = time.monotonic()
+            if self._try() is True:
+                # A short pause gathers a batch, and keeps a table that is locked from spinning it.
+                time.sleep(max(started + _ALERT_PAUSE - time.monotonic(), 0))
+            else:
+                self._woken.wait(_ALERT_PAUSE if started < self._alert_until else self._interval)
+
+    def _try(self) -> object:
+        try:
+            return self._job()
+        except SQLAlchemyError as error:
+            log.error("The %s sweep can't use the database: %s", self.name, error)
+        except Exception:
+            log.exception("The %s sweep failed", self.name)
+        self._alert_until = 0
+        return False
 
     def stop(self) -> None:
-        self._stopping = True
+        self.stopping = True
         self.wake()
 
 

@@ -1,4 +1,4 @@
-"""The Celery worker: its two tasks, and the sweeps beside them."""
+"""The Celery worker: its two tasks, and the threads that they wake to work in batches."""
 
 import threading
 import time
@@ -15,11 +15,10 @@ from service.mail.digests import queue_digests
 from service.mail.imap import Collector
 from service.mail.outbound import send_due
 from service.site import Site
-from service.tables.advance import advance, sweep
+from service.tables.advance import hear_inbox, sweep
 from service.tables.moderating.evidence import forget_old_mail
 from workers.sweeper import Sweeper, pulsing
 
-THREADS = 4
 DIGEST_SECONDS = 30
 
 
@@ -37,24 +36,25 @@ def working(site: Site) -> Iterator[threading.Thread]:
     app = _prepare(site)
     # One thread does all the sending, so a relay that hangs holds up no game.
     carrier = carrier_for(site.settings)
-    mail = Sweeper("mail", lambda: send_due(site, carrier))
-    sweepers = [Sweeper("tables", lambda: sweep(site)), mail]
+    mail: Sweeper = Sweeper("mail", lambda: send_due(site, carrier, lambda: mail.stopping))
+    inbox = Sweeper("inbox", lambda: hear_inbox(site))
+    sweepers = [inbox, Sweeper("deadlines", lambda: sweep(site)), mail]
+    site.bell.at_hand[broker.SEND] = mail.wake
     sweepers.append(Sweeper("digests", lambda: queue_digests(site), DIGEST_SECONDS))
     sweepers.append(Sweeper("old mail", lambda: forget_old_mail(site), 3600))
     if site.settings.imap:
         sweepers.append(Sweeper("IMAP", Collector(site).collect))
 
     @app.task(name=broker.ADVANCE, shared=False, lazy=False)
-    def advance_table(table_id: str) -> None:
-        advance(site, table_id)
+    def advance_tables() -> None:
+        inbox.answer_call()
 
     @app.task(name=broker.SEND, shared=False, lazy=False)
     def send_mail() -> None:
-        mail.wake()
+        mail.answer_call()
 
     controller: Any = app.WorkController(
-        pool="threads",
-        concurrency=THREADS,
+        pool="solo",
         without_gossip=True,
         without_heartbeat=True,
         without_mingle=True,

@@ -11,10 +11,11 @@ from service.cli.base import open_site, turnpost
 from service.engine import Refusal
 from service.store.models import Table
 from service.tables.advance import advance
+from service.tables.awaiting import WaitingRoom
 from service.tables.loading import find_table, load_match
 from service.tables.lobby import operators_seat
 from service.tables.moderating.acts import commands
-from service.tables.submit import outcome_of, submit_for
+from service.tables.submit import submit_for
 
 _ACTS = "\b\n" + "\n".join(f"{c.usage}: {c.help}" for c in commands(["seat"]))
 
@@ -30,7 +31,7 @@ def moderate(table_id: str, act: tuple[str, ...], reason: str) -> None:
         seat = operators_seat(session, find_table(session, table_id))
     row = submit_for(site, seat, f"{' '.join(act)} because {reason}", "link")
     advance(site, seat.table_id)
-    outcome = outcome_of(site, row.id, patience=5)
+    outcome = WaitingRoom(site.database).outcome_of(row.id, patience=5)
     if outcome is None:
         raise click.ClickException(
             "It is stored, but the table's rules raise. See the error above."

@@ -59,6 +59,10 @@ class Command:
         return self.slots[-1] if self.slots and isinstance(self.slots[-1], Text) else None
 
     @property
+    def first_words(self) -> list[str]:
+        return [verb.partition(" ")[0] for verb in (self.verb, *self.aliases)]
+
+    @property
     def usage(self) -> str:
         blanks = [(slot, f"{slot.lead} {slot.name.upper()}".strip()) for slot in self.slots]
         return " ".join([self.verb, *(f"[{b}]" if slot.optional else b for slot, b in blanks)])

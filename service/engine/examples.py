@@ -1,6 +1,6 @@
 """Legal moves to show a player. They are sampled, since some games have billions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import islice, product, zip_longest
 from math import prod
@@ -21,8 +21,7 @@ def legal_moves(command: Command) -> Iterator[str]:
     yield from command.examples
     seen = set(command.examples)
     for values in _candidates(command):
-        filled = all(slot.optional or values[slot.name] is not None for slot in command.slots)
-        if filled and not (command.check and command.check(**values)):
+        if not (command.check and command.check(**values)):
             move = command.write(values)
             if move not in seen:
                 seen.add(move)
@@ -42,15 +41,21 @@ def _candidates(command: Command) -> Iterator[Values]:
             yield dict(zip(names, row, strict=True))
         return
     for _ in range(_MAX_TRIES):
-        yield {
+        sampled = {
             slot.name: None if slot.optional and dice.below(2) else slot.sample(dice)
             for slot in command.slots
         }
+        if all(slot.optional or sampled[slot.name] is not None for slot in command.slots):
+            yield sampled
 
 
 def examples(commands: Sequence[Command], limit: int = MAX_EXAMPLES) -> list[str]:
     """Up to `limit` legal moves, taking from each command in turn."""
-    rounds = zip_longest(*map(legal_moves, commands))
+    return in_turn(map(legal_moves, commands), limit)
+
+
+def in_turn(sources: Iterable[Iterator[str]], limit: int = MAX_EXAMPLES) -> list[str]:
+    rounds = zip_longest(*sources)
     return list(islice((move for moves in rounds for move in moves if move), limit))
 
 

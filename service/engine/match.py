@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any
+from typing import Any, Generic
 
 from pydantic import TypeAdapter
 
@@ -11,7 +11,7 @@ from service.engine.commands import CLOCK, Ask, Command, Move, Note, Play, Quest
 from service.engine.dealer import BANK, DEALER, EVERYONE, Books, Dealer, Effects, Result
 from service.engine.dice import Dice
 from service.engine.forum import Forum
-from service.engine.game import AnyGame
+from service.engine.game import AnyGame, State
 from service.engine.parser import opens_with, parse
 from service.engine.refusals import Prose, Refusal, Stale
 from service.engine.shared import shared_commands, talk
@@ -24,15 +24,20 @@ _SEALED = "(sealed)"
 
 
 @dataclass
-class _Saved:
+class _Saved(Generic[State]):
     books: Books
-    state: Any
+    state: State
     # For each seat: how many questions it has been asked, and the numbers of those still open.
     asked: dict[str, int] = field(default_factory=dict)
     numbers: dict[str, dict[str, int]] = field(default_factory=dict)
 
 
 _adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+@cache
+def _checkpoints(game: AnyGame) -> TypeAdapter[_Saved[Any]]:
+    return TypeAdapter(_Saved[game.state_type])  # type: ignore[name-defined]
 
 
 def plain(value: object) -> Any:
@@ -46,16 +51,18 @@ class Match:
     A step is a move or a change of seats. `resume`, then those steps, gives this match again.
     """
 
-    def __init__(self, game: AnyGame, dealer: Dealer, saved: _Saved, seed: bytes) -> None:
+    def __init__(
+        self, game: AnyGame, dealer: Dealer, saved: _Saved[Any], seed: bytes, checkpoint: str = ""
+    ) -> None:
         self.game = game
         self.dealer = dealer
         self.state = saved.state
         self.questions: list[Question] = []
-        self.checkpoint = ""
+        self.checkpoint = checkpoint
         self.since = 0
         self._saved = saved
         self._seed = seed
-        self._turn: Play[None] | None = None
+        self._turn: Play[None] | None = game.turn(self.state, dealer) if checkpoint else None
         self._run(None)
 
     @classmethod
@@ -76,10 +83,9 @@ class Match:
     def resume(
         cls, game: AnyGame, checkpoint: str, seed: bytes, options: Mapping[str, str] | None = None
     ) -> "Match":
-        saved: _Saved = _adapter(_Saved).validate_json(checkpoint)
-        saved.state = _adapter(game.state_type).validate_python(saved.state)
+        saved = _checkpoints(game).validate_json(checkpoint)
         dealer = Dealer(saved.books, game.parse_options(options or {}), seed)
-        match = cls(game, dealer, saved, seed)
+        match = cls(game, dealer, saved, seed, checkpoint)
         match.take_effects()
         return match
 
@@ -202,7 +208,8 @@ class Match:
 
     def apply(self, move: Move) -> None:
         """Play a move that was understood in this very position."""
-        self.since += 1
+        # Talk changes no game, so a checkpoint stays good through any amount of it.
+        self.since += bool(move.question) or move.verb == "resign" or self.is_forum
         if move.question:
             if move.defaulted and move.seat != CLOCK:
                 self._tell_of_default(move)
@@ -313,8 +320,7 @@ class Match:
         raise RuntimeError(f"{self.game.title} played {_MAX_SILENT_TURNS} turns and asked nobody")
 
     def _save(self) -> None:
-        saved = replace(self._saved, state=plain(self.state))
-        self.checkpoint = _adapter(_Saved).dump_json(saved).decode()
+        self.checkpoint = _checkpoints(self.game).dump_json(self._saved).decode()
         self.since = 0
 
     def _number(self, asks: Sequence[Ask]) -> None:

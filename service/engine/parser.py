@@ -17,6 +17,7 @@ _LEAD_INS = (
     *("i will", "ill", "i", "my move is", "my move", "lets", "please", "just"),
     *("ok", "okay", "so", "then", "and", "now", "right", "well", "thanks", "sorry"),
 )
+_LEADING = {lead.split()[0] for lead in _LEAD_INS}
 _GREETING = re.compile(r"(?:hi|hello|hey|dear)\b[^,:\n]{0,30}[,:]", re.IGNORECASE)
 
 
@@ -36,7 +37,10 @@ def parse(text: str, commands: Sequence[Command]) -> Reading:
     readings: list[Reading] = []
     refusals: list[Refusal] = []
     openings = list(_openings(line))
+    first_words = {line.words[at] for at in openings if at < len(line.words)}
     for command in commands:
+        if not command.bare and first_words.isdisjoint(command.first_words):
+            continue
         for start in _starts(line, openings, command):
             try:
                 readings += _read(line, command, start)
@@ -87,7 +91,9 @@ def _openings(line: Line) -> Iterator[int]:
     if greeting := _GREETING.match(line.text):
         at = len(Line(greeting[0]).words)
         yield at
-    while at < 12 and (ends := [end for lead in _LEAD_INS if (end := line.skip(lead, at))]):
+    while at < min(len(line.words), 12) and line.words[at] in _LEADING:
+        if not (ends := [end for lead in _LEAD_INS if (end := line.skip(lead, at))]):
+            return
         at = ends[0]
         yield at
 

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from service import clock
+from service.store.direct import constant, fetch
 from service.store.models import Outbox, Seat, Table
-from service.tables.fairness import with_lost_time
+from service.tables.fairness import ROUTINE_DELAY, with_lost_time
 from service.tables.letters import MAX_NEWS, Letter
 from service.tables.loading import load_match
 from service.tables.log import told
@@ -18,6 +20,22 @@ from service.tables.position import position, stored_dues
 # Mail that has waited less than this is no backlog, and goes out as it was written.
 _LATE = timedelta(seconds=10)
 _MAX_ANSWERS = 20
+_PUT_OFF = select(Outbox.seat_id).where(
+    col(Outbox.seat_id).in_(bindparam("seats", expanding=True)),
+    col(Outbox.status) == constant("queued"),
+    col(Outbox.attempts) > 0,
+)
+
+
+def _is_late(mail: Outbox) -> bool:
+    return bool(mail.attempts) or clock.now() - mail.queued_at > _LATE
+
+
+def seats_behind(session: Session, due: Sequence[Outbox]) -> set[int | None]:
+    """Of the seats that this mail is for, those with late mail: among it, or put off till later."""
+    seats = [mail.seat_id for mail in due if mail.seat_id]
+    put_off = fetch(session, _PUT_OFF, seats=seats) if seats else ()
+    return {mail.seat_id for mail in due if _is_late(mail)} | {row[0] for row in put_off}
 
 
 def consolidate(session: Session, row: Outbox) -> Outbox:
@@ -32,8 +50,7 @@ def consolidate(session: Session, row: Outbox) -> Outbox:
         .order_by(col(Outbox.id))
         .with_for_update(skip_locked=True)
     ).all()
-    late = any(mail.attempts or clock.now() - mail.queued_at > _LATE for mail in waiting)
-    if len(waiting) < 2 or not late:
+    if len(waiting) < 2 or not any(map(_is_late, waiting)):
         return row
     *older, newest = waiting
     letter = _folded([Letter.model_validate_json(mail.letter) for mail in waiting])
@@ -61,7 +78,9 @@ def _folded(letters: Sequence[Letter]) -> Letter:
 def up_to_date(session: Session, row: Outbox) -> tuple[Letter, str]:
     """The row's letter and kind. One that has waited shows the table as it is now."""
     letter, kind = Letter.model_validate_json(row.letter), row.kind
-    delay, seat = clock.now() - row.queued_at, session.get_one(Seat, row.seat_id)
+    if (delay := clock.now() - row.queued_at) <= ROUTINE_DELAY:
+        return letter, kind
+    seat = session.get_one(Seat, row.seat_id)
     table = session.get_one(Table, seat.table_id)
     if delay > _LATE and seat.nonce == letter.nonce and table.status != "halted":
         match = load_match(session, table)

@@ -1,9 +1,6 @@
 """Turn an outbox row into a mail."""
 
 import re
-from email import policy
-from email.headerregistry import Address
-from email.message import EmailMessage
 from email.utils import format_datetime
 
 from sqlmodel import Session
@@ -11,6 +8,7 @@ from sqlmodel import Session
 from service.audit.chain import sign_receipt
 from service.mail.backlog import up_to_date
 from service.mail.reading import CLOSING, OPENING
+from service.mail.wire import Headers, on_the_wire
 from service.rendering import render
 from service.settings import Settings
 from service.site import Site
@@ -18,8 +16,6 @@ from service.store.models import Outbox, Seat
 from service.tables.letters import Letter, Notice
 from service.tables.tokens import reply_address, seat_link, signed_link
 
-# Folding at 78 columns would turn a long Message-ID into an encoded word.
-_WIRE = policy.SMTP.clone(max_line_length=998, cte_type="7bit")
 # One-click unsubscribing counts only if the signature covers both of its headers.
 _DKIM_HEADERS = [
     *(b"from", b"to", b"subject", b"date", b"message-id", b"reply-to", b"content-type"),
@@ -29,8 +25,8 @@ _MARKERS = re.compile(r"\[(?=(?:end of )?turnpost)", re.IGNORECASE)
 
 
 def compose(site: Site, session: Session, row: Outbox) -> bytes:
-    message = EmailMessage()
-    message["From"] = Address("Turnpost", addr_spec=site.settings.address)
+    message: Headers = {}
+    message["From"] = f"Turnpost <{site.settings.address}>"
     message["To"] = row.recipient
     message["Date"] = format_datetime(row.queued_at)
     message["Message-ID"] = row.message_id
@@ -43,29 +39,24 @@ def compose(site: Site, session: Session, row: Outbox) -> bytes:
     if row.table_id:
         message["X-Turnpost-Table"] = row.table_id
     if row.seat_id:
-        _write_letter(site, session, row, message)
+        text, html = _write_letter(site, session, row, message)
     else:
-        _write_notice(row, message)
-    return _signed(site.settings, message.as_bytes(policy=_WIRE))
+        text, html = _write_notice(row, message)
+    return _signed(site.settings, on_the_wire(message, text, html))
 
 
-def _write_notice(row: Outbox, message: EmailMessage) -> None:
+def _write_notice(row: Outbox, message: Headers) -> tuple[str, str]:
     notice = Notice.model_validate_json(_MARKERS.sub("(", row.letter))
     message["X-Turnpost-Kind"], message["Subject"] = row.kind, notice.subject
     if notice.reply_to:
-        message["Reply-To"] = Address("Turnpost", addr_spec=notice.reply_to)
+        message["Reply-To"] = f"Turnpost <{notice.reply_to}>"
     if notice.unsubscribe:
         _offer_unsubscribing(message, notice.unsubscribe)
     html = render("mail/notice.html", notice=notice, opening=OPENING, closing=CLOSING)
-    _fill(message, f"{OPENING} {notice.text.strip()}\n{CLOSING}\n", html)
+    return f"{OPENING} {notice.text.strip()}\n{CLOSING}\n", html
 
 
-def _fill(message: EmailMessage, text: str, html: str) -> None:
-    message.set_content(text, cte=_encoding(text))
-    message.add_alternative(html, subtype="html", cte=_encoding(html))
-
-
-def _offer_unsubscribing(message: EmailMessage, link: str) -> None:
+def _offer_unsubscribing(message: Headers, link: str) -> None:
     message["List-Unsubscribe"] = f"<{link}>"
     message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
 
@@ -87,23 +78,23 @@ def _signed(settings: Settings, raw: bytes) -> bytes:
     return signature + raw
 
 
-def _write_letter(site: Site, session: Session, row: Outbox, message: EmailMessage) -> None:
+def _write_letter(site: Site, session: Session, row: Outbox, message: Headers) -> tuple[str, str]:
     letter, kind = up_to_date(session, row)
     message["X-Turnpost-Kind"] = kind
     # A marker inside a player's words would let them end the quote in someone else's reply.
-    letter = Letter.model_validate_json(_MARKERS.sub("(", letter.model_dump_json()))
+    harmless, markers = _MARKERS.subn("(", letter.model_dump_json())
+    letter = Letter.model_validate_json(harmless) if markers else letter
     position = letter.position
     seat = Seat(id=row.seat_id or 0, table_id=position.table, name="", nonce=letter.nonce)
     # One subject for the whole game keeps it in one thread.
     message["Subject"] = f"{position.title}, table {position.table} ({position.seat})"
     reply_to = reply_address(site.settings, seat, letter.mark)
-    message["Reply-To"] = Address("Turnpost", addr_spec=reply_to)
+    message["Reply-To"] = f"Turnpost <{reply_to}>"
     signature = sign_receipt(site.signing_key, position.table, position.receipt)
     _offer_unsubscribing(message, seat_link(site, session, seat, "unsubscribe"))
     held = row.inbox_id if row.kind == "held" else None
     accept_link = signed_link(site, session, "held", held, seat) if held else None
-    text, html = letter_parts(letter, seat_link(site, session, seat), signature, accept_link)
-    _fill(message, text, html)
+    return letter_parts(letter, seat_link(site, session, seat), signature, accept_link)
 
 
 def letter_parts(
@@ -120,9 +111,3 @@ def letter_parts(
         "closing": CLOSING,
     }
     return render("mail/letter.txt", **context), render("mail/letter.html", **context)
-
-
-def _encoding(text: str) -> str:
-    """Leave the text readable as it stands where the standard allows it."""
-    fits = text.isascii() and max(map(len, text.splitlines())) < 998
-    return "7bit" if fits else "quoted-printable"

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Sequence
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, select
 
 from service import clock
@@ -15,10 +16,12 @@ from service.mail.reading import Incoming, Unreadable, read
 from service.mail.reading.weaving import threaded
 from service.mail.routing import MESSAGE_ID, addressees, is_for_the_site
 from service.site import Site
+from service.store.direct import fetch
 from service.store.models import Inbox, Seat, Table
 from service.tables.submit import MAX_TYPED, fingerprint, storable, submit
 
 _REPLY_PREFIXES = re.compile(r"^(?:\s*(?:re|aw|sv|r)\s*:)+", re.IGNORECASE)
+_GAME = select(Table.game).where(Table.id == bindparam("table"))
 _HEAD = 256 * 1024
 
 
@@ -66,7 +69,7 @@ def _route(
         return returns.note(site, mail, raw, recipients)
     if holds.accept_by_reply(site, mail):
         return True
-    with site.database.reading() as session:
+    with site.database.reading(snapshot=False) as session:
         found = addressees(site.settings, session, recipients, mail)
         texts = [_text_for(session, mail, seat) for seat, _ in found]
     identity = mail.message_id or hashlib.sha256(raw).hexdigest()
@@ -102,7 +105,7 @@ def _text_for(session: Session, mail: Incoming, seat: Seat) -> str:
     if not mail.typed.strip():
         return _move_in_subject(mail, seat)
     if seat.standing == "seated" and mail.quotes:
-        game = session.exec(select(Table.game).where(Table.id == seat.table_id)).one()
+        game = fetch(session, _GAME, table=seat.table_id)[0].game
         if any(other.name == game and isinstance(other, Forum) for other in all_games()):
             return threaded(mail, MAX_TYPED)
     return mail.typed

@@ -1,33 +1,48 @@
 """Send what the outbox owes, at least once: claim with a lease, send, then mark."""
 
 import logging
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select, update
 
 from service import clock
 from service.engine.durations import describe_duration
-from service.mail.backlog import consolidate
+from service.mail.backlog import consolidate, seats_behind
 from service.mail.carriers import Carrier, Deferred, NoSuchAddress, Rejected, Unreachable
 from service.mail.compose import compose
 from service.mail.stops import report_failure, stop
 from service.site import Site
 from service.store import tallies
+from service.store.direct import fetch
 from service.store.models import Outbox, SiteValue, StoppedAddress
 from service.tables.fairness import ROUTINE_DELAY, stir
 from service.tables.submit import storable
 
-_BATCH = 10
+_BATCH = 40
+# Mail is marked as sent several at a time. What a crash finds unmarked goes again.
+_UNMARKED_SECONDS = 0.2
 LEASE = timedelta(minutes=1)
 _LONGEST_PAUSE = timedelta(minutes=5)
+_IS_DUE = col(Outbox.due) <= bindparam("now")
+_ANY_DUE = select(Outbox.id).where(_IS_DUE).order_by(col(Outbox.due)).limit(1)
+_DUE = (
+    select(Outbox, StoppedAddress.cause)
+    .outerjoin(StoppedAddress, col(StoppedAddress.email) == Outbox.recipient)
+    .where(_IS_DUE)
+    .order_by(col(Outbox.due), col(Outbox.id))
+    .limit(bindparam("most"))
+    .with_for_update(skip_locked=True, of=Outbox)
+)
 
 log = logging.getLogger(__name__)
 
 
-def send_due(site: Site, carrier: Carrier) -> None:
-    while (rows := _claim(site)) is not None:
-        if not _send_batch(site, carrier, rows):
+def send_due(site: Site, carrier: Carrier, stopping: Callable[[], bool] = lambda: False) -> None:
+    while not stopping() and (rows := _claim(site)) is not None:
+        if not _send_batch(site, carrier, rows, stopping):
             break
     carrier.rest()
 
@@ -35,27 +50,28 @@ def send_due(site: Site, carrier: Carrier) -> None:
 def _claim(site: Site) -> list[Outbox] | None:
     """The mail to send now. None if nothing is due, or the send rate is used up."""
     now, rate = clock.now(), site.settings.send_rate
-    due = select(Outbox).where(col(Outbox.due) <= now).order_by(col(Outbox.id))
+    with site.database.reading(snapshot=False) as session:
+        # An idle site takes no lock, and on SQLite waits for none.
+        if not fetch(session, _ANY_DUE, now=now):
+            return None
     claimed = []
     with site.database.writing() as session:
-        rows = session.exec(
-            due.limit(_allowance(site, session)).with_for_update(skip_locked=True)
-        ).all()
-        for row in rows:
+        found = session.exec(_DUE, params={"now": now, "most": _allowance(site, session)}).all()
+        behind = seats_behind(session, [row for row, _ in found])
+        for row, _ in found:
             # A row that is due while "sending" belonged to a sender that died.
             row.status = "queued"
-        for row in (row for row in rows if row.status == "queued"):
-            stopped = session.get(StoppedAddress, row.recipient)
+        for row, stop_cause in ((row, cause) for row, cause in found if row.status == "queued"):
             # Someone who has unsubscribed must still be able to sign in.
-            if stopped and (stopped.cause, row.kind) != ("unsubscribe", "signin"):
+            if stop_cause and (stop_cause, row.kind) != ("unsubscribe", "signin"):
                 row.status, row.due = "withheld", None
                 continue
-            mail = consolidate(session, row)
+            mail = consolidate(session, row) if row.seat_id in behind else row
             mail.status, mail.due, mail.attempts = "sending", now + LEASE, mail.attempts + 1
             claimed.append(mail)
             if rate:
                 tallies.record(session, "sent", rate.period)
-    return claimed if rows else None
+    return claimed if found else None
 
 
 def _allowance(site: Site, session: Session) -> int:
@@ -67,34 +83,57 @@ def _allowance(site: Site, session: Session) -> int:
     return max(min(_BATCH, rate.most - tallies.used(session, "sent")), 0)
 
 
-def _send_batch(site: Site, carrier: Carrier, rows: Sequence[Outbox]) -> bool:
+def _send_batch(
+    site: Site, carrier: Carrier, rows: Sequence[Outbox], stopping: Callable[[], bool]
+) -> bool:
     """Returns False if the carrier is out of reach."""
-    for index, row in enumerate(rows):
-        if row.due and row.due - clock.now() < LEASE / 2:
-            # A slow relay has eaten the lease. Claim the rest anew, before another worker does.
-            _mark(site, rows[index:], status="queued", due=clock.now())
-            break
-        try:
-            with site.database.reading() as session:
-                message = compose(site, session, row)
-            carrier.carry(row.recipient, message)
-        except Unreachable as error:
-            _postpone(site, rows[index:], error)
-            return False
-        except Rejected as error:
-            _fail(site, row, error)
-        except Exception as error:
-            # One mail that can't be made must not hold up the others.
-            _postpone(site, [row], error)
-        else:
-            _mark(site, [row], status="sent", due=None, sent_at=clock.now(), error=None)
-            if (
-                row.kind in ("turn", "reminder")
-                and row.table_id
-                and clock.now() - row.queued_at > ROUTINE_DELAY
-            ):
-                stir(site, row.table_id)
+    messages, sent, marked_at = _composed(site, rows), [], time.monotonic()
+    try:
+        for index, (row, message) in enumerate(messages):
+            rest = [row for row, _ in messages[index:]]
+            if stopping() or (row.due and row.due - clock.now() < LEASE / 2):
+                # A slow relay has eaten the lease. Let go of the rest, before a rival takes it.
+                _mark(site, rest, status="queued", due=clock.now())
+                break
+            try:
+                carrier.carry(row.recipient, message)
+                sent.append(row)
+            except Unreachable as error:
+                _postpone(site, rest, error)
+                return False
+            except Rejected as error:
+                _fail(site, row, error)
+            except Exception as error:
+                _postpone(site, [row], error)
+            if time.monotonic() - marked_at > _UNMARKED_SECONDS:
+                _mark_sent(site, sent)
+                sent, marked_at = [], time.monotonic()
+    finally:
+        _mark_sent(site, sent)
     return True
+
+
+def _composed(site: Site, rows: Sequence[Outbox]) -> list[tuple[Outbox, bytes]]:
+    messages, faults = [], []
+    with site.database.reading() as session:
+        for row in rows:
+            try:
+                messages.append((row, compose(site, session, row)))
+            except Exception as error:
+                # One mail that can't be made must not hold up the others.
+                faults.append((row, error))
+    for row, fault in faults:
+        _postpone(site, [row], fault)
+    return messages
+
+
+def _mark_sent(site: Site, rows: Sequence[Outbox]) -> None:
+    now = clock.now()
+    if rows:
+        _mark(site, rows, status="sent", due=None, sent_at=now, error=None)
+    asking = [row for row in rows if row.kind in ("turn", "reminder")]
+    for table_id in {row.table_id for row in asking if now - row.queued_at > ROUTINE_DELAY}:
+        stir(site, table_id or "")
 
 
 def _fail(site: Site, row: Outbox, error: Rejected) -> None:

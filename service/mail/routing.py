@@ -23,7 +23,7 @@ def is_ours(site: Site, recipient: str) -> bool:
     """The bare address counts too: bounces come to it, and so does mail that lost its token."""
     if recipient.lower() == site.settings.address:
         return True
-    with site.database.reading() as session:
+    with site.database.reading(snapshot=False) as session:
         known = addressee(site.settings, session, recipient)
         return bool(known) or probe.is_awaited(site.settings, session, recipient)
 

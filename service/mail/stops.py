@@ -73,7 +73,11 @@ def mail_trouble(session: Session, seat: Seat) -> str | None:
 
 
 def _latest(session: Session, seat_id: int) -> Outbox | None:
-    mails = select(Outbox).where(Outbox.seat_id == seat_id).order_by(col(Outbox.id).desc())
+    mails = (
+        select(Outbox)
+        .where(Outbox.seat_id == seat_id)
+        .order_by(col(Outbox.queued_at).desc(), col(Outbox.id).desc())
+    )
     return session.exec(mails.limit(1)).first()
 
 

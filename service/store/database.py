@@ -2,13 +2,21 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
 from typing import Any
 
 from sqlalchemy import Connection, event
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import DisconnectionError
 from sqlmodel import Session, SQLModel, create_engine
+
+from service.store.direct import AppendingSession
+
+# A connection that has rested for longer may have been cut, and is tried before it is used.
+_TRUSTED_SECONDS = 1.0
 
 
 class Database:
@@ -19,40 +27,60 @@ class Database:
             url,
             hide_parameters=True,
             pool_size=8,
-            pool_pre_ping=not self.is_sqlite,
+            max_overflow=10 if self.is_sqlite else 0,
+            pool_use_lifo=True,
             connect_args={"timeout": 30} if self.is_sqlite else {"connect_timeout": 5},
         )
         self._turnstile: AbstractContextManager[Any] = nullcontext()
         if self.is_sqlite:
             event.listen(self.engine, "connect", _prepare_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
-            self._reader = self.engine.execution_options(begin="BEGIN")
+            self._reader = self._glancer = self.engine.execution_options(begin="BEGIN")
             # SQLite's own wait for its lock sleeps and retries. Threads do better to queue.
             self._turnstile = threading.Lock()
         else:
+            event.listen(self.engine, "checkout", self._try_if_rested)
             self._reader = self.engine.execution_options(isolation_level="REPEATABLE READ")
+            self._glancer = self.engine.execution_options(isolation_level="AUTOCOMMIT")
+
+    def _try_if_rested(self, connection: Any, record: Any, _proxy: object) -> None:
+        now = time.monotonic()
+        rested, record.info["used"] = now - record.info.get("used", now), now
+        try:
+            if rested > _TRUSTED_SECONDS:
+                self.engine.dialect.do_ping(connection)
+        except Exception as error:
+            raise DisconnectionError from error
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """A transaction that is on disk when the block ends, or undone if it raises."""
-        with self._turnstile, Session(self.engine, expire_on_commit=False) as session:
+        with self._turnstile, AppendingSession(self.engine, expire_on_commit=False) as session:
             yield session
             session.commit()
 
     @contextmanager
-    def reading(self) -> Iterator[Session]:
-        """One consistent snapshot, which blocks no writer."""
-        with Session(self._reader) as session:
+    def reading(self, *, snapshot: bool = True) -> Iterator[Session]:
+        """It blocks no writer. Without the `snapshot` each query sees its own moment, for less."""
+        engine = self._reader if snapshot else self._glancer
+        with Session(engine, autoflush=False) as session:
             yield session
+            # At a rollback psycopg would forget its prepared statements. Nothing is written.
+            session.expunge_all()
+            session.commit()
 
 
 def insert_if_new(session: Session, row: SQLModel) -> None:
     """Insert the row unless a unique key of it is taken, even by a racing transaction."""
     connection = session.connection()
-    insert = sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert
-    connection.execute(
-        insert(type(row)).on_conflict_do_nothing(), row.model_dump(exclude_none=True)
-    )
+    statement = inserting_if_new(connection.dialect.name, type(row))
+    connection.execute(statement, row.model_dump(exclude_none=True))
+
+
+@cache
+def inserting_if_new(dialect: str, model: type[SQLModel]) -> sqlite.Insert | postgresql.Insert:
+    insert = sqlite.insert if dialect == "sqlite" else postgresql.insert
+    return insert(model).on_conflict_do_nothing()
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:

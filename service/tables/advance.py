@@ -1,78 +1,131 @@
 """The one writer: lock a table, take what has arrived, run the rules, commit."""
 
 import logging
+import time
+from collections.abc import Sequence
+from datetime import datetime
 
-from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
-from sqlmodel import Session, col, select, union
+from sqlmodel import Session
 
 from service import broker, clock
 from service.engine import Refusal
 from service.site import Site
-from service.store.models import Inbox, OpenQuestion, Seat, Table
+from service.store.models import Inbox, Seat
 from service.tables.desk.consent import act_on_consent
+from service.tables.docket import Case, open_docket, tables_overdue, tables_with_post
 from service.tables.gathering import hear_guest
 from service.tables.hearing import Hearing
 from service.tables.letters import Notice, tell_moderators
 from service.tables.loading import find_table, load_match, lock_table, seats_at
 from service.tables.log import Log, receipt
 from service.tables.moderating.hearing import hear_moderator
+from service.tables.outcome import nothing_done
 from service.tables.replies import hear_post, hear_reply
 from service.tables.rising import rise
 from service.tables.sitting import Sitting
 from service.tables.timekeeping import keep_time, note_sign_of_life, remind, start_clock
 from service.tables.vacancies import announce_vacancy
 
-# A flooded table gives way to the others after this many transactions, and rings for itself.
-_FAIR_SHARE = 20
+# Tables that share a transaction, and how long it may go on taking in more of them.
+_BATCH, _BATCH_SECONDS = 64, 0.25
 
 log = logging.getLogger(__name__)
 
 
 def advance(site: Site, table_id: str) -> None:
-    """Bring the table up to date. Calling it twice, or from two workers, does no harm."""
+    """Bring one table up to date. Calling it twice, or from two workers, does no harm."""
+    while _sit_or_halt(site, table_id, skip_locked=False):
+        pass
+
+
+def hear_inbox(site: Site) -> bool:
+    """One row of each table that has any, so that a flood starves nobody. False if none had."""
+    with site.database.reading(snapshot=False) as session:
+        table_ids = tables_with_post(session)
+    _work_through(site, table_ids)
+    return bool(table_ids)
+
+
+def sweep(site: Site) -> bool:
+    """Remind, play defaults and let bots go on. Returns whether there may be more to do at once."""
+    with site.database.reading(snapshot=False) as session:
+        table_ids = tables_overdue(session)
+    return _work_through(site, table_ids) or len(table_ids) > _BATCH
+
+
+def _work_through(site: Site, table_ids: Sequence[str]) -> bool:
+    """A table that another worker holds is left to it. Returns whether any has more to do."""
+    more = False
+    for start in range(0, len(table_ids), _BATCH):
+        batch = table_ids[start : start + _BATCH]
+        try:
+            more |= _sit(site, batch, skip_locked=True)
+        except Exception:
+            # All of it is undone. Each table now sits alone, so that only a faulty one stops.
+            more |= _one_by_one(site, batch)
+    return more
+
+
+def _one_by_one(site: Site, table_ids: Sequence[str]) -> bool:
+    more, trouble = False, None
+    for table_id in table_ids:
+        try:
+            more |= _sit_or_halt(site, table_id, skip_locked=True)
+        except DBAPIError as error:
+            # With no statement, it is the connection that has failed, and will for the others too.
+            if error.connection_invalidated or not error.statement:
+                raise
+            trouble = error
+    if trouble:
+        raise trouble
+    return more
+
+
+def _sit_or_halt(site: Site, table_id: str, *, skip_locked: bool) -> bool:
     try:
-        for _ in range(_FAIR_SHARE):
-            if not _sit(site, table_id):
-                return
+        return _sit(site, [table_id], skip_locked=skip_locked)
     except (DBAPIError, PoolTimeout):
         # The database's trouble is not the table's. The sweep will come back.
         raise
     except Exception as error:
         log.exception("Table %s is halted, because its rules raised", table_id)
         _halt(site, table_id, error)
-    else:
-        site.bell.ring(broker.ADVANCE, table_id)
+        return False
 
 
-def _sit(site: Site, table_id: str) -> bool:
-    """One transaction, for one inbox row at most. Returns whether there is more to do."""
+def _sit(site: Site, table_ids: Sequence[str], *, skip_locked: bool) -> bool:
+    """One transaction, and one wait for the disk, for one inbox row at most from each table."""
+    more, calls, give_up = False, set[str](), time.monotonic() + _BATCH_SECONDS
     with site.database.writing() as session:
-        table = lock_table(session, table_id)
-        # The time is read before the inbox, so nothing stored by then can be timed out.
-        now, halted = clock.now(), table.status == "halted"
-        inbox = select(Inbox).where(Inbox.status == "waiting", Inbox.table_id == table_id)
-        if halted:
-            inbox = inbox.join(Seat).where(Seat.standing == "moderator")
-        waiting = session.exec(inbox.order_by(col(Inbox.id)).limit(2)).all()
-        row = waiting[0] if waiting else None
-        if halted and not row:
-            return False
-        calls: list[tuple[str, ...]] = []
-        overdue = False
-        seats = seats_at(session, table) if table.has_started else {}
-        sender = session.get_one(Seat, row.seat_id) if row else None
-        if row and sender and not (seats and sender.standing in ("seated", "moderator")):
-            hear_guest(site, session, table, row)
-            calls.append((broker.SEND,))
-        elif seats:
-            sitting = Sitting(site, Log(session, table, seats, now), load_match(session, table))
-            overdue = _attend(sitting, row) or halted
-            calls += [(broker.SEND,)] if sitting.mailed else []
-            calls += [(broker.ADVANCE, other) for other in sorted(sitting.stirred_tables)]
-    for call in calls:
-        site.bell.ring(*call)
-    return len(waiting) > 1 or overdue
+        docket = open_docket(session, table_ids, skip_locked=skip_locked)
+        for count, case in enumerate(docket.cases):
+            if count and time.monotonic() > give_up:
+                more = True
+                break
+            more = _take_up(site, session, case, docket.now, calls) or case.more or more
+    for call in sorted(calls):
+        site.bell.ring(call)
+    return more
+
+
+def _take_up(site: Site, session: Session, case: Case, now: datetime, calls: set[str]) -> bool:
+    """Adds to `calls` what to ring for after the commit. Returns whether more is due already."""
+    table, row, halted = case.table, case.row, case.table.status == "halted"
+    in_the_game = ("seated", "moderator") if table.has_started else ()
+    if row and case.seats[row.seat_id].standing not in in_the_game:
+        hear_guest(site, session, table, row)
+        calls.add(broker.SEND)
+        return False
+    if not table.has_started or (halted and not row):
+        return False
+    seats = {seat.name: seat for seat in case.seats.values() if seat.standing == "seated"}
+    history, match = Log(session, table, seats, now), load_match(session, table)
+    sitting = Sitting(site, history, match, case.questions)
+    overdue = _attend(sitting, row)
+    calls.update([broker.SEND] * sitting.mailed + [broker.ADVANCE] * sitting.passed_on)
+    return overdue or halted
 
 
 def _attend(sitting: Sitting, row: Inbox | None) -> bool:
@@ -112,36 +165,11 @@ def _hear(sitting: Sitting, row: Inbox) -> bool:
     return seat.nonce == nonce and not (row.relayed and outcome.result == "applied")
 
 
-def tables_with_work(session: Session) -> list[str]:
-    """Tables with a deadline passed, or with work whose wake-up call was lost."""
-    now = clock.now()
-    due = union(
-        select(Inbox.table_id).where(Inbox.status == "waiting"),
-        select(OpenQuestion.table_id).where(col(OpenQuestion.wake_at) <= now),
-        select(Table.id).where(col(Table.resume_at) <= now),
-    )
-    return list(
-        session.exec(select(Table.id).where(col(Table.id).in_(due), Table.status != "halted"))
-    )
-
-
-def sweep(site: Site) -> None:
-    with site.database.reading() as session:
-        table_ids = tables_with_work(session)
-    for table_id in table_ids:
-        try:
-            advance(site, table_id)
-        except DBAPIError as error:
-            if isinstance(error, OperationalError):
-                raise
-            # Something that the database refuses at one table must not starve the others.
-            log.error("Table %s can't be advanced: %s", table_id, error)
-
-
 def _halt(site: Site, table_id: str, error: Exception) -> None:
     with site.database.writing() as session:
         table = lock_table(session, table_id)
         if table.status == "halted":
+            _give_up_on_moderator(session, table_id, error)
             return
         table.status, table.stopped_at = "halted", table.stopped_at or clock.now()
         # The error's own words may name a hidden card, and a moderator may be a player.
@@ -154,6 +182,15 @@ def _halt(site: Site, table_id: str, error: Exception) -> None:
         notice = Notice(subject=f"Table {table.id} is halted", text=text)
         tell_moderators(site, session, table.id, notice)
     site.bell.ring(broker.SEND)
+
+
+def _give_up_on_moderator(session: Session, table_id: str, error: Exception) -> None:
+    """An act that raises at a halted table would otherwise be tried for ever."""
+    for case in open_docket(session, [table_id], skip_locked=False).cases:
+        if row := case.row:
+            reason = f"The rules raised {type(error).__name__} again, so the table stays halted."
+            outcome = nothing_done("refused", row.text, reason)
+            row.status, row.outcome = outcome.result, outcome.model_dump_json()
 
 
 def retry(site: Site, table_id: str) -> None:

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, insert
+from sqlalchemy import ColumnElement, delete
 from sqlmodel import Session, col, func, select
 
 from service.engine import Paper
 from service.engine.dealer import Effects
+from service.store.direct import append
 from service.store.models import PaperRow
 
 MAX_WORDS = 8
@@ -29,8 +30,7 @@ def file_papers(session: Session, table_id: str, effects: Effects, at: str) -> N
         }
         for paper in effects.papers
     ]
-    if rows:
-        session.connection().execute(insert(PaperRow), rows)
+    append(session, PaperRow, rows)
 
 
 def _words(values: Iterable[Any]) -> str:

@@ -16,13 +16,14 @@ from service.tables.pace import pace_of
 _LONGEST_WARNING = timedelta(days=1)
 
 Place = tuple[str, str]
+Stored = dict[Place, OpenQuestion]
 
 
 class Deadlines:
-    def __init__(self, log: Log, match: Match) -> None:
+    def __init__(self, log: Log, match: Match, stored: Stored | None = None) -> None:
         self._log, self._match, self._now = log, match, log.now
         self.pace = pace_of(log.table.timing)
-        self._stored = open_questions(log.session, log.table)
+        self._stored = open_questions(log.session, log.table) if stored is None else stored
         self.rows = dict(self._stored)
         # Questions that were not open, or not owed, before this sitting.
         self.fresh: set[Place] = set()
@@ -112,10 +113,12 @@ class Deadlines:
         for place in self._stored.keys() - self.rows.keys():
             session.delete(self._stored[place])
         for place, row in self.rows.items():
-            row.wake_at = None
+            wake_at = None
             if running and row.due:
-                row.wake_at = (
-                    self.held.get(place) or self.reminder_time(row) or self.expiry(row.due)
-                )
-            session.add(row)
+                wake_at = self.held.get(place) or self.reminder_time(row) or self.expiry(row.due)
+            # A row that is so much as touched costs the flush a comparison.
+            if wake_at != row.wake_at:
+                row.wake_at = wake_at
+            if place not in self._stored:
+                session.add(row)
         return min(filter(None, (row.wake_at for row in self.rows.values())), default=None)

@@ -1,6 +1,7 @@
 """Take a seat's commands one at a time: play each, answer it, or say why not."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 from functools import cached_property
 
@@ -55,10 +56,19 @@ class Hearing:
         return [*shared_commands(self.match.dealer, self.seat.name), *self._others]
 
     def is_about_the_game(self, text: str) -> bool:
-        return not _meant(self.always, text)
+        return bool(self._as_logged(text)) or not _meant(self.always, text)
 
     def understand(self, text: str) -> Move:
-        return self.match.understand(self.seat.name, text, self.keys, self._others)
+        name = self.seat.name
+        return self._as_logged(text) or self.match.understand(name, text, self.keys, self._others)
+
+    def _as_logged(self, text: str) -> Move | None:
+        """A move in the log's own words means that move, whatever else could be typed."""
+        verbs = tuple(command.verb for command in self.offered)
+        with suppress(Refusal):
+            move = text.startswith(verbs) and self.match.understand(self.seat.name, text, self.keys)
+            return move if move and move.question and move.text == text else None
+        return None
 
     def step(self, text: str) -> Step:
         try:
@@ -80,7 +90,7 @@ class Hearing:
         self.sitting.play(move, self.row.via, {"received": received})
         self.moved = self.moved or move.question is not None
         # They describe the position before the move, and are built again only if more is read.
-        del self._others
+        vars(self).pop("_others", None)
         return Step(typed=echo(text), result="applied", move=move.text)
 
     def _admit(self, move: Move) -> None:

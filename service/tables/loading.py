@@ -55,7 +55,8 @@ def moderators_of(session: Session, table_id: str) -> Sequence[Seat]:
 
 def _feed(replay: Replay, session: Session, table: Table, after: int) -> Replay:
     for page in entries(session, table.id, after) if after < table.last_seq else ():
-        for entry in page:
+        # With no snapshot, the log may have grown since the table was read.
+        for entry in (entry for entry in page if entry.seq <= table.last_seq):
             replay.feed(body_of(entry), entry.note)
     return replay
 

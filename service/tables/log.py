@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import insert
-from sqlmodel import Session, col, select
+from sqlalchemy import bindparam, union_all
+from sqlmodel import Session, SQLModel, col, select
 
 from service import clock
 from service.audit import chain
 from service.engine import EVERYONE, Note
 from service.engine.dealer import Effects
+from service.store.direct import append, fetch
 from service.store.models import LedgerRow, LogEntry, Seat, Table, TableEvent
 from service.tables.archive import file_papers
 
@@ -87,10 +88,8 @@ class Log:
         self._insert(LedgerRow, [{"seq": seq, "position": n, **vars(t)} for n, t in transfers])
         file_papers(self.session, table.id, effects, clock.stamp(self.now, "milliseconds"))
 
-    def _insert(self, model: type, rows: Sequence[Mapping[str, Any]]) -> None:
-        if rows:
-            stamped = [{"table_id": self.table.id, **row} for row in rows]
-            self.session.connection().execute(insert(model), stamped)
+    def _insert(self, model: type[SQLModel], rows: Sequence[Mapping[str, Any]]) -> None:
+        append(self.session, model, ({"table_id": self.table.id, **row} for row in rows))
 
 
 def receipt(table: Table, seat: Seat | None) -> str:
@@ -98,19 +97,32 @@ def receipt(table: Table, seat: Seat | None) -> str:
     return seat.private_hash if seat and seat.private_seq > table.public_seq else table.public_hash
 
 
+def _latest_for(audience: str) -> Any:
+    """A query for each audience walks the index backwards and stops, however long the game is."""
+    number = col(TableEvent.number)
+    return (
+        select(number, TableEvent.at, TableEvent.text, TableEvent.audience)
+        .where(
+            TableEvent.table_id == bindparam("table"), TableEvent.audience == bindparam(audience)
+        )
+        .where(number > bindparam("after"), number <= bindparam("last"))
+        .order_by(number.desc())
+        .limit(bindparam("most"))
+        .subquery()
+        .select()
+    )
+
+
+_TOLD = union_all(_latest_for("everyone"), _latest_for("seat"))
+
+
 def told(
     session: Session, table: Table, seat: str | None, limit: int, after: int = 0
 ) -> list[Told]:
-    """The last `limit` events that the seat may see, oldest first."""
-    rows: list[TableEvent] = []
-    # A query for each audience walks the index backwards and stops, however long the game is.
-    for audience in filter(None, (EVERYONE, seat)):
-        rows += session.exec(
-            select(TableEvent)
-            .where(TableEvent.table_id == table.id, TableEvent.audience == audience)
-            .where(TableEvent.number > after)
-            .order_by(col(TableEvent.number).desc())
-            .limit(limit)
-        )
-    latest = sorted(rows, key=lambda row: row.number)[-limit:]
-    return [Told(clock.stamp(row.at), row.text, row.audience != EVERYONE) for row in latest]
+    """The last `limit` events that the seat may see, oldest first, and none newer than `table`."""
+    if after >= table.last_event:
+        return []
+    bounds = {"after": after, "last": table.last_event, "most": limit}
+    rows = fetch(session, _TOLD, table=table.id, everyone=EVERYONE, seat=seat or "", **bounds)
+    latest = sorted(map(tuple, rows))[-limit:]
+    return [Told(clock.stamp(at), text, audience != EVERYONE) for _, at, text, audience in latest]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice, tee
 from typing import Any
 
 from sqlmodel import Session
@@ -10,7 +11,7 @@ from sqlmodel import Session
 from service import clock
 from service.engine.commands import CLOCK, Question
 from service.engine.durations import describe_duration
-from service.engine.examples import examples
+from service.engine.examples import in_turn, legal_moves
 from service.engine.match import Match, plain
 from service.store.models import Seat, Table
 from service.tables.loading import open_questions
@@ -92,7 +93,7 @@ def position(table: Table, match: Match, dues: Dues, seat: Seat | None) -> Posit
     questions = questions_to_show(match, name) if name else []
     pace, stopped = pace_of(table.timing), table.status in ("paused", "dormant", "halted")
     # While no clock runs, nobody knows when a deadline will be.
-    dues = dict.fromkeys(dues) if stopped else dues
+    dues = {} if stopped else dues
     return Position(
         table=table.id,
         game=table.game,
@@ -106,12 +107,14 @@ def position(table: Table, match: Match, dues: Dues, seat: Seat | None) -> Posit
         winners=match.result.winners if match.result else [],
         ending=match.result.reason if match.result else None,
         view=plain(match.view(name)),
-        asks=[_asked(question, dues[question.ask.seat, question.key]) for question in questions],
+        asks=[
+            _asked(question, dues.get((question.ask.seat, question.key))) for question in questions
+        ],
         awaited=[Awaited(awaited, _earliest(dues, awaited)) for awaited in match.awaited()],
         timers=[
             Timer(question.ask.prompt, clock.stamp(due))
             for question in match.questions_for(CLOCK)
-            if (due := dues[CLOCK, question.key])
+            if (due := dues.get((CLOCK, question.key)))
         ],
         receipt=receipt(table, seat),
         at=clock.stamp(clock.now()),
@@ -121,18 +124,20 @@ def position(table: Table, match: Match, dues: Dues, seat: Seat | None) -> Posit
 
 
 def _asked(question: Question, due: datetime | None) -> Asked:
-    commands = [command for command in question.ask.commands if examples([command], 1)]
-    shown = 3 if len(commands) == 1 else 1
+    # Each command's legal moves are found once, and shared by all that show some of them.
+    found = [(c, tee(legal_moves(c), 3)) for c in question.ask.commands if not c.barred]
+    usable = [(command, own, shared) for command, (probe, own, shared) in found if any(probe)]
+    shown = 3 if len(usable) == 1 else 1
     return Asked(
         key=question.key,
         prompt=question.ask.prompt,
         due=clock.stamp(due) if due else None,
         default=question.ask.default,
         commands=[
-            Offered(c.usage, c.help, examples([c], shown) if c.slots else [], c.minor)
-            for c in commands
+            Offered(c.usage, c.help, list(islice(own, shown)) if c.slots else [], c.minor)
+            for c, own, _ in usable
         ],
-        examples=examples(commands),
+        examples=in_turn(shared for _, _, shared in usable),
     )
 
 

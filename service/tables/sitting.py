@@ -11,7 +11,7 @@ from service.engine.bots import bot_moves
 from service.engine.match import Match
 from service.site import Site
 from service.store.models import Inbox, Outbox, Seat
-from service.tables.deadlines import Deadlines
+from service.tables.deadlines import Deadlines, Stored
 from service.tables.log import Log
 from service.tables.orders import ordered_moves
 from service.tables.outcome import Outcome, Step
@@ -21,18 +21,18 @@ MAX_AUTOMATIC_MOVES = 200
 
 
 class Sitting:
-    def __init__(self, site: Site, log: Log, match: Match) -> None:
+    def __init__(self, site: Site, log: Log, match: Match, questions: Stored | None = None) -> None:
+        """`questions` are the table's stored ones, if they have been loaded already."""
         self.site, self.log, self.match = site, log, match
         self.session, self.table, self.seats, self.now = log.session, log.table, log.seats, log.now
-        self.deadlines = Deadlines(log, match)
+        self.deadlines = Deadlines(log, match, questions)
         # The seats that must hear at once of something that happened in this sitting.
         self.alerted: set[str] = set()
         self.reminded: set[str] = set()
         # Seats whose players are mailed now, even though a bot may be minding them.
         self.last_words: set[str] = set()
         # What to ring for after the commit: mail to send, and other tables with new inbox rows.
-        self.mailed = False
-        self.stirred_tables: set[str] = set()
+        self.mailed = self.passed_on = False
 
     def people(self) -> list[Seat]:
         """The seats that a person is playing."""

@@ -3,15 +3,16 @@
 import hashlib
 import json
 import secrets
-import time
+from functools import cache
 
-from sqlmodel import Session, select
+from sqlalchemy import Executable
+from sqlmodel import Session, col, select
 
 from service import broker, clock
 from service.site import Site
-from service.store.database import insert_if_new
+from service.store.database import inserting_if_new
+from service.store.direct import append
 from service.store.models import Inbox, RawMail, Seat
-from service.tables.outcome import Outcome
 from service.tables.tokens import redact
 
 MAX_TYPED = 50_000
@@ -29,18 +30,24 @@ def storable(text: str) -> str:
 def submit(site: Site, row: Inbox, raw: bytes | None = None) -> Inbox:
     """Store the row, and return it. A second delivery returns the row of the first."""
     too_long = len(row.text) > MAX_TYPED
-    row.text = storable(row.text[: MAX_TYPED + 1])
     # Text that is too long will be refused, so it must not be shortened into something else.
-    row.text = redact(row.text).ljust(MAX_TYPED + 1 if too_long else 0)
+    row.text = redact(storable(row.text[: MAX_TYPED + 1])).ljust(MAX_TYPED + 1 if too_long else 0)
+    values = row.model_dump(exclude={"id"})
     with site.database.writing() as session:
-        insert_if_new(session, row)
-        stored = find_sent(session, row.seat_id, row.fingerprint)
-        assert stored
-        if raw:
-            insert_if_new(session, RawMail(inbox_id=stored.id, raw=raw))
+        connection = session.connection()
+        if inbox_id := connection.execute(_storing(connection.dialect.name), values).scalar():
+            row.id = inbox_id
+            append(session, RawMail, [{"inbox_id": inbox_id, "raw": raw}] if raw else [])
+        stored = row if inbox_id else find_sent(session, row.seat_id, row.fingerprint)
+    assert stored
     if stored.status == "waiting":
-        site.bell.ring(broker.ADVANCE, row.table_id)
+        site.bell.ring(broker.ADVANCE)
     return stored
+
+
+@cache
+def _storing(dialect: str) -> Executable:
+    return inserting_if_new(dialect, Inbox).returning(col(Inbox.id))
 
 
 def submit_for(site: Site, seat: Seat, text: str, via: str, sender: str | None = None) -> Inbox:
@@ -60,15 +67,3 @@ def submit_for(site: Site, seat: Seat, text: str, via: str, sender: str | None =
 def find_sent(session: Session, seat_id: int, fingerprint: str) -> Inbox | None:
     same = (Inbox.seat_id == seat_id, Inbox.fingerprint == fingerprint)
     return session.exec(select(Inbox).where(*same)).first()
-
-
-def outcome_of(site: Site, inbox_id: int, patience: float = 0) -> Outcome | None:
-    """Wait up to `patience` seconds for a worker to deal with the row."""
-    give_up, pause = time.monotonic() + patience, 0.004
-    while True:
-        with site.database.reading() as session:
-            outcome = session.exec(select(Inbox.outcome).where(Inbox.id == inbox_id)).one()
-        if outcome or time.monotonic() >= give_up:
-            return Outcome.model_validate_json(outcome) if outcome else None
-        time.sleep(pause)
-        pause = min(pause * 1.5, 0.05)

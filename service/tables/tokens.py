@@ -7,13 +7,16 @@ import secrets
 from typing import NamedTuple
 
 from itsdangerous import BadData, Signer, base64_decode, base64_encode
-from sqlmodel import Session
+from sqlalchemy import bindparam, select
+from sqlmodel import Session, col
 
 from service.settings import Settings
 from service.site import Site
+from service.store.direct import columns, fetch, read_only
 from service.store.models import Seat, Table
 
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
+_SHORTEST_TOKEN = 32
 _REPLY = r"[a-z2-7]{32}"
 # Tokens are found by their shape, so that one is caught even when a mail client has wrapped it
 # or a scanner has rewritten its link ("-" as "-2D").
@@ -22,6 +25,7 @@ _TOKENS = re.compile(
     rf"|(?:(?<=\+)|(?<=%2b))(?:\n?[a-z2-7]){{32}}|{_REPLY}(?=@|%40)",
     re.IGNORECASE,
 )
+_SEAT = select(*columns(Seat)).where(col(Seat.id) == bindparam("id"))
 
 
 class Addressee(NamedTuple):
@@ -64,9 +68,14 @@ def seat_link(site: Site, session: Session, seat: Seat, path: str = "s") -> str:
     return signed_link(site, session, path, seat.id, seat)
 
 
+def _seat(session: Session, seat_id: int) -> Seat | None:
+    rows = fetch(session, _SEAT, id=seat_id) if 0 < seat_id < 2**31 else ()
+    return read_only(Seat, rows[0]) if rows else None
+
+
 def seat_for_link(settings: Settings, session: Session, token: str, path: str = "s") -> Seat | None:
     seat_id, nonce = open_link(settings, path, token) or (0, "")
-    seat = session.get(Seat, seat_id)
+    seat = _seat(session, seat_id)
     return seat if seat and seat.nonce == nonce else None
 
 
@@ -100,7 +109,7 @@ def addressee(settings: Settings, session: Session, address: str) -> Addressee |
     token = base64.b32decode(found[1].upper())
     named, seal = token[:8], token[8:]
     seat_id = int.from_bytes(named[:4], "big")
-    seat = session.get(Seat, seat_id) if seat_id < 2**31 else None
+    seat = _seat(session, seat_id)
     keys = settings.secret_keys
     if seat and any(hmac.compare_digest(seal, _seal(key, named, seat.nonce)) for key in keys):
         return Addressee(seat, int.from_bytes(named[4:], "big"))
@@ -109,4 +118,4 @@ def addressee(settings: Settings, session: Session, address: str) -> Addressee |
 
 def redact(text: str) -> str:
     """Strike out tokens, so that pasting one into table talk gives nobody a seat."""
-    return _TOKENS.sub("[removed]", text)
+    return _TOKENS.sub("[removed]", text) if len(text) >= _SHORTEST_TOKEN else text

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any, Literal
 
+from flask import Response
 from pydantic import BaseModel, TypeAdapter
 
 from service.tables.log import Told
@@ -16,6 +17,14 @@ class SeatState(Position):
 
     events: list[Told]
     mail_trouble: str | None
+
+
+_SEAT_STATE = TypeAdapter(SeatState)
+
+
+def seat_state(position: Position, events: list[Told], trouble: str | None) -> Response:
+    state = SeatState(**vars(position), events=events, mail_trouble=trouble)
+    return Response(_SEAT_STATE.dump_json(state), mimetype="application/json")
 
 
 class MoveRequest(BaseModel, strict=True):

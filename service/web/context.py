@@ -10,6 +10,7 @@ from werkzeug.exceptions import NotFound
 
 from service.site import Site
 from service.store.models import Seat
+from service.tables.awaiting import WaitingRoom
 from service.tables.log import Told
 from service.tables.position import Position
 from service.tables.tokens import seat_for_link
@@ -26,9 +27,19 @@ def current_site() -> Site:
     return site
 
 
+def waiting_room() -> WaitingRoom:
+    extensions = current_app.extensions
+    room: WaitingRoom = extensions.get("waiting") or extensions.setdefault(
+        "waiting", WaitingRoom(current_site().database)
+    )
+    return room
+
+
 def wants_json() -> bool:
+    if request.is_json or request.headers.get("Accept") == "application/json":
+        return True
     best = request.accept_mimetypes.best_match(["text/html", "application/json"])
-    return request.is_json or best == "application/json"
+    return best == "application/json"
 
 
 def linked_seat(session: Session, token: str, path: str = "s") -> Seat:

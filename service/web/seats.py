@@ -1,8 +1,6 @@
 """A seat's link: its page and its JSON, and moves sent to it."""
 
 import secrets
-from collections.abc import Mapping
-from dataclasses import asdict
 
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -18,14 +16,23 @@ from service.store.models import Inbox, Player, Seat, Table
 from service.tables import organising
 from service.tables.desk import desk_commands
 from service.tables.gathering import lobby_position
+from service.tables.glimpse import Glimpse, glimpse
 from service.tables.inquiries import inquiries
 from service.tables.loading import load_match
 from service.tables.log import told
 from service.tables.outcome import Outcome
-from service.tables.position import position, questions_to_show, stored_dues
-from service.tables.submit import find_sent, fingerprint, outcome_of, storable, submit
+from service.tables.position import position, questions_to_show
+from service.tables.submit import find_sent, fingerprint, storable, submit
+from service.tables.tokens import open_link
 from service.web import api, console
-from service.web.context import current_site, linked_seat, version_of, wants_json
+from service.web.context import (
+    BadLink,
+    current_site,
+    linked_seat,
+    version_of,
+    waiting_room,
+    wants_json,
+)
 from service.web.forms import forms_for, typed_move
 from service.web.lobbies import lobby_context
 
@@ -39,35 +46,45 @@ blueprint = Blueprint("seats", __name__)
 
 @blueprint.get("/s/<token>")
 def show(token: str) -> ResponseReturnValue:
-    with current_site().database.reading() as session:
-        seat = linked_seat(session, token)
-        table = session.get_one(Table, seat.table_id)
-        sent = find_sent(session, seat.id, storable(request.args.get("sent", "")))
-        shown = {
-            "token": token,
-            "sent": sent,
-            "outcome": Outcome.model_validate_json(sent.outcome) if sent and sent.outcome else None,
-            "once": secrets.token_hex(8),
-        }
-        if table.has_started and seat.standing == "seated":
-            return _show_game(session, table, seat, shown)
+    site, as_json = current_site(), wants_json()
+    with site.database.reading(snapshot=not as_json) as session:
+        link = open_link(site.settings, "s", token)
+        if not (glimpsed := glimpse(session, *link) if link else None):
+            raise BadLink
+        seat, table = glimpsed.seat, glimpsed.table
         if table.has_started and seat.standing == "moderator":
-            return console.front_page(session, table, seat, shown)
+            return console.front_page(session, table, seat, _after_a_post(session, seat, token))
+        if table.has_started and seat.standing == "seated":
+            return _show_game(session, glimpsed, token, as_json)
         seen = lobby_position(session, table, seat)
-        if wants_json():
-            return asdict(api.SeatState(**vars(seen), events=[], mail_trouble=None))
-        context = lobby_context(session, table) | shown
+        if as_json:
+            return api.seat_state(seen, [], None)
+        context = lobby_context(session, table) | _after_a_post(session, seat, token)
         return render("web/lobby.html", seat=seat, version=version_of(seen, []), **context)
 
 
+def _after_a_post(session: Session, seat: Seat, token: str) -> dict[str, object]:
+    """What became of the form that led to this page, and what the page's own forms need."""
+    named = storable(request.args.get("sent", ""))
+    sent = find_sent(session, seat.id, named) if named else None
+    return {
+        "token": token,
+        "sent": sent,
+        "outcome": Outcome.model_validate_json(sent.outcome) if sent and sent.outcome else None,
+        "once": secrets.token_hex(8),
+    }
+
+
 def _show_game(
-    session: Session, table: Table, seat: Seat, shown: Mapping[str, object]
+    session: Session, glimpsed: Glimpse, token: str, as_json: bool
 ) -> ResponseReturnValue:
-    site, match = current_site(), load_match(session, table)
-    seen = position(table, match, stored_dues(session, table), seat)
-    events, trouble = told(session, table, seat.name, EVENTS_SHOWN), mail_trouble(session, seat)
-    if wants_json():
-        return asdict(api.SeatState(**vars(seen), events=events, mail_trouble=trouble))
+    site, seat, table = current_site(), glimpsed.seat, glimpsed.table
+    match = load_match(session, table)
+    seen = position(table, match, glimpsed.dues, seat)
+    events = told(session, table, seat.name, EVENTS_SHOWN)
+    trouble = mail_trouble(session, seat) if glimpsed.troubled else None
+    if as_json:
+        return api.seat_state(seen, events, trouble)
     questions, books = questions_to_show(match, seat.name), match.game.currencies
     player = session.get(Player, seat.player_id or 0)
     return render(
@@ -84,14 +101,14 @@ def _show_game(
         trouble=trouble,
         public=table.public,
         may_rematch=bool(player and organising.may_organise(site.settings, player.email)),
-        **shown,
+        **_after_a_post(session, seat, token),
     )
 
 
 @blueprint.post("/s/<token>")
 def move(token: str) -> ResponseReturnValue:
     site = current_site()
-    with site.database.reading() as session:
+    with site.database.reading(snapshot=False) as session:
         seat = linked_seat(session, token)
     # curl labels JSON as a form. Reading the body first keeps it for a second look.
     request.get_data(cache=True)
@@ -113,7 +130,7 @@ def move(token: str) -> ResponseReturnValue:
     if (stored.text, stored.key) != (row.text, row.key):
         reason = "This Idempotency-Key was already used for another move. Use a new one."
         return api.Refused(result="refused", reason=reason).model_dump(), 422
-    outcome = outcome_of(site, stored.id, PATIENCE)
+    outcome = waiting_room().outcome_of(stored.id, PATIENCE)
     if from_page:
         return redirect(url_for(".show", token=token, sent=row.fingerprint), 303)
     return _report(outcome)

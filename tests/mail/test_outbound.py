@@ -15,7 +15,7 @@ from sqlmodel import select
 from service.mail.carriers import carrier_for
 from service.mail.outbound import LEASE, send_due
 from service.store.models import Outbox
-from service.tables.advance import sweep
+from service.tables.advance import hear_inbox
 from tests.support.post import Sink
 
 
@@ -167,7 +167,7 @@ def test_after_a_backlog_each_player_gets_one_mail_with_everything(any_room, tim
     for _ in range(7):
         time.tick(timedelta(hours=1))
         room.move(room.mover)
-        sweep(room.site)
+        hear_inbox(room.site)
     room.sweep()
     assert sorted(mail.kind for mail in room.mails) == ["turn", "update", "update"]
     turn = room.latest(room.mover)

@@ -17,7 +17,7 @@ from service.mail.digests import queue_digests
 from service.mail.inbound import receive
 from service.mail.outbound import send_due
 from service.settings import Settings
-from service.tables.advance import advance, sweep
+from service.tables.advance import hear_inbox, sweep
 from service.tables.loading import find_table, load_match, seats_at
 from service.tables.lobby import Entrant, start_table
 from service.tables.lobby import bots as make_bots
@@ -48,9 +48,10 @@ class Room:
     def __exit__(self, *error):
         self.site.database.engine.dispose()
 
-    def ring(self, task, *arguments):
+    def ring(self, task):
         if self.workers_are_up and task == broker.ADVANCE:
-            advance(self.site, *arguments)
+            while hear_inbox(self.site):
+                pass
         elif self.workers_are_up:
             send_due(self.site, self)
 
@@ -70,7 +71,8 @@ class Room:
         self.site.settings = Settings.read({**os.environ, **environment})
 
     def sweep(self):
-        sweep(self.site)
+        while hear_inbox(self.site) or sweep(self.site):
+            pass
         queue_digests(self.site)
         send_due(self.site, self)
 

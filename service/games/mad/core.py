@@ -23,25 +23,18 @@ def _beside(core: Core, space: str) -> list[Card]:
     return [CARDS[core[other]] for other in NEIGHBOURS[space] if other in core]
 
 
-def fits(core: Core, card: str, space: str, *, proliferation: bool) -> bool:
-    if space in core:
-        return False
-    beside = _beside(core, space)
-    return not beside if proliferation else any(map(CARDS[card].matches, beside))
-
-
 def why_not(core: Core, card: str, space: str, *, proliferation: bool) -> str | None:
-    if fits(core, card, space, proliferation=proliferation):
-        return None
-    where = space.upper()
+    where, placed = space.upper(), CARDS[card]
     if space in core:
         return f"{where} already holds {CARDS[core[space]].label}."
-    beside = listing(other.label for other in _beside(core, space))
+    others = _beside(core, space)
+    if not others if proliferation else any(map(placed.matches, others)):
+        return None
+    beside = listing([other.label for other in others]) if others else ""
     if proliferation:
         return f"In Nuclear Proliferation a card must touch no other, and {where} touches {beside}."
     if not beside:
         return f"In Nuclear Escalation a card must share a side with another, and {where} has none."
-    placed = CARDS[card]
     return (
         f"{placed.label} must touch another {placed.number} or another {placed.element_name}, "
         f"and {where} touches only {beside}."
@@ -49,11 +42,17 @@ def why_not(core: Core, card: str, space: str, *, proliferation: bool) -> str | 
 
 
 def placements(core: Core, cards: Iterable[str], *, proliferation: bool) -> list[tuple[str, str]]:
+    free = {space: _beside(core, space) for space in SPACES if space not in core}
+    if proliferation:
+        return [(card, space) for card in cards for space in free if not free[space]]
+    wanted = [
+        (space, {trait for card in free[space] for trait in card}) for space in free if free[space]
+    ]
     return [
         (card, space)
         for card in cards
-        for space in SPACES
-        if fits(core, card, space, proliferation=proliferation)
+        for space, traits in wanted
+        if not traits.isdisjoint(CARDS[card])
     ]
 
 
@@ -65,7 +64,7 @@ def critical_spaces(core: Core, card: str, space: str) -> list[str]:
         _group(core, space, lambda other: other.element == placed.element),
     ]
     critical = [member for group in groups if len(group) >= 3 for member in group]
-    return [member for member in SPACES if member in critical]
+    return [member for member in SPACES if member in critical] if critical else []
 
 
 def _group(core: Core, start: str, belongs: Callable[[Card], bool]) -> list[str]:

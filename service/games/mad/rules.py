@@ -178,18 +178,23 @@ def _ask_to_place(state: MadState, dealer: Dealer) -> Ask:
     return Ask(state.player, "place", prompt, [play, *_NEVER], default=f"play {card} {space}")
 
 
-def _fits(state: MadState, dealer: Dealer) -> dict[str, dict[str, int]]:
+def _legal(state: MadState, dealer: Dealer) -> list[tuple[str, str]]:
     cards = [state.must_place] if state.must_place else dealer.cards(state.player, CARDS)
+    return placements(state.core, cards, proliferation=_proliferation(state, dealer))
+
+
+def _fits(state: MadState, dealer: Dealer) -> dict[str, dict[str, int]]:
     fits: dict[str, dict[str, int]] = {}
-    for card, space in placements(state.core, cards, proliferation=_proliferation(state, dealer)):
+    for card, space in _legal(state, dealer):
         fits.setdefault(card, {})[space] = len(critical_spaces(state.core, card, space))
     return fits
 
 
 def _default(state: MadState, dealer: Dealer) -> tuple[str, str]:
-    fits = _fits(state, dealer)
-    legal = [(card, space) for card in fits for space in fits[card]]
-    return min(legal, key=lambda option: fits[option[0]][option[1]])
+    """The first placement of those that pick up least."""
+    legal = _legal(state, dealer)
+    safe = (option for option in legal if not critical_spaces(state.core, *option))
+    return next(safe, None) or min(legal, key=lambda o: len(critical_spaces(state.core, *o)))
 
 
 def _pick_up(state: MadState, dealer: Dealer, spaces: Sequence[str]) -> None:

@@ -93,4 +93,4 @@ class Call:
             relayed=relayed,
         )
         insert_if_new(self.sitting.session, row)
-        self.sitting.stirred_tables.add(seat.table_id)
+        self.sitting.passed_on = True
