@@ -9,6 +9,7 @@ from service.audit.database import replay_stored
 from service.audit.logfile import BadLog
 from service.cli.base import open_site, turnpost
 from service.engine import Refusal
+from service.site import Site
 from service.store.models import Table
 from service.tables.advance import advance
 from service.tables.awaiting import WaitingRoom
@@ -26,10 +27,27 @@ _ACTS = "\b\n" + "\n".join(f"{c.usage}: {c.help}" for c in commands(["seat"]))
 @click.option("--reason", required=True, help="It is logged, and shown to every player.")
 def moderate(table_id: str, act: tuple[str, ...], reason: str) -> None:
     """Do at TABLE what a moderator can."""
+    done = _act(open_site(), table_id, " ".join(act), reason)
+    click.echo(f'Done: "{done}".')
+
+
+@turnpost.command()
+@click.argument("table_id", metavar="TABLE")
+@click.option("--reason", default="the fault is mended", show_default=True)
+def retry(table_id: str, reason: str) -> None:
+    """Set a halted or paused TABLE going again."""
     site = open_site()
+    _act(site, table_id, "retry", reason)
+    with site.database.reading() as session:
+        if find_table(session, table_id).status == "halted":
+            raise click.ClickException("The table has halted again: the fault is still there.")
+    click.echo("The table is going again.")
+
+
+def _act(site: Site, table_id: str, act: str, reason: str) -> str | None:
     with site.database.writing() as session:
         seat = operators_seat(session, find_table(session, table_id))
-    row = submit_for(site, seat, f"{' '.join(act)} because {reason}", "link")
+    row = submit_for(site, seat, f"{act} because {reason}", "link")
     advance(site, seat.table_id)
     outcome = WaitingRoom(site.database).outcome_of(row.id, patience=5)
     if outcome is None:
@@ -38,7 +56,7 @@ def moderate(table_id: str, act: tuple[str, ...], reason: str) -> None:
         )
     if outcome.result != "applied":
         raise click.ClickException(outcome.steps[0].reason or "")
-    click.echo(f'Done: "{outcome.steps[0].move}".')
+    return outcome.steps[0].move
 
 
 @turnpost.command()

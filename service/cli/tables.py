@@ -15,7 +15,7 @@ from service.engine.durations import describe_duration, parse_duration
 from service.games import find_game
 from service.rendering import render
 from service.store.models import Table
-from service.tables import advance, outages
+from service.tables import outages
 from service.tables.gathering import lobby_position
 from service.tables.loading import find_table, load_match
 from service.tables.lobby import Entrant, bots, start_table
@@ -129,18 +129,6 @@ def show(table_id: str, as_json: bool) -> None:
         else:
             seen = lobby_position(session, table, None)
     click.echo(json.dumps(asdict(seen)) if as_json else render("answers/show.txt", position=seen))
-
-
-@turnpost.command()
-@click.argument("table_id", metavar="TABLE")
-def retry(table_id: str) -> None:
-    """Set a halted or paused TABLE going again."""
-    site = open_site()
-    advance.retry(site, table_id)
-    with site.database.reading() as session:
-        if find_table(session, table_id).status == "halted":
-            raise click.ClickException("The table has halted again: the fault is still there.")
-    click.echo("The table is going again.")
 
 
 @turnpost.command()

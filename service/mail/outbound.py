@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from datetime import timedelta
 
 from sqlalchemy import bindparam
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, func, select, update
 
 from service import clock
 from service.engine.durations import describe_duration
@@ -17,8 +17,8 @@ from service.mail.stops import report_failure, stop
 from service.site import Site
 from service.store import tallies
 from service.store.direct import fetch
-from service.store.models import Outbox, SiteValue, StoppedAddress
-from service.tables.fairness import ROUTINE_DELAY, stir
+from service.store.models import OpenQuestion, Outbox, SiteValue, StoppedAddress
+from service.tables.fairness import ROUTINE_DELAY, is_late, stir
 from service.tables.submit import storable
 
 _BATCH = 40
@@ -35,6 +35,12 @@ _DUE = (
     .order_by(col(Outbox.due), col(Outbox.id))
     .limit(bindparam("most"))
     .with_for_update(skip_locked=True, of=Outbox)
+)
+_SHORTEST_TIMES = (
+    select(OpenQuestion.table_id, func.min(OpenQuestion.seconds))
+    .where(col(OpenQuestion.table_id).in_(bindparam("tables", expanding=True)))
+    .where(col(OpenQuestion.due).is_not(None))
+    .group_by(col(OpenQuestion.table_id))
 )
 
 log = logging.getLogger(__name__)
@@ -132,8 +138,17 @@ def _mark_sent(site: Site, rows: Sequence[Outbox]) -> None:
     if rows:
         _mark(site, rows, status="sent", due=None, sent_at=now, error=None)
     asking = [row for row in rows if row.kind in ("turn", "reminder")]
-    for table_id in {row.table_id for row in asking if now - row.queued_at > ROUTINE_DELAY}:
-        stir(site, table_id or "")
+    delays = {
+        r.table_id: now - r.queued_at for r in asking[::-1] if now - r.queued_at > ROUTINE_DELAY
+    }
+    if not delays:
+        return
+    # A busy site must not make itself busier over a delay that earns no extension.
+    with site.database.reading(snapshot=False) as session:
+        allowed = fetch(session, _SHORTEST_TIMES, tables=list(delays))
+    for table_id, seconds in allowed:
+        if is_late(delays[table_id], seconds):
+            stir(site, table_id)
 
 
 def _fail(site: Site, row: Outbox, error: Rejected) -> None:

@@ -9,23 +9,21 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlmodel import Session
 
-from service import broker, clock
-from service.engine import Refusal
+from service import broker
 from service.site import Site
 from service.store.models import Inbox, Seat
 from service.tables.desk.consent import act_on_consent
 from service.tables.docket import Case, open_docket, tables_overdue, tables_with_post
 from service.tables.gathering import hear_guest
+from service.tables.halting import halt
 from service.tables.hearing import Hearing
-from service.tables.letters import Notice, tell_moderators
-from service.tables.loading import find_table, load_match, lock_table, seats_at
+from service.tables.loading import load_match
 from service.tables.log import Log, receipt
 from service.tables.moderating.hearing import hear_moderator
-from service.tables.outcome import nothing_done
 from service.tables.replies import hear_post, hear_reply
 from service.tables.rising import rise
 from service.tables.sitting import Sitting
-from service.tables.timekeeping import keep_time, note_sign_of_life, remind, start_clock
+from service.tables.timekeeping import keep_time, note_sign_of_life, remind
 from service.tables.vacancies import announce_vacancy
 
 # Tables that share a transaction, and how long it may go on taking in more of them.
@@ -90,8 +88,8 @@ def _sit_or_halt(site: Site, table_id: str, *, skip_locked: bool) -> bool:
         # The database's trouble is not the table's. The sweep will come back.
         raise
     except Exception as error:
-        log.exception("Table %s is halted, because its rules raised", table_id)
-        _halt(site, table_id, error)
+        log.exception("The rules of table %s raised", table_id, extra={"table": table_id})
+        halt(site, table_id, error)
         return False
 
 
@@ -163,52 +161,3 @@ def _hear(sitting: Sitting, row: Inbox) -> bool:
         act_on_consent(sitting)
         sitting.run_automatic_moves()
     return seat.nonce == nonce and not (row.relayed and outcome.result == "applied")
-
-
-def _halt(site: Site, table_id: str, error: Exception) -> None:
-    with site.database.writing() as session:
-        table = lock_table(session, table_id)
-        if table.status == "halted":
-            _give_up_on_moderator(session, table_id, error)
-            return
-        table.status, table.stopped_at = "halted", table.stopped_at or clock.now()
-        # The error's own words may name a hidden card, and a moderator may be a player.
-        text = (
-            f"The rules of table {table.id} raised {type(error).__name__}, so the table is "
-            "halted. Nothing is lost: moves are kept in order, and no deadline runs. The "
-            "worker's log has the details. Once the fault is mended, reply "
-            f'"retry because" and a reason, or have the operator run: turnpost retry {table.id}'
-        )
-        notice = Notice(subject=f"Table {table.id} is halted", text=text)
-        tell_moderators(site, session, table.id, notice)
-    site.bell.ring(broker.SEND)
-
-
-def _give_up_on_moderator(session: Session, table_id: str, error: Exception) -> None:
-    """An act that raises at a halted table would otherwise be tried for ever."""
-    for case in open_docket(session, [table_id], skip_locked=False).cases:
-        if row := case.row:
-            reason = f"The rules raised {type(error).__name__} again, so the table stays halted."
-            outcome = nothing_done("refused", row.text, reason)
-            row.status, row.outcome = outcome.result, outcome.model_dump_json()
-
-
-def retry(site: Site, table_id: str) -> None:
-    """Set a halted or paused table going again, with every deadline put back by the time lost."""
-    with site.database.writing() as session:
-        table = lock_table(session, find_table(session, table_id).id)
-        if table.status not in ("halted", "paused", "dormant"):
-            raise Refusal(f"Table {table.id} is {table.status}, and needs no retry.")
-        history = Log(session, table, seats_at(session, table), clock.now())
-        if not table.seed:
-            # It halted in its lobby.
-            table.status, table.stopped_at = "lobby", None
-            return
-        sitting = Sitting(site, history, load_match(session, table))
-        if sitting.match.result:
-            table.status, table.stopped_at = "finished", None
-        else:
-            start_clock(sitting, "The operator has set the table going again.")
-            table.resume_at = sitting.now
-            rise(sitting)
-    advance(site, table.id)

@@ -7,10 +7,12 @@ from sqlmodel import update
 
 from service.engine import Refusal
 from service.games.mad import rules
+from service.games.pooker import market
 from service.store.models import Table
 from service.tables import sitting
-from service.tables.advance import advance, retry
+from service.tables.advance import advance, hear_inbox
 from service.tables.lobby import Entrant, start_table
+from tests.support.room import run
 
 
 def test_workers_racing_for_one_table_play_each_move_once(any_room):
@@ -47,6 +49,51 @@ def test_the_sweep_lets_bots_go_on_where_one_transaction_stopped(room, monkeypat
     assert len(room.moves()) == 6
 
 
+def test_a_flood_at_one_table_delays_a_move_at_another_by_one_row(any_room, no_waiting):
+    room = any_room
+    flooded = room.start()
+    room.workers_are_up = False
+    for number in range(30):
+        room.post("north", f"say {number}")
+    room.start()
+    room.move(room.mover)
+    hear_inbox(room.site)
+    assert len(room.moves()) == 1
+    room.table = flooded
+    assert len(room.moves()) == 1
+
+
+def test_a_fault_in_a_batch_undoes_nothing_at_the_other_tables(any_room, no_waiting, monkeypatch):
+    room, tables = any_room, []
+    room.workers_are_up = False
+    for game in ("mad", "pooker", "mad"):
+        tables.append(room.start(game))
+        room.move("north", "ready") if game == "pooker" else room.move(room.mover)
+    monkeypatch.setattr(market, "play", lambda *_: 1 / 0)
+    hear_inbox(room.site)
+    seen = []
+    for room.table in tables:
+        seen.append((room.look("north")["status"], len(room.moves())))
+    assert seen == [("playing", 1), ("paused", 0), ("playing", 1)]
+
+
+def test_a_retry_at_a_table_that_still_cannot_be_loaded_is_refused_once(room, monkeypatch):
+    room.start()
+    turn = room.latest(room.mover)
+    monkeypatch.setattr(rules, "_ask_to_place", lambda *_: 1 / 0)
+    room.deliver(turn.answer(turn.example), turn.reply_to)
+    assert "raised ZeroDivisionError, so nothing was done" in run("retry", room.table).output
+    assert not hear_inbox(room.site)
+
+
+def test_talk_leaves_nothing_to_replay(room):
+    room.start("pooker")
+    room.post("north", "say Hello")
+    with room.site.database.reading() as session:
+        table = session.get_one(Table, room.table)
+    assert table.checkpoint_seq == table.last_seq
+
+
 def test_a_table_whose_rules_raise_halts_alone_and_loses_nothing(any_room, monkeypatch):
     room = any_room
     with freeze_time("2027-01-01") as time:
@@ -66,7 +113,7 @@ def test_a_table_whose_rules_raise_halts_alone_and_loses_nothing(any_room, monke
         room.sweep()
         room.table = broken
         assert room.moves() == []
-        retry(room.site, broken)
+        assert run("retry", broken).exit_code == 0
         assert [(via, move) for _, via, move in room.moves()] == [("mail", turn.example)]
 
 

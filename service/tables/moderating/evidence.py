@@ -14,6 +14,7 @@ from service.store.models import Inbox, LogEntry, Outbox, RawMail, Seat, Table
 from service.tables.loading import seats_at
 
 PAGE = 50
+_FORGOTTEN_AT_ONCE = 500
 RAW_MAIL_KEPT = timedelta(days=90)
 
 
@@ -88,9 +89,12 @@ class Evidence:
         return self.session.exec(newest.offset((page - 1) * PAGE).limit(PAGE + 1)).all()
 
 
-def forget_old_mail(site: Site) -> None:
-    old = (
-        select(RawMail.inbox_id).join(Inbox).where(Inbox.received_at < clock.now() - RAW_MAIL_KEPT)
-    )
-    with site.database.writing() as session:
-        session.exec(delete(RawMail).where(col(RawMail.inbox_id).in_(old)))
+def forget_old_mail(site: Site) -> bool:
+    """Ids follow time, so only the first few are looked at. Returns whether more may be old."""
+    first = select(RawMail.inbox_id, Inbox.received_at).join(Inbox).order_by(col(RawMail.inbox_id))
+    with site.database.reading() as session:
+        rows = session.exec(first.limit(_FORGOTTEN_AT_ONCE)).all()
+    if old := [inbox_id for inbox_id, at in rows if at < clock.now() - RAW_MAIL_KEPT]:
+        with site.database.writing() as session:
+            session.exec(delete(RawMail).where(col(RawMail.inbox_id).in_(old)))
+    return bool(old)
