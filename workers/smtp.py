@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -14,7 +15,7 @@ from service.mail.routing import is_ours
 from service.site import Site
 from workers.certificate import server_context
 from workers.ports import bind
-from workers.sweeper import pulsing
+from workers.sweeper import GRACE_SECONDS, pulsing
 
 MAX_RECIPIENTS = 20
 
@@ -29,6 +30,8 @@ class _Server(SMTP):
 class Handler:
     def __init__(self, site: Site) -> None:
         self._site = site
+        # Mails that are being stored, whose senders still wait for the answer.
+        self.in_hand = 0
 
     async def handle_RCPT(  # noqa: N802
         self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
@@ -42,12 +45,15 @@ class Handler:
 
     async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:  # noqa: N802
         raw, sender = envelope.original_content or b"", (envelope.mail_from or "").strip("<>")
+        self.in_hand += 1
         try:
             await asyncio.to_thread(receive, self._site, raw, envelope.rcpt_tos, sender)
         except Unreadable as error:
             return f"554 5.6.0 {error}"
         except Undeliverable as error:
             return f"550 5.1.1 {error}"
+        finally:
+            self.in_hand -= 1
         return "250 2.0.0 Stored"
 
     async def handle_exception(self, error: Exception) -> str:
@@ -57,6 +63,14 @@ class Handler:
         # aiosmtpd would answer 500, and the sender would give the mail up for good.
         log.error("A mail could not be stored", exc_info=error)
         return "451 4.3.0 The mail could not be stored. Try again later."
+
+
+async def _wind_down(server: asyncio.Server, handler: Handler) -> None:
+    """A sender that is cut off before its answer sends again, so the wait only spares it that."""
+    server.close()
+    give_up = time.monotonic() + GRACE_SECONDS
+    while handler.in_hand and time.monotonic() < give_up:
+        await asyncio.sleep(0.02)
 
 
 @contextmanager
@@ -84,6 +98,6 @@ def listening(site: Site) -> Iterator[None]:
         with pulsing(site, "smtp"):
             yield
     finally:
-        loop.call_soon_threadsafe(server.close)
+        asyncio.run_coroutine_threadsafe(_wind_down(server, handler), loop).result()
         loop.call_soon_threadsafe(loop.stop)
         thread.join(timeout=5)

@@ -13,6 +13,8 @@ from service.site import Site
 from service.tables.outages import PULSE_SECONDS, beat
 
 INTERVAL = 1.0
+# How long a process that is told to stop gives the work in hand.
+GRACE_SECONDS = 20
 _ALERT_PAUSE = 0.01
 
 log = logging.getLogger(__name__)

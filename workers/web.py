@@ -13,7 +13,7 @@ from service.web import mailbox
 from service.web.app import create_app
 from service.web.webhooks import MAX_POST
 from workers.ports import bind
-from workers.sweeper import pulse, pulsing
+from workers.sweeper import GRACE_SECONDS, pulse, pulsing
 
 # A request may wait two seconds for its worker, so threads are mostly idle.
 THREADS = 16
@@ -37,7 +37,8 @@ def serving(site: Site) -> Iterator[None]:
         with pulsing(site, "web"):
             yield
     finally:
-        server.task_dispatcher.shutdown(cancel_pending=False, timeout=3)
+        server.accepting = False  # type: ignore[union-attr]
+        server.task_dispatcher.shutdown(cancel_pending=False, timeout=GRACE_SECONDS)
 
 
 def run_gunicorn(site: Site) -> None:
@@ -49,7 +50,7 @@ def run_gunicorn(site: Site) -> None:
             self.cfg.set("bind", str(site.settings.http_listen))
             self.cfg.set("workers", int(os.environ.get("WEB_CONCURRENCY", "2")))
             self.cfg.set("threads", THREADS)
-            self.cfg.set("graceful_timeout", 4)
+            self.cfg.set("graceful_timeout", GRACE_SECONDS)
             self.cfg.set("control_socket_disable", True)
 
         def load(self) -> Flask:

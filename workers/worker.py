@@ -17,9 +17,11 @@ from service.mail.outbound import send_due
 from service.site import Site
 from service.tables.advance import hear_inbox, sweep
 from service.tables.moderating.evidence import forget_old_mail
-from workers.sweeper import Sweeper, pulsing
+from workers.sweeper import GRACE_SECONDS, Sweeper, pulsing
 
 DIGEST_SECONDS = 30
+# It holds no work, and is waited for only so that it can leave its broker tidily.
+_CELERY_SECONDS = 1.5
 
 
 def _prepare(site: Site) -> Celery:
@@ -38,7 +40,8 @@ def working(site: Site) -> Iterator[threading.Thread]:
     carrier = carrier_for(site.settings)
     mail: Sweeper = Sweeper("mail", lambda: send_due(site, carrier, lambda: mail.stopping))
     inbox = Sweeper("inbox", lambda: hear_inbox(site))
-    sweepers = [inbox, Sweeper("deadlines", lambda: sweep(site)), mail]
+    deadlines = Sweeper("deadlines", lambda: sweep(site))
+    sweepers = [inbox, deadlines, mail]
     site.bell.at_hand[broker.SEND] = mail.wake
     sweepers.append(Sweeper("digests", lambda: queue_digests(site), DIGEST_SECONDS))
     sweepers.append(Sweeper("old mail", lambda: forget_old_mail(site), 3600))
@@ -70,7 +73,8 @@ def working(site: Site) -> Iterator[threading.Thread]:
             sweeper.stop()
         # The flag that Celery's own signal handlers set. Its loop looks at it between messages.
         state.should_stop = 0  # type: ignore[assignment]
-        # Work that is cut short is not lost, so the wait is only a courtesy.
-        give_up = time.monotonic() + 3
-        for thread in (*sweepers, celery):
+        # Work that is cut short is not lost, but a mail in hand would go twice.
+        give_up = time.monotonic() + GRACE_SECONDS
+        for thread in (inbox, deadlines, mail):
             thread.join(max(give_up - time.monotonic(), 0))
+        celery.join(_CELERY_SECONDS)

@@ -49,9 +49,12 @@ class Service:
     @contextmanager
     def _up(self, command):
         with self.relay.listening(), running(command, env=self.environment):
-            eventually(lambda: self.fetch(f"http://127.0.0.1:{self.http_port}/healthz"), "health")
-            wait_for_port(self.smtp_port)
+            self.wait_until_up()
             yield
+
+    def wait_until_up(self):
+        eventually(lambda: self.fetch(f"http://127.0.0.1:{self.http_port}/healthz"), "health")
+        wait_for_port(self.smtp_port)
 
     def turnpost(self, *arguments):
         command = [BIN / "turnpost", *map(str, arguments)]
