@@ -105,7 +105,7 @@ def _text_for(session: Session, mail: Incoming, seat: Seat) -> str:
     if not mail.typed.strip():
         return _move_in_subject(mail, seat)
     if seat.standing == "seated" and mail.quotes:
-        game = fetch(session, _GAME, table=seat.table_id)[0].game
+        game = fetch(session, _GAME, table=seat.table_id)[0][0]
         if any(other.name == game and isinstance(other, Forum) for other in all_games()):
             return threaded(mail, MAX_TYPED)
     return mail.typed

@@ -13,7 +13,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DisconnectionError
 from sqlmodel import Session, SQLModel, create_engine
 
-from service.store.direct import AppendingSession
+from service.store.direct import STATEMENT_BY_STATEMENT, AppendingSession
 
 # A connection that has rested for longer may have been cut, and is tried before it is used.
 _TRUSTED_SECONDS = 1.0
@@ -35,13 +35,12 @@ class Database:
         if self.is_sqlite:
             event.listen(self.engine, "connect", _prepare_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
-            self._reader = self._glancer = self.engine.execution_options(begin="BEGIN")
+            self._reader = self.engine.execution_options(begin="BEGIN")
             # SQLite's own wait for its lock sleeps and retries. Threads do better to queue.
             self._turnstile = threading.Lock()
         else:
             event.listen(self.engine, "checkout", self._try_if_rested)
             self._reader = self.engine.execution_options(isolation_level="REPEATABLE READ")
-            self._glancer = self.engine.execution_options(isolation_level="AUTOCOMMIT")
 
     def _try_if_rested(self, connection: Any, record: Any, _proxy: object) -> None:
         now = time.monotonic()
@@ -53,21 +52,31 @@ class Database:
             raise DisconnectionError from error
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
-        """A transaction that is on disk when the block ends, or undone if it raises."""
-        with self._turnstile, AppendingSession(self.engine, expire_on_commit=False) as session:
+    def writing(self, *, atomic: bool = True) -> Iterator[Session]:
+        """A transaction that is on disk when the block ends, or undone if it raises.
+
+        A lone write by `fetch` need not be `atomic`, which saves two trips to the database.
+        """
+        info = {STATEMENT_BY_STATEMENT: not atomic}
+        with (
+            self._turnstile,
+            AppendingSession(self.engine, expire_on_commit=False, info=info) as session,
+        ):
             yield session
-            session.commit()
+            if atomic or session.in_transaction():
+                session.commit()
 
     @contextmanager
     def reading(self, *, snapshot: bool = True) -> Iterator[Session]:
-        """It blocks no writer. Without the `snapshot` each query sees its own moment, for less."""
-        engine = self._reader if snapshot else self._glancer
-        with Session(engine, autoflush=False) as session:
+        """It blocks no writer. Without a `snapshot` it is cheaper, and queries may disagree."""
+        with Session(
+            self._reader, autoflush=False, info={STATEMENT_BY_STATEMENT: not snapshot}
+        ) as session:
             yield session
-            # At a rollback psycopg would forget its prepared statements. Nothing is written.
-            session.expunge_all()
-            session.commit()
+            if session.in_transaction():
+                # At a rollback psycopg would forget its prepared statements. Nothing is written.
+                session.expunge_all()
+                session.commit()
 
 
 def insert_if_new(session: Session, row: SQLModel) -> None:

@@ -3,13 +3,30 @@
 A statement here is built once, at import, with `bindparam` for what varies.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import Column, ColumnElement, Executable, Insert, event, insert, literal_column
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Engine,
+    Executable,
+    Insert,
+    PoolProxiedConnection,
+    event,
+    insert,
+    literal_column,
+)
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import ORMExecuteState
 from sqlmodel import Session, SQLModel
+
+from service.store.compiled import run
+
+# In the `info` of a session that needs no transaction.
+STATEMENT_BY_STATEMENT = "statement by statement"
 
 Model = TypeVar("Model", bound=SQLModel)
 
@@ -40,9 +57,34 @@ def _before_a_query(state: ORMExecuteState) -> None:
 
 
 def fetch(session: Session, statement: Executable, /, **values: object) -> Sequence[Any]:
-    """It sees what has been appended, but not the unflushed changes of the session's objects."""
+    """Plain rows. It sees what has been appended, but no unflushed change to an object."""
     _write_appended(session)
-    return session.connection().execute(statement, values).all()
+    engine = session.get_bind().engine
+    if session.in_transaction() or not session.info.get(STATEMENT_BY_STATEMENT):
+        return run(session.connection().connection, engine.dialect, statement, values)
+    with _autocommitting(engine) as connection:
+        return run(connection, engine.dialect, statement, values)
+
+
+@contextmanager
+def _autocommitting(engine: Engine) -> Iterator[PoolProxiedConnection]:
+    failure = engine.dialect.loaded_dbapi.Error
+    try:
+        connection = engine.raw_connection()
+    except failure as error:
+        raise DBAPIError.instance(None, None, error, failure, dialect=engine.dialect) from error
+    # SQLite's connections commit each statement as they are, unless they are told to BEGIN.
+    driver: Any = None if engine.dialect.name == "sqlite" else connection.driver_connection
+    try:
+        if driver:
+            driver.autocommit = True
+        yield connection
+    finally:
+        if driver and driver.closed:
+            connection.invalidate()
+        elif driver:
+            driver.autocommit = False
+        connection.close()
 
 
 def columns(model: type[SQLModel]) -> list[Column[Any]]:

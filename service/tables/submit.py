@@ -5,13 +5,13 @@ import json
 import secrets
 from functools import cache
 
-from sqlalchemy import Executable
+from sqlalchemy import Executable, bindparam
 from sqlmodel import Session, col, select
 
 from service import broker, clock
 from service.site import Site
 from service.store.database import inserting_if_new
-from service.store.direct import append
+from service.store.direct import append, columns, fetch
 from service.store.models import Inbox, RawMail, Seat
 from service.tables.tokens import redact
 
@@ -32,13 +32,12 @@ def submit(site: Site, row: Inbox, raw: bytes | None = None) -> Inbox:
     too_long = len(row.text) > MAX_TYPED
     # Text that is too long will be refused, so it must not be shortened into something else.
     row.text = redact(storable(row.text[: MAX_TYPED + 1])).ljust(MAX_TYPED + 1 if too_long else 0)
-    values = row.model_dump(exclude={"id"})
-    with site.database.writing() as session:
-        connection = session.connection()
-        if inbox_id := connection.execute(_storing(connection.dialect.name), values).scalar():
-            row.id = inbox_id
-            append(session, RawMail, [{"inbox_id": inbox_id, "raw": raw}] if raw else [])
-        stored = row if inbox_id else find_sent(session, row.seat_id, row.fingerprint)
+    storing, values = _storing(site.database.engine.dialect.name), row.model_dump(exclude={"id"})
+    with site.database.writing(atomic=bool(raw)) as session:
+        if new := fetch(session, storing, **values):
+            row.id = new[0][0]
+            append(session, RawMail, [{"inbox_id": row.id, "raw": raw}] if raw else [])
+        stored = row if new else find_sent(session, row.seat_id, row.fingerprint)
     assert stored
     if stored.status == "waiting":
         site.bell.ring(broker.ADVANCE)
@@ -47,7 +46,8 @@ def submit(site: Site, row: Inbox, raw: bytes | None = None) -> Inbox:
 
 @cache
 def _storing(dialect: str) -> Executable:
-    return inserting_if_new(dialect, Inbox).returning(col(Inbox.id))
+    given = {c.name: bindparam(c.name, type_=c.type) for c in columns(Inbox) if c.name != "id"}
+    return inserting_if_new(dialect, Inbox).values(given).returning(col(Inbox.id))
 
 
 def submit_for(site: Site, seat: Seat, text: str, via: str, sender: str | None = None) -> Inbox:
