@@ -2,23 +2,34 @@
 
 import hashlib
 import json
-from dataclasses import astuple
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 
 from sqlmodel import Session, col, select
 
 from service.audit import chain
+from service.audit.compare import replay_entry
 from service.audit.export import body_of, entries, transfers_of
 from service.audit.logfile import BadLog
-from service.audit.replay import Replay
-from service.engine import Refusal
-from service.engine.dealer import Effects
+from service.audit.replay import Entry, Replay
 from service.engine.match import Match
 from service.store.models import LogEntry, PaperRow, Table
 
 
+def stored_entries(session: Session, table: Table, last: int) -> Iterator[Entry]:
+    rows = (entry for page in entries(session, table.id) for entry in page)
+    return ((body_of(entry), entry.note) for entry in islice(rows, last))
+
+
+def new_replay(session: Session, table: Table) -> Replay:
+    """It has been fed nothing yet. At a rollback it reads the stored log again."""
+    return Replay(table.secret, reread=partial(stored_entries, session, table))
+
+
 def replay_stored(session: Session, table: Table) -> Match | None:
     """Raises BadLog. None if the game has not started."""
-    replay, previous, seq = Replay(table.secret), chain.genesis(table.id), 0
+    replay, previous, seq = new_replay(session, table), chain.genesis(table.id), 0
     filed = hashlib.sha256()
     for page in entries(session, table.id):
         stored = transfers_of(session, page)
@@ -26,16 +37,10 @@ def replay_stored(session: Session, table: Table) -> Match | None:
             seq += 1
             _check_link(entry, seq, previous, table)
             previous = entry.hash
-            try:
-                replay.feed(body_of(entry), entry.note)
-            except (Refusal, ValueError) as error:
-                raise BadLog.at(seq, "it does not replay.") from error
-            effects = replay.match.take_effects() if replay.match else Effects()
+            effects = replay_entry(replay, body_of(entry), stored[seq], entry.note, discreet=True)
             filed = hashlib.sha256() if effects.refiled else filed
             for paper in effects.papers:
                 filed.update(repr((paper.shelf, paper.name, json.dumps(paper.facts))).encode())
-            if stored[seq] != [list(astuple(transfer)) for transfer in effects.transfers]:
-                raise BadLog.at(seq, "the ledger's transfers are not those that the rules make.")
     if (seq, previous) != (table.last_seq, table.last_hash):
         raise BadLog.at(seq + 1, "the table's record of its last entry does not match the log.")
     if filed.digest() != _stored_papers(session, table):

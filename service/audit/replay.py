@@ -1,5 +1,6 @@
 """Rebuild a game from its log. Loading a table and verifying an export both go this way."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -63,28 +64,40 @@ class Closing(Strict):
     winners: list[str]
 
 
-class _Step(NamedTuple):
-    """One link of the history that still stands. After a rollback it skips the undone entries."""
+Entry = tuple[chain.Body, str | None]
+# Gives a log's entries again, each with its private text, from the first to the one numbered.
+Reread = Callable[[int], Iterable[Entry]]
 
-    before: "_Step | None"
-    change: tuple[chain.Body, str | None] | Carried
+
+class _WentBack(NamedTuple):
+    seq: int
+    to: int
+    carried: Carried
 
 
 class Replay:
     """Feed it entries in order. Give it a `match` to go on from a checkpoint.
 
-    With `remembers` off it uses no memory for the past, and can't roll back.
+    A rollback needs the past again. With `reread` it is read from the log, and takes no memory.
+    Otherwise every entry is kept, unless `remembers` is off and so no rollback is possible.
     """
 
-    def __init__(self, secret: str, match: Match | None = None, *, remembers: bool = True) -> None:
+    def __init__(
+        self,
+        secret: str,
+        match: Match | None = None,
+        *,
+        remembers: bool = True,
+        reread: Reread | None = None,
+    ) -> None:
         self.match = match
         self._secret = secret
         self._opening: Opening | None = None
         self._joined: list[Joining] = []
-        self._remembers = remembers
-        self._steps: dict[int, _Step] = {}
-        self._latest: _Step | None = None
-        self._started_at = 0
+        self._kept: list[Entry] | None = [] if remembers and not reread else None
+        self._reread = reread
+        self._rollbacks: list[_WentBack] = []
+        self._started_at = self._latest = 0
 
     @property
     def seed(self) -> bytes:
@@ -95,29 +108,28 @@ class Replay:
         if (body.via, body.move) == (chain.HOST, "rollback"):
             going = validate(_Rollback, body.detail)
             self.check_rollback(going.to)
-            self.match = self.rolled_back(going.to, body.seq if going.reshuffle else 0)
+            assert self.match
+            carried = Carried.out_of(self.match, body.seq if going.reshuffle else 0)
+            self.match = self.rolled_back(going.to, carried.reshuffle)
+            self._rollbacks.append(_WentBack(body.seq, going.to, carried))
         else:
             self._apply(body, note)
-            self._latest = _Step(self._latest, (body, note)) if self._remembers else None
-        if self._latest:
-            self._steps[body.seq] = self._latest
+        if self._kept is not None:
+            self._kept.append((body, note))
+        if self._kept or self._reread:
+            self._latest = body.seq
 
     def check_rollback(self, to: int) -> None:
         if not self.match or self.match.result:
             raise Refusal("Only a game in progress can be rolled back.")
-        if not self._started_at <= to < len(self._steps):
+        if not self._started_at <= to < self._latest:
             raise Refusal(f"Name an entry from the deal ({self._started_at}) to the last but one.")
 
     def rolled_back(self, to: int, reshuffle: int) -> Match:
         """The game as it was after that entry. Its effects put the books and archive right."""
         assert self.match
-        self._latest = _Step(self._steps[to], Carried.out_of(self.match, reshuffle))
-        changes, step = [], self._latest
-        while step:
-            changes.append(step.change)
-            step = step.before  # type: ignore[assignment]
         again, papers, at = Replay(self._secret), [], ""
-        for change in reversed(changes):
+        for change in self._history(to, Carried.out_of(self.match, reshuffle)):
             if not isinstance(change, Carried):
                 again._apply(*change)
                 at = change[0].at
@@ -129,6 +141,19 @@ class Replay:
         transfers = reversals(self.match, again.match)
         again.match.dealer.effects = Effects(transfers=transfers, papers=papers, refiled=True)
         return again.match
+
+    def _history(self, to: int, carried: Carried) -> Iterator[Entry | Carried]:
+        """What stands after going back to that entry. Earlier rollbacks leave gaps in it."""
+        ahead: list[_WentBack] = []
+        for rollback in reversed(self._rollbacks):
+            if rollback.seq <= (ahead[-1].to if ahead else to):
+                ahead.append(rollback)
+        for body, note in self._reread(to) if self._reread else (self._kept or [])[:to]:
+            if not ahead or body.seq <= ahead[-1].to:
+                yield body, note
+            elif body.seq == ahead[-1].seq:
+                yield ahead.pop().carried
+        yield carried
 
     def _apply(self, body: chain.Body, note: str | None) -> None:
         if body.via == chain.HOST:

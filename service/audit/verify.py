@@ -1,15 +1,18 @@
 """Check an exported log, with no database and no network."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from typing import BinaryIO
 
 from service.audit import chain
+from service.audit.compare import replay_entry
 from service.audit.logfile import BadLog, Line, read_log
-from service.audit.replay import Closing, Opening, Replay
+from service.audit.replay import Closing, Entry, Opening, Replay
 from service.audit.rolls import FIRST, check_rolls
-from service.engine import Refusal, counted, listing
+from service.engine import counted, listing
 from service.engine.match import Match
 from service.shapes import validate
 
@@ -62,13 +65,12 @@ def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
     header, lines = read_log(file)
     unseen = dict.fromkeys(receipt.partition(":")[0] for receipt in receipts)
     first = last = None
-    sealed, rolls_back, rolls, next_roll = 0, False, 0, ""
+    sealed, rolls, next_roll = 0, 0, ""
     for line in lines:
         if last and _is_host(last, "close"):
             raise BadLog.at(line.seq, "it comes after the closing entry.")
         first, last = first or line, line
         sealed += line.salt is None
-        rolls_back = rolls_back or _is_host(line, "rollback")
         unseen.pop(line.hash, None)
         next_roll = _check_rolls(line, next_roll)
         rolls += "rolls" in (line.detail or {})
@@ -85,7 +87,7 @@ def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
     closing = _closing(last, opening) if _is_host(last, "close") else None
     if closing and sealed:
         raise BadLog("The game is over but entries are sealed, so its result can't be checked.")
-    match = _replay(file, closing, rolls_back) if closing else None
+    match = _replay(file, closing) if closing else None
     return Verdict(
         table=header.table,
         game=opening.game,
@@ -135,18 +137,23 @@ def _closing(line: Line, opening: Opening) -> Closing:
     return closing
 
 
-def _replay(file: BinaryIO, closing: Closing, rolls_back: bool) -> Match:
-    replay = Replay(closing.secret, remembers=rolls_back)
+def _body(line: Line) -> chain.Body:
+    body = line.body()
+    assert body
+    return body
+
+
+def _reread(file: BinaryIO, last: int) -> Iterator[Entry]:
+    # The replay is part of the way through this same file.
+    place = file.tell()
+    yield from ((_body(line), None) for line in islice(read_log(file)[1], last))
+    file.seek(place)
+
+
+def _replay(file: BinaryIO, closing: Closing) -> Match:
+    replay = Replay(closing.secret, reread=partial(_reread, file))
     for line in read_log(file)[1]:
-        body = line.body()
-        assert body
-        try:
-            replay.feed(body)
-        except (Refusal, ValueError) as error:
-            raise BadLog.at(line.seq, f'"{line.move}" does not replay. {error}') from error
-        transfers = replay.match.take_effects().transfers if replay.match else []
-        if line.transfers != [list(astuple(transfer)) for transfer in transfers]:
-            raise BadLog.at(line.seq, "its transfers are not those that the rules make.")
+        replay_entry(replay, _body(line), line.transfers)
     match = replay.match
     if not (match and match.result and match.result.winners == closing.winners):
         raise BadLog.at(line.seq, "its result is not the one that the moves give.")

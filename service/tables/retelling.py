@@ -1,14 +1,12 @@
 """Step through a finished game with every hand open. Private messages stay sealed."""
 
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any
 
 from sqlmodel import Session
 
 from service.audit import chain
-from service.audit.export import body_of, entries
-from service.audit.replay import Replay
+from service.audit.database import new_replay, stored_entries
 from service.engine.dealer import Effects
 from service.engine.match import Match, plain
 from service.store.models import Table
@@ -31,23 +29,20 @@ class Moment:
 
 def moment_of(session: Session, table: Table, step: int) -> Moment:
     """Step 0 is the deal. A step past the end is the end."""
-    bodies = [body_of(entry) for page in entries(session, table.id) for entry in page]
-    shown = [body for body in bodies if body.move == "start" or _is_worth_a_step(body)]
-    step = min(max(step, 0), len(shown) - 1)
-    moment = _replayed(table, bodies[: shown[step].seq])
+    steps, seq = -1, 0
+    for body, _ in stored_entries(session, table, table.last_seq):
+        if body.move == "start" or _is_worth_a_step(body):
+            steps += 1
+            seq = body.seq if steps <= max(step, 0) else seq
+    moment = moment_at(session, table, seq)
     assert moment
-    return replace(moment, step=step, steps=len(shown) - 1)
+    return replace(moment, step=min(max(step, 0), steps), steps=steps)
 
 
 def moment_at(session: Session, table: Table, seq: int) -> Moment | None:
     """Just after this entry. None before the deal."""
-    bodies = (body_of(entry) for page in entries(session, table.id) for entry in page)
-    return _replayed(table, list(islice(bodies, seq)))
-
-
-def _replayed(table: Table, bodies: list[chain.Body]) -> Moment | None:
-    replay, effects, before = Replay(table.secret), Effects(), dict[str, int]()
-    for body in bodies:
+    replay, effects, before = new_replay(session, table), Effects(), dict[str, int]()
+    for body, _ in stored_entries(session, table, seq):
         before = dict(replay.match.dealer.books.rolls) if replay.match else {}
         replay.feed(body)
         effects = replay.match.take_effects() if replay.match else effects
@@ -57,7 +52,7 @@ def _replayed(table: Table, bodies: list[chain.Body]) -> Moment | None:
     rolls = {
         label: (before.get(label, 0), n) for label, n in after.items() if n > before.get(label, 0)
     }
-    return Moment(0, 0, bodies[-1], effects, replay.match, rolls)
+    return Moment(0, 0, body, effects, replay.match, rolls)
 
 
 def _is_worth_a_step(body: chain.Body) -> bool:

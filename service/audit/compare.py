@@ -1,0 +1,31 @@
+"""Replay one entry, and hold what was recorded with it to what the rules make."""
+
+from service.audit import chain
+from service.audit.logfile import BadLog
+from service.audit.replay import Replay
+from service.engine import Refusal
+from service.engine.dealer import Effects
+
+
+def replay_entry(
+    replay: Replay,
+    body: chain.Body,
+    transfers: list[list[str | int]] | None,
+    note: str | None = None,
+    *,
+    discreet: bool = False,
+) -> Effects:
+    """Raises BadLog. If `discreet` it quotes nothing, since the game may still have secrets."""
+    try:
+        replay.feed(body, note)
+    except (Refusal, ValueError) as error:
+        fault = "it does not replay." if discreet else f'"{body.move}" does not replay. {error}'
+        raise BadLog.at(body.seq, fault) from error
+    effects = replay.match.take_effects() if replay.match else Effects()
+    if transfers != [list(vars(transfer).values()) for transfer in effects.transfers]:
+        raise BadLog.at(body.seq, "the ledger's transfers are not those that the rules make.")
+    # Only a move's entry records dice.
+    rolls = effects.rolls if body.via in chain.MOVE_CHANNELS else []
+    if body.detail.get("rolls", []) != [vars(roll) for roll in rolls]:
+        raise BadLog.at(body.seq, "its dice are not those that the rules roll.")
+    return effects
