@@ -9,6 +9,7 @@ from sqlmodel import Session, col, select
 from service.audit import chain
 from service.audit.logfile import FORMAT_VERSION, Header, Line
 from service.engine import EVERYONE
+from service.store.database import Database
 from service.store.models import LedgerRow, LogEntry, Table
 
 _PAGE = 500
@@ -34,6 +35,25 @@ def export(session: Session, table: Table, sealed_for: str | None = None) -> Ite
 
     Private text is given only to the seats that wrote or received it, even after the end.
     """
+    yield _header(table, sealed_for)
+    for page in entries(session, table.id):
+        yield from _lines(session, table, page, sealed_for)
+
+
+def export_in_parts(database: Database, table: Table, sealed_for: str | None) -> Iterator[str]:
+    """The export as of `table`, for a reader who may be slow: no connection is held between parts.
+
+    The log is append-only, so the parts need no snapshot in common.
+    """
+    yield f"{_header(table, sealed_for)}\n"
+    for after in range(0, table.last_seq, _PAGE):
+        with database.reading() as session:
+            page = next(entries(session, table.id, after))[: table.last_seq - after]
+            part = "".join(f"{line}\n" for line in _lines(session, table, page, sealed_for))
+        yield part
+
+
+def _header(table: Table, sealed_for: str | None) -> str:
     header = Header(
         format="turnpost-log",
         version=FORMAT_VERSION,
@@ -41,20 +61,24 @@ def export(session: Session, table: Table, sealed_for: str | None = None) -> Ite
         game=table.game,
         sealed_for=sealed_for,
     )
-    yield json.dumps(header.model_dump())
+    return json.dumps(header.model_dump())
+
+
+def _lines(
+    session: Session, table: Table, page: Sequence[LogEntry], sealed_for: str | None
+) -> Iterator[str]:
     finished = table.status == "finished"
-    for page in entries(session, table.id):
-        transfers = transfers_of(session, page) if finished else None
-        for entry in page:
-            party = sealed_for in entry.readers.split()
-            line = Line(seq=entry.seq, commitment=entry.commitment, hash=entry.hash).model_dump()
-            if finished or party or sealed_for is None or entry.readers == EVERYONE:
-                line.update(vars(body_of(entry)), salt=entry.salt)
-            if party:
-                line.update(note=entry.note, note_salt=entry.note_salt)
-            if transfers is not None:
-                line.update(transfers=transfers[entry.seq])
-            yield json.dumps(line)
+    transfers = transfers_of(session, page) if finished else None
+    for entry in page:
+        party = sealed_for in entry.readers.split()
+        line = Line(seq=entry.seq, commitment=entry.commitment, hash=entry.hash).model_dump()
+        if finished or party or sealed_for is None or entry.readers == EVERYONE:
+            line.update(vars(body_of(entry)), salt=entry.salt)
+        if party:
+            line.update(note=entry.note, note_salt=entry.note_salt)
+        if transfers is not None:
+            line.update(transfers=transfers[entry.seq])
+        yield json.dumps(line)
 
 
 def transfers_of(session: Session, page: Sequence[LogEntry]) -> dict[int, list[list[str | int]]]:

@@ -5,7 +5,7 @@ from datetime import timedelta
 from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 
-from service.audit.export import export
+from service.audit.export import export_in_parts
 from service.audit.logfile import BadLog
 from service.audit.verify import parse_receipt, verify
 from service.clock import Rate
@@ -23,17 +23,16 @@ blueprint = Blueprint("proofs", __name__)
 
 @blueprint.get("/s/<token>/export")
 def download(token: str) -> Response:
-    with current_site().database.reading() as session:
+    database = current_site().database
+    with database.reading() as session:
         seat = linked_seat(session, token)
         table = session.get_one(Table, seat.table_id)
         if seat.standing not in ("seated", "moderator"):
             abort(403, "The log is for the table's players and moderators.")
         whole = seat.standing == "moderator" and Evidence(session, table, seat).is_open
-        lines = "".join(
-            f"{line}\n" for line in export(session, table, None if whole else seat.name)
-        )
+    parts = export_in_parts(database, table, None if whole else seat.name)
     headers = {"Content-Disposition": f"attachment; filename=turnpost-{table.id}.jsonl"}
-    return Response(lines, mimetype="application/jsonl", headers=headers)
+    return Response(parts, mimetype="application/jsonl", headers=headers)
 
 
 @blueprint.route("/verify", methods=["GET", "POST"])
