@@ -1,9 +1,10 @@
 """The operator as a moderator, and the audit of the whole database."""
 
 import sys
+from collections.abc import Iterator
 
 import click
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from service.audit.database import replay_stored
 from service.audit.logfile import BadLog
@@ -62,20 +63,30 @@ def _act(site: Site, table_id: str, act: str, reason: str) -> str | None:
 @turnpost.command()
 def audit() -> None:
     """Replay every table, and compare its log, checkpoint and ledger. Run it before an upgrade."""
-    site, faults = open_site(), []
+    site, faults, sound = open_site(), [], 0
     with site.database.reading() as session:
-        table_ids = session.exec(select(Table.id).order_by(col(Table.created_at))).all()
-    with click.progressbar(table_ids, label="Auditing", file=sys.stderr, show_pos=True) as progress:
+        count = session.exec(select(func.count()).select_from(Table)).one()
+    bar = click.progressbar(_table_ids(site), count, "Auditing", file=sys.stderr, show_pos=True)
+    with bar as progress:
         for table_id in progress:
             with site.database.reading() as session:
-                if fault := _fault(session, session.get_one(Table, table_id)):
-                    faults.append(f"Table {table_id}: {fault}")
-    click.echo(
-        "\n".join(
-            [*faults, f"{len(table_ids) - len(faults)} of {len(table_ids)} tables are sound."]
-        )
-    )
+                fault = _fault(session, session.get_one(Table, table_id))
+            faults += [f"Table {table_id}: {fault}"] if fault else []
+            sound += not fault
+    click.echo("\n".join([*faults, f"{sound} of {sound + len(faults)} tables are sound."]))
     sys.exit(1 if faults else 0)
+
+
+def _table_ids(site: Site) -> Iterator[str]:
+    """They are read a page at a time, since a site may have millions."""
+    query, after = select(Table.id).order_by(col(Table.id)).limit(1000), ""
+    while True:
+        with site.database.reading() as session:
+            page = session.exec(query.where(Table.id > after)).all()
+        if not page:
+            return
+        yield from page
+        after = page[-1]
 
 
 def _fault(session: Session, table: Table) -> str | None:
