@@ -1,8 +1,10 @@
 """Signing in, "My tables" and settings."""
 
+from collections.abc import Sequence
+
 from flask import Blueprint, flash, get_flashed_messages, redirect, request, session
 from flask.typing import ResponseReturnValue
-from sqlmodel import and_, col, or_, select
+from sqlmodel import Session, and_, col, select, union
 
 from service import clock
 from service.accounts import account, signin
@@ -60,18 +62,6 @@ def sign_out() -> ResponseReturnValue:
 def my_tables() -> str:
     site, me = current_site(), signed_in()
     with site.database.reading() as reading:
-        mine = and_(
-            Seat.table_id == Table.id,
-            Seat.player_id == me.id,
-            col(Seat.standing).not_in(["declined", "moderator"]),
-        )
-        gathering = reading.exec(
-            select(Table, Seat)
-            .outerjoin(Seat, mine)
-            .where(
-                Table.status == "lobby", or_(Table.organiser_id == me.id, col(Seat.id).is_not(None))
-            )
-        ).all()
         lobbies = [
             {
                 "table": table,
@@ -81,7 +71,7 @@ def my_tables() -> str:
                 if table.organiser_id == me.id
                 else seat_link(site, reading, seat),
             }
-            for table, seat in gathering
+            for table, seat in _gathering(reading, me)
         ]
         live = overview(site, reading, seats_of(reading, me))
         over = overview(site, reading, seats_of(reading, me, col(Table.status) == "finished"))
@@ -91,6 +81,22 @@ def my_tables() -> str:
             seat.table_id: seat_link(site, reading, seat) for seat in reading.exec(newest).all()
         }
     return page("web/me.html", moderated=moderated, lobbies=lobbies, live=live, over=over)
+
+
+def _gathering(reading: Session, me: Player) -> Sequence[tuple[Table, Seat]]:
+    """The lobbies that the player organises or has a place in. An organiser may have no seat."""
+    mine = and_(Seat.player_id == me.id, col(Seat.standing).not_in(["declined", "moderator"]))
+    # An OR across the join could use neither index, and would read every lobby of the site.
+    theirs = union(
+        select(Seat.table_id).where(mine), select(Table.id).where(Table.organiser_id == me.id)
+    )
+    # As an expression, or SQLite would choose the index on status and read them all too.
+    in_lobby = col(Table.status).concat("") == "lobby"
+    return reading.exec(
+        select(Table, Seat)
+        .outerjoin(Seat, and_(Seat.table_id == Table.id, mine))
+        .where(col(Table.id).in_(theirs), in_lobby)
+    ).all()
 
 
 @blueprint.get("/me/settings")
