@@ -1,0 +1,83 @@
+"""A worker's periodic jobs and "My tables", with 100,000 live tables over 1,000."""
+
+import time
+
+from sqlmodel import col, select, update
+
+from benchmarks.scale import crowd, in_turn, medians, new_site
+from service import clock
+from service.mail.carriers import carrier_for
+from service.mail.digests import queue_digests
+from service.mail.outbound import send_due
+from service.store.models import OpenQuestion, Player
+from service.tables.advance import sweep, tables_with_work
+from service.tables.moderating.evidence import forget_old_mail
+from service.web.app import create_app
+
+_OWN_TABLES = 5
+# psycopg prepares a statement at its sixth use, and PostgreSQL may change its plan five later.
+_WARM_UP = 12
+
+
+class CrowdedSite:
+    def __init__(self, folder, database, live):
+        self.site, _ = new_site(folder, database)
+        crowd.fill(self.site, live - _OWN_TABLES - 1)
+        self._own = [crowd.start_mad(self.site, ["me", "you", "other"]) for _ in range(_OWN_TABLES)]
+        crowd.mark_mail_sent(self.site)
+        crowd.analyze(self.site)
+        self._carrier = carrier_for(self.site.settings)
+        self._browser = create_app(self.site, with_mailbox=False).test_client()
+        with self.site.database.reading() as session:
+            me = session.exec(select(Player).where(Player.email == "me@example.org")).one()
+        with self._browser.session_transaction() as cookie:
+            cookie["player"] = [me.id, me.nonce]
+
+    def _make_due(self):
+        """The sweep must find, lock, load and reschedule them. No default is played."""
+        own = col(OpenQuestion.table_id).in_(self._own)
+        with self.site.database.writing() as session:
+            session.exec(update(OpenQuestion).where(own).values(wake_at=clock.now()))
+
+    def _my_tables(self):
+        page = self._browser.get("/me").text
+        assert all(table_id in page for table_id in self._own)
+
+    def jobs(self):
+        return {
+            "sweep_idle": lambda: sweep(self.site),
+            "sweep_due": lambda: sweep(self.site),
+            "my_tables": self._my_tables,
+            "outbox_idle": lambda: send_due(self.site, self._carrier),
+            "digests_idle": lambda: queue_digests(self.site),
+            "old_mail_idle": lambda: forget_old_mail(self.site),
+        }
+
+    def time(self, name):
+        job = self.jobs()[name]
+        if name == "sweep_due":
+            self._make_due()
+        with self.site.database.reading() as session:
+            assert len(tables_with_work(session)) == (_OWN_TABLES if name == "sweep_due" else 0)
+        start = time.perf_counter()
+        job()
+        return (time.perf_counter() - start) * 1000
+
+
+def measure(folder, database=None, few=1000, many=100_000, rounds=30):
+    sites = {live: CrowdedSite(folder / str(live), database, live) for live in (few, many)}
+    figures = {}
+    for name in sites[few].jobs():
+        times = [
+            {live: sites[live].time(name) for live in in_turn(sites, count)}
+            for count in range(_WARM_UP + rounds)
+        ]
+        median = medians(times[_WARM_UP:])
+        figures[name] = {
+            "few_ms": round(median[few], 2),
+            "many_ms": round(median[many], 2),
+            "ratio": round(median[many] / median[few], 2),
+        }
+    for crowded in sites.values():
+        crowded.site.database.engine.dispose()
+    return figures

@@ -1,0 +1,47 @@
+"""An endless Pooker table with a past: its people play as the bot would, and talk."""
+
+from itertools import cycle
+
+from benchmarks.local import sitting_at
+from service.engine import CLOCK
+from service.tables.lobby import Entrant, start_table
+
+SEATS = ("north", "east", "south", "west")
+# With fewer points, fees would in time leave someone unable to trade.
+_OPTIONS = {"target": "off", "rounds": "off", "points": "1000"}
+_SITTING = 500
+
+
+def play(sitting, seat, text):
+    sitting.play(sitting.match.understand(seat, text, []), "link")
+
+
+def _play_on(sitting, seats):
+    match, seq = sitting.match, sitting.table.last_seq
+    if seq % 10 == 0:
+        talk = "say" if seq % 20 else f"tell {SEATS[1]}"
+        return play(sitting, SEATS[0], f"{talk} Has anyone a queen to spare?")
+    for _ in SEATS:
+        for question in match.questions_for(next(seats)):
+            if move := match.bot_move(question, seq):
+                return sitting.play(move, "link")
+    return sitting.play(match.default_move(match.questions_for(CLOCK)[0]), "clock")
+
+
+def table_after(site, entries):
+    """Its log has that many entries, or the few more that it takes to reopen the market."""
+    entrants = [Entrant(name, f"{name}@example.org") for name in SEATS]
+    table_id, seats = start_table(site, "pooker", entrants, options=_OPTIONS), cycle(SEATS)
+    while True:
+        with sitting_at(site, table_id) as sitting:
+            for _ in range(_SITTING):
+                state = sitting.match.state
+                if sitting.table.last_seq >= entries and not (state.showdown or state.motion):
+                    return table_id
+                _play_on(sitting, seats)
+
+
+def add_talk(site, table_id, entries):
+    with sitting_at(site, table_id) as sitting:
+        for count in range(entries):
+            play(sitting, SEATS[count % len(SEATS)], "say Has anyone a queen to spare?")
