@@ -88,26 +88,37 @@ def _unprivileged():
 
 
 @contextmanager
-def postgres(*, durable=False):
-    """Unless it is `durable` it never waits for the disk, which no test of logic needs."""
+def postgres_cluster(port, *, durable):
+    """A new cluster that is not running. Gives the command that starts it, and Popen's options."""
     initdb, server = program("initdb"), program("postgres")
     with _unprivileged() as (_, options):
         setup = ["-D", "data", "-U", "turnpost", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
         subprocess.run([initdb, *setup], check=True, **options)
-        port = free_port()
         listen = ["-h", "127.0.0.1", "-p", str(port), "-k", "", *([] if durable else ["-F"])]
-        command = [server, "-D", "data", *listen]
-        with running(command, signal.SIGINT, stderr=subprocess.DEVNULL, **options):
-            database = Postgres(port)
-            eventually(lambda: database.run("SELECT 1"), "PostgreSQL")
-            yield database
+        yield [server, "-D", "data", *listen], options
+
+
+@contextmanager
+def postgres(*, durable=False):
+    """Unless it is `durable` it never waits for the disk, which no test of logic needs."""
+    port = free_port()
+    with (
+        postgres_cluster(port, durable=durable) as (command, options),
+        running(command, signal.SIGINT, stderr=subprocess.DEVNULL, **options),
+    ):
+        database = Postgres(port)
+        eventually(lambda: database.run("SELECT 1"), "PostgreSQL")
+        yield database
+
+
+def redis_command(port):
+    return [program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
 
 
 @contextmanager
 def redis():
     port = free_port()
-    command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with running(command, stdout=subprocess.DEVNULL):
+    with running(redis_command(port), stdout=subprocess.DEVNULL):
         wait_for_port(port)
         yield f"redis://127.0.0.1:{port}/0"
 
