@@ -17,6 +17,7 @@ from service.tables.sitting import Sitting
 # A relay may put off one mailbox for ever, and the others must be able to play on.
 _LONGEST_HOLD = timedelta(days=30)
 _LOOK_AGAIN = timedelta(minutes=1)
+_MOMENT = timedelta(seconds=1)
 ROUTINE_DELAY = timedelta(seconds=2)
 
 
@@ -31,14 +32,19 @@ def make_amends(sitting: Sitting) -> None:
     rows = [row for row, _ in deadlines.running() if row.opened_at < now]
     if not rows:
         return
-    down = outages.silent_sources(sitting.site.settings, session, now)
+    overdue = outages.overdue_sources(sitting.site.settings, session, now)
+    down = any(outages.is_silent(pulse, now) for pulse in overdue)
     past = outages.ended_since(session, min(row.credited_to for row in rows))
     lost, by_outage = {}, False
     for row in rows:
         delays = _mail_delays(sitting, row)
         if down or delays is None:
-            pause = min(_LOOK_AGAIN, max(timedelta(seconds=row.seconds / 20), timedelta(seconds=1)))
+            pause = min(_LOOK_AGAIN, max(timedelta(seconds=row.seconds / 20), _MOMENT))
             deadlines.held[row.seat, row.key] = now + pause
+            continue
+        if overdue:
+            # An outage may have begun, and a default can't be taken back once that is known.
+            deadlines.held[row.seat, row.key] = now + _MOMENT
             continue
         spans = [*past, *delays]
         if taken := outages.covered(spans, row.credited_to):

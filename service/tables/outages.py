@@ -1,4 +1,4 @@
-"""When the service or its inbound mail was down. Each process leaves a pulse while it works."""
+"""When the workers or a way in were down. Each process leaves a pulse while it works."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -20,14 +20,18 @@ _LONGEST = timedelta(days=7)
 Span = tuple[datetime, datetime]
 
 
-def _watched(settings: Settings) -> tuple[str, str]:
-    """The workers, and the way by which this site gets its mail."""
+def _watched(settings: Settings) -> set[str]:
+    """The workers, the links, and the way by which this site gets its mail."""
     webhooks = settings.webhook_password or settings.mailgun_key
-    return "worker", "imap" if settings.imap else "web" if webhooks else "smtp"
+    return {"worker", "web", "imap" if settings.imap else "web" if webhooks else "smtp"}
 
 
-def _is_silent(pulse: Pulse, now: datetime) -> bool:
+def is_silent(pulse: Pulse, now: datetime) -> bool:
     return (now - pulse.at).total_seconds() > _SILENCES[pulse.source]
+
+
+def _is_overdue(pulse: Pulse, now: datetime) -> bool:
+    return _SILENCES[pulse.source] / 2 < (now - pulse.at).total_seconds() < _LONGEST.total_seconds()
 
 
 def beat(site: Site, source: str) -> None:
@@ -38,7 +42,7 @@ def beat(site: Site, source: str) -> None:
         if pulse is None:
             insert_if_new(session, Pulse(source=source, at=now))
             return
-        span = (pulse.at, now) if _is_silent(pulse, now) else None
+        span = (pulse.at, now) if is_silent(pulse, now) else None
         if span:
             session.add(Outage(source=source, start=pulse.at, end=now))
         pulse.at = max(pulse.at, now)
@@ -62,10 +66,15 @@ def _wake_tables(site: Site, span: Span) -> None:
         session.exec(update(OpenQuestion).where(near).values(wake_at=end))
 
 
+def overdue_sources(settings: Settings, session: Session, now: datetime) -> list[Pulse]:
+    """What is down, or has missed a beat and may prove to be."""
+    pulses = session.exec(select(Pulse).where(col(Pulse.source).in_(_watched(settings))))
+    return [pulse for pulse in pulses if _is_overdue(pulse, now)]
+
+
 def silent_sources(settings: Settings, session: Session, now: datetime) -> list[Pulse]:
     """What is down at this moment."""
-    pulses = session.exec(select(Pulse).where(col(Pulse.source).in_(_watched(settings))))
-    return [pulse for pulse in pulses if _is_silent(pulse, now) and now - pulse.at < _LONGEST]
+    return [pulse for pulse in overdue_sources(settings, session, now) if is_silent(pulse, now)]
 
 
 def ended_since(session: Session, moment: datetime) -> list[Span]:

@@ -11,7 +11,7 @@ from service.tables.advance import sweep
 from tests.mail.test_returns import bounce
 from tests.support.room import run
 
-HOUR, DAY = timedelta(hours=1), timedelta(days=1)
+SECOND, HOUR, DAY = timedelta(seconds=1), timedelta(hours=1), timedelta(days=1)
 
 
 def due(room):
@@ -97,7 +97,7 @@ def test_a_late_mail_extends_a_pooker_round_too(room, time):
     assert room.look("north")["timers"][0]["due"] == "2027-01-04T12:00:00Z"
 
 
-@pytest.mark.parametrize("source", ["worker", "smtp"])
+@pytest.mark.parametrize("source", ["worker", "smtp", "web"])
 def test_an_outage_holds_the_deadline_and_gives_back_the_time_lost(any_room, time, source):
     room = any_room
     room.start()
@@ -111,6 +111,28 @@ def test_an_outage_holds_the_deadline_and_gives_back_the_time_lost(any_room, tim
     room.sweep()
     assert due(room) == "2027-01-08T12:00:00Z"
     assert "moves back 5 days: the service was down" in room.look("east")["events"][-1]["text"]
+
+
+def test_an_outage_that_begins_just_before_the_deadline_holds_it_too(room, time, turn):
+    time.tick(2 * DAY - 4 * SECOND)
+    outages.beat(room.site, "smtp")
+    for wait in (4 * SECOND, HOUR):
+        time.tick(wait)
+        room.sweep()
+    outages.beat(room.site, "smtp")
+    room.sweep()
+    assert (due(room), room.moves()) == ("2027-01-03T13:00:04Z", [])
+
+
+def test_a_beat_that_is_only_late_puts_a_default_off_for_a_moment(room, time, turn):
+    time.tick(2 * DAY - 4 * SECOND)
+    outages.beat(room.site, "smtp")
+    time.tick(4 * SECOND)
+    room.sweep()
+    time.tick(SECOND)
+    outages.beat(room.site, "smtp")
+    room.sweep()
+    assert [via for _, via, _ in room.moves()] == ["clock"]
 
 
 def test_overlapping_outages_count_once_and_the_operator_can_declare_one(room, time, turn):
