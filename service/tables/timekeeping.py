@@ -21,15 +21,19 @@ def keep_time(sitting: Sitting, until: datetime, *, stirred: bool) -> None:
     if sitting.table.status != "playing":
         return
     deadlines = sitting.deadlines
-    if stirred or any(
-        row.wake_at and row.wake_at <= sitting.now for row in deadlines.rows.values()
-    ):
+    if stirred or any(_needs_a_look(sitting, row, due) for row, due in deadlines.running()):
         make_amends(sitting)
     while sitting.table.status == "playing" and (late := _late(sitting, until)):
         due, question = min(late, key=lambda pair: pair[0])
         sitting.play(sitting.match.default_move(question), "clock", {"due": clock.stamp(due)})
         _count_the_miss(sitting, question.ask.seat)
         sitting.run_automatic_moves()
+
+
+def _needs_a_look(sitting: Sitting, row: OpenQuestion, due: datetime) -> bool:
+    """A hold puts off `wake_at` but is not stored, so a sitting before then must find it again."""
+    times = (row.wake_at, sitting.deadlines.reminder_time(row), sitting.deadlines.expiry(due))
+    return any(time and time <= sitting.now for time in times)
 
 
 def _late(sitting: Sitting, until: datetime) -> list[tuple[datetime, Question]]:

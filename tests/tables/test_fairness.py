@@ -7,7 +7,7 @@ import pytest
 
 from service.mail.carriers import Rejected
 from service.tables import outages
-from service.tables.advance import sweep
+from service.tables.advance import advance, sweep
 from tests.mail.test_returns import bounce
 from tests.support.room import run
 
@@ -111,6 +111,18 @@ def test_an_outage_holds_the_deadline_and_gives_back_the_time_lost(any_room, tim
     room.sweep()
     assert due(room) == "2027-01-08T12:00:00Z"
     assert "moves back 5 days: the service was down" in room.look("east")["events"][-1]["text"]
+
+
+@pytest.mark.parametrize("trouble", ["outage", "unsent mail"])
+def test_a_hold_lasts_however_often_a_worker_looks_at_the_table(room, time, trouble):
+    room.workers_are_up = trouble == "outage"
+    room.start()
+    if trouble == "outage":
+        outages.beat(room.site, "smtp")
+    time.tick(3 * DAY)
+    for _ in range(3):
+        advance(room.site, room.table)
+    assert room.moves() == []
 
 
 def test_an_outage_that_begins_just_before_the_deadline_holds_it_too(room, time, turn):
