@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 
-.PHONY: demo test lint bench playthroughs pins
+.PHONY: demo test lint installs bench playthroughs pins
 
 demo: .venv/installed
 	TURNPOST_DATA_DIR="$${TURNPOST_DATA_DIR:-.demo}" $(BIN)/turnpost demo
@@ -15,6 +15,11 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# A wheel and a git install, on each Python: make installs PYTHONS="python3.11 python3.13"
+PYTHONS ?= $(PYTHON)
+installs:
+	$(PYTHON) .ci/installs $(PYTHONS)
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks.bots
