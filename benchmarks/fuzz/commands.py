@@ -1,0 +1,73 @@
+"""The command parser. An input is a byte for the game, one for the position, and typed text."""
+
+from contextlib import suppress
+
+from benchmarks.fuzz.positions import Position, positions
+from service.engine import Move, Refusal
+from service.engine.examples import examples
+from service.engine.refusals import Prose
+from service.engine.script import Kind, split
+from service.games import all_games
+from service.suite.trial import Trial
+
+_SENTENCES = 20
+_WRAPPINGS = ("{}", "Hi all, I'll {} please. Good luck!", "1. {}\nsay your go\n\ntell east: psst")
+
+
+def seeds() -> list[bytes]:
+    found = []
+    for number, game in enumerate(all_games()):
+        for index, position in enumerate(positions(game.name)):
+            for count, move in enumerate(offered(position)):
+                text = _WRAPPINGS[(index + count) % len(_WRAPPINGS)].format(move)
+                found.append(bytes([number, index]) + text.encode())
+    return found
+
+
+def offered(position: Position) -> list[str]:
+    questions = position.trial.match.questions_for(position.seat)
+    return [move for question in questions for move in examples(question.ask.commands, 4)]
+
+
+def run(data: bytes) -> None:
+    number, index = data[:2].ljust(2)
+    known = positions(all_games()[number % len(all_games())].name)
+    position, text = known[index % len(known)], data[2:].decode(errors="replace")
+    trial, seat = position.trial, position.seat
+    before = trial.match.snapshot()
+
+    def classify(sentence: str) -> Kind:
+        try:
+            return Kind.TALK if trial.read(seat, sentence).command.text_slot else Kind.COMMAND
+        except Refusal as refusal:
+            return Kind.PROSE if isinstance(refusal, Prose) else Kind.COMMAND
+
+    # The service refuses a mail of very many sentences before it reads any.
+    few = sum(map(text.count, "\n\r\x0b\x0c\x1c\x85\u2028.!?;")) <= _SENTENCES
+    sentences = split(text, classify, lambda move: bool(read(trial, seat, move))) if few else []
+    typed = dict.fromkeys([text, *(s.text for s in sentences if s.kind is not Kind.PROSE)])
+    moves = [move for sentence in typed if (move := read(trial, seat, sentence))]
+    assert trial.match.snapshot() == before, "reading changed the game"
+    for move in moves[:1]:
+        if move.question:
+            play(trial.copy(), seat, move.text)
+
+
+def read(trial: Trial, seat: str, text: str) -> Move | None:
+    """The move, if it is accepted. As the log would hold it, it must be that move again."""
+    with suppress(Refusal):
+        move = trial.read(seat, text)
+        try:
+            again = trial.match.recall(seat, move.text, move.key, noted=bool(move.note))
+        except Refusal as refusal:
+            raise AssertionError(f"{move.text!r} does not read back: {refusal}") from None
+        same = (again.verb, again.values, again.key) == (move.verb, move.values, move.key)
+        assert same, f"{move.text!r} reads back as {again.text!r}"
+        return move
+    return None
+
+
+def play(trial: Trial, seat: str, text: str) -> None:
+    """What the parser accepts, the rules must be able to play."""
+    if move := read(trial, seat, text):
+        trial.play(move)

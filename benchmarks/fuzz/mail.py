@@ -1,0 +1,89 @@
+"""The mail reader. An input is a whole message."""
+
+from email.message import EmailMessage
+from email.policy import SMTP
+
+from benchmarks.fuzz.positions import positions
+from service.mail.reading import Unreadable, read
+from service.mail.reading.limits import MAX_FIELD, MAX_LISTED
+from service.mail.reading.weaving import threaded
+from service.tables.submit import MAX_TYPED
+
+_TYPED = "play 7pu c3\nsay viel Glück\n\n-- \nAnn\nSent from my iPhone\n"
+_WROTE = "On Fri, 1 Jan 2027 at 12:00, Turnpost <play@example.org> wrote:"
+_FORWARDED = "-----Original Message-----\nFrom: Turnpost\nSent: Friday\nTo: Ann\nSubject: MAD\n\n"
+_REPORT = """Content-Type: multipart/report; report-type={kind}; boundary=b
+From: MAILER-DAEMON@example.org
+
+--b
+
+The mail could not be delivered.
+--b
+Content-Type: message/{kind}
+
+Feedback-Type: abuse
+
+Final-Recipient: rfc822; ann@example.org
+Action: failed
+Status: 5.1.1
+Diagnostic-Code: smtp; 550 no such user
+--b
+Content-Type: message/rfc822
+
+Message-ID: <1@example.org>
+
+--b--
+"""
+
+
+def _reply(text: str, html: str = "", **coding) -> bytes:
+    message = EmailMessage(SMTP)
+    message["From"], message["To"] = "Änn <ann@example.org>", "play+abc@example.org, (c) a:b@c;"
+    message["Subject"], message["Date"] = "Re: Glück", "Fri, 1 Jan 2027 12:00:00 +0000"
+    message["Message-ID"], message["References"] = "<2@example.org>", "<0@x> <1@example.org>"
+    message.set_content(text or html, "plain" if text else "html", **coding)
+    if text and html:
+        message.add_alternative(html, "html")
+        message.set_boundary("b")
+    return message.as_bytes()
+
+
+def seeds() -> list[bytes]:
+    text, html = positions("mad")[0].trial.mail_to("north")
+    quoted = "".join(f"> {line}\n" for line in text.splitlines())
+    html = f'<p>play&nbsp;7pu<br>c3</p><div class="gmail_quote">{_WROTE}<blockquote>{html[-900:]}'
+    return [
+        _reply(f"{_TYPED}\n{_WROTE}\n{quoted}", cte="8bit"),
+        _reply(f"{_WROTE}\n> one \n> two\nFOR\n\n> three\n{_TYPED}", params={"format": "flowed"}),
+        _reply(f"{_TYPED}\n{_FORWARDED}{text}", cte="quoted-printable"),
+        _reply(_TYPED, charset="iso-8859-1", cte="base64"),
+        _reply(_TYPED, html, cte="8bit"),
+        _reply("", html, cte="8bit"),
+        b"Auto-Submitted: auto-replied\r\n" + _reply("I am out of the office."),
+        *(_REPORT.format(kind=kind).encode() for kind in ("delivery-status", "feedback-report")),
+    ]
+
+
+def run(data: bytes) -> None:
+    try:
+        mail = read(data)
+    except Unreadable:
+        return
+    fields = [mail.sender, mail.subject, mail.message_id, mail.date]
+    fields += [*mail.recipients, *mail.references]
+    fields += [mail.report.reason, *mail.report.message_ids] if mail.report else []
+    for field in fields:
+        assert len(field) <= MAX_FIELD, "a field is too long to be a header again"
+        assert len(f"<{field}>".splitlines()) == 1, "a field could start a header of its own"
+    assert max(len(mail.recipients), len(mail.references)) <= MAX_LISTED
+    assert mail.kind == "human" or not mail.typed, "a machine's words were taken as typed"
+    for most in (MAX_TYPED, 200):
+        woven = threaded(mail, most)
+        assert len(woven) <= max(most, len(mail.typed)), "the quotes made the text too long"
+        assert _unquoted(woven) == _unquoted(mail.typed), "weaving changed the typed words"
+        # PostgreSQL stores neither a NUL nor half of a surrogate pair.
+        assert b"\0" not in "".join([woven, *fields]).encode()
+
+
+def _unquoted(text: str) -> list[str]:
+    return [word for line in text.split("\n") if line[:1] != ">" for word in line.split()]
