@@ -13,12 +13,26 @@ from service.shapes import validate
 
 FORMAT_VERSION = 1
 MAX_LINE = 4_000_000
+# Far above any true number, and far below those whose sums Python refuses to print.
+MAX_DIGITS = 40
+# Of each end of a message that quotes something long.
+_SHOWN = 400
 
 Hex = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 
 
+def printable(text: str) -> str:
+    """What is quoted from a log must not add lines to a verdict, or steer a terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
 class BadLog(Exception):
     """The message names the first thing that is wrong."""
+
+    def __init__(self, message: str) -> None:
+        if len(message) > 2 * _SHOWN:
+            message = f"{message[:_SHOWN]} ... {message[-_SHOWN:]}"
+        super().__init__(printable(message))
 
     @classmethod
     def at(cls, seq: int, fault: str) -> "BadLog":
@@ -73,6 +87,8 @@ def read_log(file: BinaryIO) -> tuple[Header, Iterator[Line]]:
         if isinstance(version, int) and version != FORMAT_VERSION:
             raise BadLog(f"The log has format version {version}, which this Turnpost can't read.")
         header = validate(Header, fields)
+        if not header.table.isprintable():
+            raise ValueError("the table's name is not plain text.")
     except ValueError as error:
         raise BadLog(f"This is not a Turnpost log. In its first line, {error}") from error
     return header, _lines(header, texts)
@@ -102,9 +118,18 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
+def _whole_number(digits: str) -> int:
+    if len(digits) > MAX_DIGITS:
+        raise ValueError(f"a number has more than {MAX_DIGITS} digits.")
+    return int(digits)
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_unique, parse_int=_whole_number)
+
+
 def _decode(text: str) -> dict[str, Any]:
     try:
-        fields = json.loads(text, object_pairs_hook=_unique)
+        fields = _DECODER.decode(text)
     except (json.JSONDecodeError, RecursionError) as error:
         raise ValueError("the text is not whole JSON.") from error
     if not isinstance(fields, dict):
@@ -118,6 +143,10 @@ def _lines(header: Header, texts: Iterator[str]) -> Iterator[Line]:
         try:
             line = validate(Line, _decode(text))
             fault = _fault(header, line, seq, previous)
+        except UnicodeEncodeError:
+            fault = "it holds half of a surrogate pair, which is not text."
+        except RecursionError:
+            fault = "it is nested too deeply."
         except ValueError as error:
             fault = str(error)
         if fault:
