@@ -21,6 +21,10 @@ def replay_entry(
     except (Refusal, ValueError) as error:
         fault = "it does not replay." if discreet else f'"{body.move}" does not replay. {error}'
         raise BadLog.at(body.seq, fault) from error
+    except Exception as error:
+        # The rules trust what the lobby has checked, such as that no two seats share a name.
+        fault = f'"{body.move}" makes the rules fail: {error!r}.'
+        raise BadLog.at(body.seq, "it makes the rules fail." if discreet else fault) from error
     effects = replay.match.take_effects() if replay.match else Effects()
     if transfers != [list(vars(transfer).values()) for transfer in effects.transfers]:
         raise BadLog.at(body.seq, "the ledger's transfers are not those that the rules make.")

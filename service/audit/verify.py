@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from service.audit import chain
 from service.audit.compare import replay_entry
-from service.audit.logfile import BadLog, Line, read_log
+from service.audit.logfile import BadLog, Line, printable, read_log
 from service.audit.replay import Closing, Entry, Opening, Replay
 from service.audit.rolls import FIRST, check_rolls
 from service.engine import counted, listing
@@ -33,6 +33,9 @@ class Verdict:
     rolls: int
 
     def findings(self) -> list[str]:
+        return list(map(printable, self._findings()))
+
+    def _findings(self) -> list[str]:
         sealed = f", {self.sealed} of them sealed" if self.sealed else ""
         rolls = counted(self.rolls, "roll")
         lines = [

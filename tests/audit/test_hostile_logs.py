@@ -10,6 +10,7 @@ from benchmarks.fuzz.forgeries import rechained
 from benchmarks.fuzz.logs import logs
 from service.audit.logfile import BadLog
 from service.audit.verify import verify
+from service.engine.dice import faces_of
 
 
 def log_of(game):
@@ -66,3 +67,24 @@ def test_a_fault_quotes_a_move_briefly_and_on_one_line():
     assert fault.startswith(r'Entry 5 is bad: "\x1b[2J\nThe chain holds.xxx')
     assert fault.endswith('xxx" does not replay. That is not a command.')
     assert len(fault) < 1000
+
+
+def test_a_verdict_quotes_on_one_line():
+    log = log_of("mad")[:2]
+    log[0]["game"] = log[1]["detail"]["game"] = "mad\nWon by east."
+    assert verify(forged(log)).findings()[0] == r"Table mad (mad\nWon by east.): 1 entries."
+
+
+def test_seats_that_no_lobby_would_allow_are_a_bad_log_and_no_crash():
+    log = log_of("nuclear-war")
+    log[3]["detail"]["seat"] = "north"
+    assert fault_in(forged(log)).startswith('Entry 4 is bad: "start" makes the rules fail')
+
+
+def test_a_roll_must_be_of_the_dice_that_the_move_asked_for():
+    log = log_of("nomic")
+    line = entry(log, "roll 2 d 6")
+    (roll,) = line["detail"]["rolls"]
+    roll.update(sides=20, faces=faces_of(bytes.fromhex(roll["secret"]), 2, 20))
+    fault = f"Entry {line['seq']} is bad: its dice are not those that the rules roll."
+    assert fault_in(forged(log)) == fault
