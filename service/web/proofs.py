@@ -1,12 +1,14 @@
 """Download a table's log, and check one."""
 
 from datetime import timedelta
+from typing import BinaryIO, cast
 
 from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 
+from service.audit import chain
 from service.audit.export import export_in_parts
-from service.audit.logfile import BadLog
+from service.audit.logfile import BadLog, read_log
 from service.audit.verify import parse_receipt, verify
 from service.clock import Rate
 from service.rendering import render
@@ -16,6 +18,8 @@ from service.tables.moderating.evidence import Evidence
 from service.web.context import current_site, linked_seat
 
 MAX_UPLOAD = 10 * 1024 * 1024
+# Each replays the game from its start, so an upload full of them would hold a thread for hours.
+MAX_ROLLBACKS = 10
 _CHECKS = Rate(30, timedelta(hours=1))
 
 blueprint = Blueprint("proofs", __name__)
@@ -50,7 +54,15 @@ def check() -> ResponseReturnValue:
             )
     try:
         receipts = [parse_receipt(line) for line in typed.splitlines() if line.strip()]
-        findings = verify(file.stream, receipts).findings()  # type: ignore[arg-type]
+        findings = verify(_affordable(cast(BinaryIO, file.stream)), receipts).findings()
     except (BadLog, ValueError) as fault:
         return render("web/verify.html", typed=typed, findings=[], fault=str(fault)), 422
     return render("web/verify.html", typed=typed, findings=findings, fault=None)
+
+
+def _affordable(log: BinaryIO) -> BinaryIO:
+    rollbacks = sum((line.via, line.move) == (chain.HOST, "rollback") for line in read_log(log)[1])
+    if rollbacks > MAX_ROLLBACKS:
+        most = f"This page checks logs of up to {MAX_ROLLBACKS} rollbacks."
+        abort(413, f"{most} turnpost verify has no limit.")
+    return log

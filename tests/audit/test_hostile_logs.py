@@ -88,3 +88,13 @@ def test_a_roll_must_be_of_the_dice_that_the_move_asked_for():
     roll.update(sides=20, faces=faces_of(bytes.fromhex(roll["secret"]), 2, 20))
     fault = f"Entry {line['seq']} is bad: its dice are not those that the rules roll."
     assert fault_in(forged(log)) == fault
+
+
+def test_the_public_page_replays_no_more_than_ten_rollbacks(room):
+    log = log_of("mad")
+    rollback = entry(log, "rollback")
+    for count, status in ((10, 200), (11, 413)):
+        lines = [*log[: rollback["seq"]], *[rollback] * count, *log[-2:]]
+        answer = room.browser.post("/verify", data={"log": (forged(lines), "log.jsonl")})
+        assert answer.status_code == status
+    assert "turnpost verify has no limit" in answer.text
