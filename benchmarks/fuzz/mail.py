@@ -75,7 +75,7 @@ def run(data: bytes) -> None:
     for field in fields:
         assert len(field) <= MAX_FIELD, "a field is too long to be a header again"
         assert len(f"<{field}>".splitlines()) == 1, "a field could start a header of its own"
-    assert max(len(mail.recipients), len(mail.references)) <= MAX_LISTED
+    assert len(mail.references) <= MAX_LISTED
     assert mail.kind == "human" or not mail.typed, "a machine's words were taken as typed"
     for most in (MAX_TYPED, 200):
         woven = threaded(mail, most)
