@@ -54,6 +54,8 @@ def _rows(text: str, separator: str, closed: bool = False) -> Iterator[Row]:
     try:
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
             number += 1
+            if not any(row):
+                continue
             # A spreadsheet may pad every row with empty cells.
             if any(row[MAX_COLUMNS:]):
                 raise ValueError(f"row {number}: it has more than {MAX_COLUMNS} cells")
