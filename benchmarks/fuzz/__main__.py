@@ -4,6 +4,7 @@ python -m benchmarks.fuzz TARGET SECONDS [FOLDER OF MORE SEEDS]...
 python -m benchmarks.fuzz TARGET FILE          runs one input again
 
 The corpus and the findings are kept in .fuzz/TARGET. SECONDS are of processor time.
+Tracing slows a target down, so run a slow input again before you believe it.
 """
 
 import hashlib
