@@ -1,6 +1,7 @@
 """The operator's settings, read from the environment."""
 
 import ipaddress
+import logging
 import os
 import secrets
 import tempfile
@@ -22,6 +23,7 @@ T = TypeVar("T")
 
 # A local part may have 64 octets, and a reply token takes 33 of them.
 _LONGEST_LOCAL_PART = 31
+_LOG_LEVELS = ("debug", "info", "warning", "error")
 
 
 class BadSetting(Exception):
@@ -69,6 +71,11 @@ class Settings:
     rate_limits: bool
     organisers: tuple[str, ...] | None
     proxies: int
+    metrics_token: str | None = field(repr=False)
+    # None leaves it to whether the log goes to a terminal.
+    log_format: str | None
+    log_level: int
+    allow_unsafe: tuple[str, ...]
 
     @classmethod
     def read(cls, environ: Mapping[str, str] = os.environ, *, port_host: str = "") -> "Settings":
@@ -103,6 +110,10 @@ class Settings:
             organisers=setting("TURNPOST_ORGANISERS", _organisers, None),
             proxies=setting("TURNPOST_PROXIES", _count, 0),
             rate_limits=setting("TURNPOST_RATE_LIMITS", _switch, True),
+            metrics_token=setting("TURNPOST_METRICS_TOKEN", str, None),
+            log_format=setting("TURNPOST_LOG_FORMAT", lambda f: _one_of(f, "json", "text"), None),
+            log_level=setting("TURNPOST_LOG_LEVEL", _log_level, logging.INFO),
+            allow_unsafe=setting("TURNPOST_ALLOW_UNSAFE", _words, ()),
         )
 
     def folder(self) -> Path:
@@ -130,12 +141,29 @@ class Settings:
             _write_once(path, make())
         return path
 
+    @property
+    def key_file(self) -> Path:
+        return self.data_dir / "secret-key"
+
+    def generated_keys(self) -> tuple[str, ...]:
+        """Those in the key file, newest first. There are none until one is needed."""
+        try:
+            keys = _keys(self.key_file.read_text())
+        except FileNotFoundError:
+            return ()
+        except (OSError, ValueError) as error:
+            raise BadSetting(f"{self.key_file} can't be read: {error}.") from error
+        if not keys:
+            raise BadSetting(f"{self.key_file} is empty. Put the key back, or delete the file.")
+        return keys
+
     @cached_property
     def secret_keys(self) -> tuple[str, ...]:
         """Newest first."""
         if self.given_keys:
             return self.given_keys
-        return (self.kept_file("secret-key", secrets.token_urlsafe).read_text().strip(),)
+        self.kept_file(self.key_file.name, secrets.token_urlsafe)
+        return self.generated_keys()
 
 
 def _write_once(path: Path, text: str) -> None:
@@ -205,6 +233,9 @@ def _rsa_key(text: str) -> bytes:
 def _database(text: str) -> str:
     scheme, _, rest = text.partition("://")
     if scheme in ("postgres", "postgresql", "postgresql+psycopg"):
+        if rest.partition("?")[0].count("@") > 1:
+            # The rest of the password would be taken for the host, and be quoted in errors.
+            raise ValueError("write any @ in its user or password as %40")
         return f"postgresql+psycopg://{rest}"
     if scheme != "sqlite" or len(rest) < 2:
         raise ValueError("it must start with postgresql:// or sqlite:/// and name a database")
@@ -223,10 +254,22 @@ def _keys(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, text.split(","))))
 
 
+def _one_of(text: str, *choices: str) -> str:
+    if text.lower() not in choices:
+        raise ValueError("it must be " + " or ".join(f'"{choice}"' for choice in choices))
+    return text.lower()
+
+
 def _switch(text: str) -> bool:
-    if text.lower() not in ("on", "off"):
-        raise ValueError('it must be "on" or "off"')
-    return text.lower() == "on"
+    return _one_of(text, "on", "off") == "on"
+
+
+def _log_level(text: str) -> int:
+    return logging.getLevelNamesMapping()[_one_of(text, *_LOG_LEVELS).upper()]
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.lower().replace(",", " ").split())
 
 
 def _count(text: str) -> int:
@@ -236,7 +279,6 @@ def _count(text: str) -> int:
 
 
 def _organisers(text: str) -> tuple[str, ...]:
-    entries = text.lower().replace(",", " ").split()
     return tuple(
-        e if e in ("anyone", "nobody") or e[0] == "@" else parse_address(e) for e in entries
+        e if e in ("anyone", "nobody") or e[0] == "@" else parse_address(e) for e in _words(text)
     )

@@ -27,6 +27,9 @@ def test_port_is_honoured_unless_the_address_is_given_whole():
         ("TURNPOST_ADDRESS", "play+x@example.org"),
         ("TURNPOST_BASE_URL", "example.org"),
         ("TURNPOST_RATE_LIMITS", "maybe"),
+        ("TURNPOST_LOG_LEVEL", "loud"),
+        ("TURNPOST_LOG_FORMAT", "xml"),
+        ("DATABASE_URL", "postgresql://u:p@hunter2@db/turnpost"),
     ],
 )
 def test_a_wrong_setting_is_named_without_its_password(name, value):
