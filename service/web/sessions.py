@@ -25,6 +25,8 @@ def configure(app: Flask, settings: Settings) -> None:
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=(settings.base_url or "").startswith("https://"),
         PERMANENT_SESSION_LIFETIME=timedelta(days=90),
+        # A form that was open during a rotation can still be sent. The last key signs.
+        WTF_CSRF_SECRET_KEY=[*older, newest],
         WTF_CSRF_TIME_LIMIT=None,
     )
 
