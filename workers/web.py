@@ -52,6 +52,7 @@ def run_gunicorn(site: Site) -> None:
             self.cfg.set("threads", THREADS)
             self.cfg.set("graceful_timeout", GRACE_SECONDS)
             self.cfg.set("control_socket_disable", True)
+            self.cfg.set("logger_class", "workers.gunicorn_log.Logger")
 
         def load(self) -> Flask:
             # This runs after the fork, so that no child shares a connection.
