@@ -6,18 +6,20 @@ from typing import Any
 import click
 from sqlalchemy.exc import DBAPIError
 
+from service import keys
 from service.audit.logfile import BadLog
 from service.engine import Refusal
 from service.settings import BadSetting, Settings
 from service.site import Site
 from service.store import schema
+from service.store.backup_file import BadBackup
 
 
 class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (Refusal, BadSetting, BadLog) as error:
+        except (Refusal, BadSetting, BadLog, BadBackup) as error:
             raise click.ClickException(str(error)) from error
         except DBAPIError as error:
             raise click.ClickException(f"The database can't be used: {error.orig}") from error
@@ -60,6 +62,13 @@ def open_site(settings: Settings | None = None) -> Site:
     """The site that the environment describes, with its database brought up to date."""
     site = Site.open(settings or Settings.read())
     schema.migrate(site.database)
+    return site
+
+
+def open_signing_site() -> Site:
+    """For a command that makes or reads links, and so needs the site's own keys."""
+    site = open_site()
+    keys.check(site)
     return site
 
 

@@ -12,8 +12,8 @@ import click
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, col, func, select
 
-from service import clock
-from service.cli.base import Parsed, open_site, turnpost
+from service import clock, production
+from service.cli.base import Parsed, open_signing_site, turnpost
 from service.engine.durations import parse_duration
 from service.mail import imap, probe
 from service.mail.carriers import Deferred, Relay
@@ -44,7 +44,7 @@ def doctor(wait: timedelta) -> None:
     Run it with the site's own settings, while the site is running.
     """
     try:
-        site = open_site()
+        site = open_signing_site()
     except BadSetting as error:
         raise click.ClickException(f"FAIL settings: {error}") from error
     except DBAPIError as error:
@@ -73,6 +73,10 @@ def doctor(wait: timedelta) -> None:
 
 def _settings(site: Site) -> str:
     settings = site.settings
+    try:
+        production.check(settings, split=bool(settings.redis_url))
+    except BadSetting as error:
+        raise _Fault(str(error)) from error
     with site.database.reading() as session:
         url = site.base_url(session)
     if settings.relay and not is_loopback(settings.relay.hostname or ""):

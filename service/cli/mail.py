@@ -10,7 +10,7 @@ import click
 from sqlmodel import col, select
 
 from service import clock
-from service.cli.base import json_flag, open_site, turnpost
+from service.cli.base import json_flag, open_signing_site, open_site, turnpost
 from service.engine import Refusal
 from service.mail import inbound, stops
 from service.mail.reading import MAX_BYTES, Unreadable, read
@@ -37,7 +37,7 @@ def receive(recipients: tuple[str, ...], sender: str | None) -> None:
     """
     raw = sys.stdin.buffer.read(MAX_BYTES + 1)
     try:
-        inbound.receive(open_site(), raw, recipients, sender)
+        inbound.receive(open_signing_site(), raw, recipients, sender)
     except inbound.Undeliverable as error:
         # A stranger's mail to the bare address is dropped, since a bounce would be backscatter.
         if not error.to_bare_address:

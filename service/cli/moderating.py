@@ -8,7 +8,7 @@ from sqlmodel import Session, col, func, select
 
 from service.audit.database import replay_stored
 from service.audit.logfile import BadLog
-from service.cli.base import open_site, turnpost
+from service.cli.base import open_signing_site, open_site, turnpost
 from service.engine import Refusal
 from service.site import Site
 from service.store.models import Table
@@ -28,7 +28,7 @@ _ACTS = "\b\n" + "\n".join(f"{c.usage}: {c.help}" for c in commands(["seat"]))
 @click.option("--reason", required=True, help="It is logged, and shown to every player.")
 def moderate(table_id: str, act: tuple[str, ...], reason: str) -> None:
     """Do at TABLE what a moderator can."""
-    done = _act(open_site(), table_id, " ".join(act), reason)
+    done = _act(open_signing_site(), table_id, " ".join(act), reason)
     click.echo(f'Done: "{done}".')
 
 
@@ -37,7 +37,7 @@ def moderate(table_id: str, act: tuple[str, ...], reason: str) -> None:
 @click.option("--reason", default="the fault is mended", show_default=True)
 def retry(table_id: str, reason: str) -> None:
     """Set a halted or paused TABLE going again."""
-    site = open_site()
+    site = open_signing_site()
     _act(site, table_id, "retry", reason)
     with site.database.reading() as session:
         if find_table(session, table_id).status == "halted":

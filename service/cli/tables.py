@@ -9,7 +9,7 @@ from sqlmodel import col, select
 
 from service import clock
 from service.audit.replay import Timing
-from service.cli.base import Parsed, json_flag, open_site, pair, turnpost
+from service.cli.base import Parsed, json_flag, open_signing_site, open_site, pair, turnpost
 from service.cli.options import read_file, set_option, typed_options
 from service.engine.durations import describe_duration, parse_duration
 from service.games import find_game
@@ -90,7 +90,7 @@ def new(
         return
     deadline = deadline or rules.usual_deadline
     table_id = start_table(
-        open_site(),
+        open_signing_site(),
         game,
         entrants,
         timing=Timing(deadline=deadline, grace_seconds=grace, away_seconds=away, misses=misses),
