@@ -12,7 +12,6 @@ from service.engine import Refusal
 from service.games import all_games, find_game
 from service.rendering import render, rules_text
 from service.site import Site
-from service.store.models import SiteValue
 from service.web import (
     accounts,
     addresses,
@@ -21,6 +20,7 @@ from service.web import (
     calendars,
     console,
     mailbox,
+    monitoring,
     organisers,
     proofs,
     seats,
@@ -28,7 +28,7 @@ from service.web import (
     spectators,
     webhooks,
 )
-from service.web.context import BadLink, current_site, wants_json
+from service.web.context import BadLink, wants_json
 
 MAX_REQUEST = 256 * 1024
 
@@ -67,6 +67,7 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
         addresses,
         archives,
         calendars,
+        monitoring,
         organisers,
         seats,
         spectators,
@@ -81,7 +82,6 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
     app.get("/openapi.json")(api.description)
     app.get(f"/rules/<any({','.join(repr(game.name) for game in all_games())}):name>")(rules)
     app.get("/site.<any(css, js):kind>")(asset)
-    app.get("/healthz")(healthz)
     app.after_request(_add_headers)
     app.register_error_handler(HTTPException, _explain)
     app.register_error_handler(Refusal, lambda refusal: _explain(UnprocessableEntity(str(refusal))))
@@ -104,12 +104,6 @@ def asset(kind: str) -> Response:
     text = render(f"web/site.{kind}", games=[game.name for game in all_games()])
     mimetype = "text/css" if kind == "css" else "text/javascript"
     return Response(text, mimetype=mimetype, headers={"Cache-Control": "max-age=600"})
-
-
-def healthz() -> dict[str, str]:
-    with current_site().database.reading() as session:
-        session.get_one(SiteValue, "signing_key")
-    return {"status": "ok"}
 
 
 def _add_headers(response: Response) -> Response:
