@@ -5,12 +5,17 @@ Each imports its servers when it runs, so that the other commands start quickly.
 
 import logging
 import signal
+import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from typing import NoReturn
 
 import click
+from sqlalchemy.exc import SQLAlchemyError
 
+from service import keys, production
 from service.cli import turnpost
 from service.cli.base import open_site
 from service.games import find_game
@@ -23,23 +28,52 @@ from workers.ports import or_any_free
 
 __all__ = ["turnpost"]
 
+_WATCH_SECONDS = 3
 
-def _start_logging() -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    for package in ("service", "workers"):
-        logging.getLogger(package).setLevel(logging.INFO)
-    # These two would log reply addresses, and every brief queue of requests.
-    for chatty in ("mail.log", "waitress.queue"):
-        logging.getLogger(chatty).setLevel(logging.ERROR)
+log = logging.getLogger(__name__)
 
 
-def _wait_for_signal(watched: threading.Thread | None = None) -> None:
+def _start(role: str, settings: Settings) -> Site:
+    """The site for a process, unless its settings are unsafe or its keys are not the site's."""
+    production.check(settings, split=role != "serve")
+    site = open_site(settings)
+    keys.adopt(site)
+    _start_logging(settings, role)
+    return site
+
+
+def _start_logging(settings: Settings, role: str) -> None:
+    from service import logs
+
+    logs.start(settings, role)
+
+
+def _announce(site: Site, news: str) -> None:
+    from service import logs
+
+    # A collector reads both streams, and expects nothing but JSON.
+    if logs.is_json(site.settings):
+        log.info("%s", news)
+    else:
+        click.echo(news)
+
+
+def _wait_for_signal(site: Site, watched: threading.Thread | None = None) -> None:
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
-    while not stop.wait(1):
+    while not stop.wait(_WATCH_SECONDS):
         if watched and not watched.is_alive():
-            raise click.ClickException("The Celery worker has died. Its error is logged above.")
+            _give_up("The Celery worker has died. Its error is logged above.")
+        # An outage of the database is for the sweeps to report.
+        with suppress(SQLAlchemyError), site.database.reading() as session:
+            if not keys.are_current(site.settings, session):
+                _give_up("The site now signs with a key that this process lacks. Start it again.")
+
+
+def _give_up(reason: str) -> NoReturn:
+    log.critical("%s", reason)
+    sys.exit(1)
 
 
 def _serve(site: Site, once_ready: Callable[[], None] = lambda: None) -> None:
@@ -48,23 +82,22 @@ def _serve(site: Site, once_ready: Callable[[], None] = lambda: None) -> None:
     from workers.web import serving
     from workers.worker import working
 
-    _start_logging()
     settings = site.settings
     with listening(site), working(site) as celery, serving(site):
         url = settings.base_url or settings.http_listen.url
-        click.echo(f"Turnpost is at {url}, and takes mail at {settings.smtp_listen}.")
+        _announce(site, f"Turnpost is at {url}, and takes mail at {settings.smtp_listen}.")
         if mailbox.is_safe(settings):
-            click.echo(f"No relay is set, so read and answer mail at {url}/mailbox/")
+            _announce(site, f"No relay is set, so read and answer mail at {url}/mailbox/")
         elif not settings.relay:
-            click.echo(f"No relay is set, so mail stays in {settings.data_dir / 'mailbox'}")
+            _announce(site, f"No relay is set, so mail stays in {settings.data_dir / 'mailbox'}")
         once_ready()
-        _wait_for_signal(celery)
+        _wait_for_signal(site, celery)
 
 
 @turnpost.command()
 def serve() -> None:
     """Run the web server, the SMTP listener and a worker in one process."""
-    _serve(open_site())
+    _serve(_start("serve", Settings.read()))
 
 
 @turnpost.command()
@@ -79,10 +112,12 @@ def demo(game_name: str) -> None:
             database_url=f"sqlite:///{settings.data_dir}/demo.db",
             redis_url=None,
             relay=None,
+            log_format=settings.log_format or "text",
             http_listen=or_any_free(settings.http_listen),
             smtp_listen=or_any_free(settings.smtp_listen),
         )
     )
+    _start_logging(site.settings, "demo")
 
     def seat_the_newcomer() -> None:
         size = min(max(game.min_players, 3), game.max_players)
@@ -101,9 +136,8 @@ def web() -> None:
     """Run the web server alone, under gunicorn."""
     from workers.web import run_gunicorn
 
-    _start_logging()
     # A platform that sets PORT routes to it from outside the machine.
-    run_gunicorn(open_site(Settings.read(port_host="0.0.0.0")))
+    run_gunicorn(_start("web", Settings.read(port_host="0.0.0.0")))
 
 
 @turnpost.command()
@@ -111,13 +145,13 @@ def worker() -> None:
     """Run a Celery worker alone. It needs REDIS_URL."""
     from workers.worker import working
 
-    _start_logging()
-    site = open_site()
-    if not site.settings.redis_url:
+    settings = Settings.read()
+    if not settings.redis_url:
         raise BadSetting("A separate worker needs REDIS_URL. Without Redis, run: turnpost serve")
+    site = _start("worker", settings)
     with working(site) as celery:
-        click.echo("The worker is running.")
-        _wait_for_signal(celery)
+        _announce(site, "The worker is running.")
+        _wait_for_signal(site, celery)
 
 
 @turnpost.command()
@@ -125,8 +159,7 @@ def smtp() -> None:
     """Run the SMTP listener alone."""
     from workers.smtp import listening
 
-    _start_logging()
-    site = open_site()
+    site = _start("smtp", Settings.read())
     with listening(site):
-        click.echo(f"Turnpost takes mail at {site.settings.smtp_listen}.")
-        _wait_for_signal()
+        _announce(site, f"Turnpost takes mail at {site.settings.smtp_listen}.")
+        _wait_for_signal(site)
