@@ -1,0 +1,15 @@
+groups:
+  - name: turnpost
+    rules:
+      - alert: TurnpostIsDown
+        expr: up{job="turnpost"} == 0 or turnpost_deadlines_held == 1
+        for: 5m
+      - alert: TurnpostWorkersAreBehind
+        expr: turnpost_inbox_oldest_seconds > 60 or turnpost_sweep_lag_seconds > 60
+        for: 5m
+      - alert: TurnpostMailIsStuck
+        expr: turnpost_outbox_oldest_seconds > 1800
+      - alert: TurnpostMailIsBouncing
+        expr: delta(turnpost_stopped_addresses{cause!="unsubscribe"}[1h]) > 5
+      - alert: TurnpostTableIsHalted
+        expr: turnpost_halted_tables > 0
