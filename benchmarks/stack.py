@@ -31,6 +31,7 @@ class Stack:
             "TURNPOST_HTTP_LISTEN": f"127.0.0.1:{self.http_port}",
             "TURNPOST_SMTP_LISTEN": f"127.0.0.1:{self.smtp_port}",
             "TURNPOST_RELAY_URL": f"smtp://127.0.0.1:{self.relay_port}",
+            "TURNPOST_LOG_LEVEL": "warning",
             **settings,
         }
         self.site = local_site(folder, **self.settings)

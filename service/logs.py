@@ -9,7 +9,7 @@ from typing import Any
 
 from pythonjsonlogger.json import JsonFormatter
 
-from service import broker, clock
+from service import clock
 from service.redaction import Redactor
 from service.settings import Settings
 
@@ -17,15 +17,10 @@ log = logging.getLogger(__name__)
 
 
 def _table_of(record: logging.LogRecord) -> object:
-    """From `extra={"table": id}`, a message that says "table %s", or a task that failed."""
-    if table := getattr(record, "table", None):
-        return table
+    """From a message that says "table %s"."""
     named = re.search(r"\b[Tt]able %s", str(record.msg))
     if named and isinstance(record.args, tuple) and record.args:
         return record.args[str(record.msg)[: named.start()].replace("%%", "").count("%")]
-    task = getattr(record, "data", None)
-    if isinstance(task, dict) and task.get("name") == broker.ADVANCE:
-        return next(iter(re.findall(r"\w+", str(task.get("args")))), None)
     return None
 
 

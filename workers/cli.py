@@ -83,7 +83,8 @@ def _serve(site: Site, once_ready: Callable[[], None] = lambda: None) -> None:
     from workers.worker import working
 
     settings = site.settings
-    with listening(site), working(site) as celery, serving(site):
+    # The ways in stop first, so that the worker can still answer what they have in hand.
+    with working(site) as celery, listening(site), serving(site):
         url = settings.base_url or settings.http_listen.url
         _announce(site, f"Turnpost is at {url}, and takes mail at {settings.smtp_listen}.")
         if mailbox.is_safe(settings):

@@ -12,10 +12,9 @@ from contextlib import suppress
 from functools import cache
 
 from benchmarks.fuzz.exports import saved
-from benchmarks.fuzz.logs import SECRET, logs, transfers_in
+from benchmarks.fuzz.logs import ListedReplay, logs, transfers_in
 from service.audit import chain
 from service.audit.logfile import BadLog
-from service.audit.replay import Replay
 from service.audit.verify import verify
 from service.games import all_games, find_game
 
@@ -95,7 +94,7 @@ def _true_values() -> list:
 
 def rechained(header: dict, lines: list[dict]) -> Iterator[dict]:
     """With the transfers put right too, for as long as the rules play along."""
-    previous, replay = chain.genesis(header["table"]), Replay(SECRET)
+    previous, replay = chain.genesis(header["table"]), ListedReplay()
     for seq, line in enumerate(lines, start=1):
         body = {name: line[name] for name in _BODY} | {"seq": seq}
         text = json.dumps(body, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
@@ -106,7 +105,7 @@ def rechained(header: dict, lines: list[dict]) -> Iterator[dict]:
             replay.feed(chain.Body(**body))
             transfers = json.loads(json.dumps(transfers_in(replay)))
         except Exception:
-            replay, transfers = Replay(SECRET), []
+            replay, transfers = ListedReplay(), []
         yield line | body | {"commitment": commitment, "hash": previous, "transfers": transfers}
 
 

@@ -19,9 +19,21 @@ _SEATS = ("north", "east", "south", "west")
 _NOTE = "viel Glück"
 
 
+class ListedReplay(Replay):
+    """For a log that is still being written, and so can't be read again from anywhere else."""
+
+    def __init__(self) -> None:
+        self._entries = []
+        super().__init__(SECRET, reread=lambda last: self._entries[:last])
+
+    def feed(self, body, note=None) -> None:
+        super().feed(body, note)
+        self._entries.append((body, note))
+
+
 class _Writer:
     def __init__(self, table: str) -> None:
-        self.replay, self.lines = Replay(SECRET), []
+        self.replay, self.lines = ListedReplay(), []
         self._previous = chain.genesis(table)
 
     def add(self, move, detail, actor=chain.HOST, via=chain.HOST, key=None, **more) -> None:

@@ -10,7 +10,8 @@ from service.mail.carriers import carrier_for
 from service.mail.digests import queue_digests
 from service.mail.outbound import send_due
 from service.store.models import OpenQuestion, Player
-from service.tables.advance import sweep, tables_with_work
+from service.tables.advance import hear_inbox, sweep
+from service.tables.docket import tables_overdue
 from service.tables.moderating.evidence import forget_old_mail
 from service.web.app import create_app
 
@@ -48,6 +49,7 @@ class CrowdedSite:
             "sweep_idle": lambda: sweep(self.site),
             "sweep_due": lambda: sweep(self.site),
             "my_tables": self._my_tables,
+            "inbox_idle": lambda: hear_inbox(self.site),
             "outbox_idle": lambda: send_due(self.site, self._carrier),
             "digests_idle": lambda: queue_digests(self.site),
             "old_mail_idle": lambda: forget_old_mail(self.site),
@@ -58,7 +60,7 @@ class CrowdedSite:
         if name == "sweep_due":
             self._make_due()
         with self.site.database.reading() as session:
-            assert len(tables_with_work(session)) == (_OWN_TABLES if name == "sweep_due" else 0)
+            assert len(tables_overdue(session)) == (_OWN_TABLES if name == "sweep_due" else 0)
         start = time.perf_counter()
         job()
         return (time.perf_counter() - start) * 1000

@@ -9,8 +9,9 @@ from benchmarks.scale import in_turn, medians, new_site, pooker
 from service.engine import PACK
 from service.settings import Settings
 from service.site import Site
+from service.store.models import Inbox
 from service.tables.advance import advance
-from service.tables.submit import outcome_of, submit_for
+from service.tables.submit import submit_for
 
 _WARM_UP = 2
 
@@ -51,8 +52,8 @@ def _timed(site, seat, text):
     row = submit_for(site, seat, text, "link")
     advance(site, row.table_id)
     milliseconds = (time.perf_counter() - start) * 1000
-    outcome = outcome_of(site, row.id)
-    assert outcome.result == "applied", outcome
+    with site.database.reading() as session:
+        assert session.get_one(Inbox, row.id).status == "applied"
     return milliseconds
 
 

@@ -27,7 +27,7 @@ def replay_entry(
         raise BadLog.at(body.seq, "it makes the rules fail." if discreet else fault) from error
     effects = replay.match.take_effects() if replay.match else Effects()
     if transfers != [list(vars(transfer).values()) for transfer in effects.transfers]:
-        raise BadLog.at(body.seq, "the ledger's transfers are not those that the rules make.")
+        raise BadLog.at(body.seq, "its transfers are not those that the rules make.")
     # Only a move's entry records dice.
     rolls = effects.rolls if body.via in chain.MOVE_CHANNELS else []
     if body.detail.get("rolls", []) != [vars(roll) for roll in rolls]:

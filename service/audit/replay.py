@@ -78,23 +78,16 @@ class _WentBack(NamedTuple):
 class Replay:
     """Feed it entries in order. Give it a `match` to go on from a checkpoint.
 
-    A rollback needs the past again. With `reread` it is read from the log, and takes no memory.
-    Otherwise every entry is kept, unless `remembers` is off and so no rollback is possible.
+    A rollback needs the past again, and so `reread`. No entry is kept in memory.
     """
 
     def __init__(
-        self,
-        secret: str,
-        match: Match | None = None,
-        *,
-        remembers: bool = True,
-        reread: Reread | None = None,
+        self, secret: str, match: Match | None = None, *, reread: Reread | None = None
     ) -> None:
         self.match = match
         self._secret = secret
         self._opening: Opening | None = None
         self._joined: list[Joining] = []
-        self._kept: list[Entry] | None = [] if remembers and not reread else None
         self._reread = reread
         self._rollbacks: list[_WentBack] = []
         self._started_at = self._latest = 0
@@ -114,10 +107,7 @@ class Replay:
             self._rollbacks.append(_WentBack(body.seq, going.to, carried))
         else:
             self._apply(body, note)
-        if self._kept is not None:
-            self._kept.append((body, note))
-        if self._kept or self._reread:
-            self._latest = body.seq
+        self._latest = body.seq
 
     def check_rollback(self, to: int) -> None:
         if not self.match or self.match.result:
@@ -148,7 +138,8 @@ class Replay:
         for rollback in reversed(self._rollbacks):
             if rollback.seq <= (ahead[-1].to if ahead else to):
                 ahead.append(rollback)
-        for body, note in self._reread(to) if self._reread else (self._kept or [])[:to]:
+        assert self._reread
+        for body, note in self._reread(to):
             if not ahead or body.seq <= ahead[-1].to:
                 yield body, note
             elif body.seq == ahead[-1].seq:

@@ -88,7 +88,7 @@ def _sit_or_halt(site: Site, table_id: str, *, skip_locked: bool) -> bool:
         # The database's trouble is not the table's. The sweep will come back.
         raise
     except Exception as error:
-        log.exception("The rules of table %s raised", table_id, extra={"table": table_id})
+        log.exception("The rules of table %s raised", table_id)
         halt(site, table_id, error)
         return False
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, select
 
+from service.audit.database import new_replay
 from service.audit.export import body_of, entries
 from service.audit.replay import Replay
 from service.engine import Refusal, listing
@@ -62,7 +63,7 @@ def _feed(replay: Replay, session: Session, table: Table, after: int) -> Replay:
 
 
 def replay_all(session: Session, table: Table) -> Replay:
-    return _feed(Replay(table.secret), session, table, 0)
+    return _feed(new_replay(session, table), session, table, 0)
 
 
 def load_match(session: Session, table: Table) -> Match:
@@ -71,9 +72,7 @@ def load_match(session: Session, table: Table) -> Match:
         resumed = Match.resume(
             game, table.checkpoint, bytes.fromhex(table.seed), json.loads(table.options)
         )
-        replay = _feed(
-            Replay(table.secret, resumed, remembers=False), session, table, table.checkpoint_seq
-        )
+        replay = _feed(Replay(table.secret, resumed), session, table, table.checkpoint_seq)
     else:
         replay = replay_all(session, table)
     assert replay.match

@@ -7,11 +7,8 @@ import random
 import pytest
 
 from service.audit import chain, export
-from service.audit.database import new_replay, stored_entries
 from service.audit.logfile import BadLog
-from service.audit.replay import Replay
 from service.audit.verify import verify
-from service.tables.loading import find_table
 from tests.support.room import run
 
 
@@ -57,13 +54,6 @@ def test_rollbacks_into_and_across_each_other_restore_each_position(room):
     moderate(room, "end")
     assert verified(room.export()).replayed
     assert run("audit").exit_code == 0
-    with room.site.database.reading() as session:
-        table = find_table(session, room.table)
-        replays = new_replay(session, table), Replay(table.secret)
-        for entry in stored_entries(session, table, table.last_seq):
-            for replay in replays:
-                replay.feed(*entry)
-    assert replays[0].match.snapshot() == replays[1].match.snapshot()
 
 
 def test_a_finished_log_that_hides_a_roll_is_caught(room):

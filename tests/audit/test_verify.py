@@ -192,7 +192,7 @@ def test_any_alteration_drop_insertion_or_reordering_is_caught(room, log):
     ("damage", "fault"),
     [
         ("UPDATE entry SET actor = 'west' WHERE seq = 6", "Entry 6 is bad"),
-        ("UPDATE transfer SET amount = 2 WHERE seq = 6", "ledger's transfers"),
+        ("UPDATE transfer SET amount = 2 WHERE seq = 6", "its transfers"),
         ("UPDATE game_table SET last_seq = 7", "its last entry"),
         (
             "UPDATE game_table SET checkpoint = replace(checkpoint, '\"turns\":1', '\"turns\":2')",

@@ -88,7 +88,7 @@ def test_real_processes_that_fail_log_json_and_no_secret(roles, request, tmp_pat
             client.recv(1)
         with service.smtp() as smtp:
             smtp.sendmail(mail.to, [mail.reply_to], mail.answer("status"))
-        eventually(lambda: "is halted" in path.read_text(), "the halt")
+        eventually(lambda: "The rules of table" in path.read_text(), "the halt")
 
     text = path.read_text()
     for secret in (mail.link[-27:], mail.reply_to[5:37], "@example.org", KEY, "db-password"):
