@@ -16,6 +16,7 @@ from service.mail.compose import compose
 from service.mail.stops import report_failure, stop
 from service.site import Site
 from service.store import tallies
+from service.store.bulk import flush_and_release
 from service.store.direct import fetch
 from service.store.models import OpenQuestion, Outbox, SiteValue, StoppedAddress
 from service.tables.fairness import ROUTINE_DELAY, is_late, stir
@@ -77,6 +78,7 @@ def _claim(site: Site) -> list[Outbox] | None:
             claimed.append(mail)
             if rate:
                 tallies.record(session, "sent", rate.period)
+        flush_and_release(session, [Outbox])
     return claimed if found else None
 
 

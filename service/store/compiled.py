@@ -16,6 +16,7 @@ class _Compiled:
     def __init__(self, statement: Any, dialect: Dialect) -> None:
         self._compiled = statement.compile(dialect=dialect)
         types = [column.type.dialect_impl(dialect) for column in statement.exported_columns]
+        self.gives_rows = bool(types)
         readers = [kind.result_processor(dialect, None) for kind in types]
         self._readers = [(index, reader) for index, reader in enumerate(readers) if reader]
         self._writers = {
@@ -59,7 +60,7 @@ def run(
     try:
         cursor = connection.cursor()
         cursor.execute(sql, parameters)
-        return compiled.read(list(cursor.fetchall()))
+        return compiled.read(list(cursor.fetchall())) if compiled.gives_rows else ()
     except failure as error:
         cut_off = dialect.is_disconnect(error, connection, None)
         raise DBAPIError.instance(

@@ -13,16 +13,15 @@ from sqlalchemy import (
     ColumnElement,
     Engine,
     Executable,
-    Insert,
     PoolProxiedConnection,
     event,
-    insert,
     literal_column,
 )
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import ORMExecuteState
 from sqlmodel import Session, SQLModel
 
+from service.store.bulk import table_of, write
 from service.store.compiled import run
 
 # In the `info` of a session that needs no transaction.
@@ -32,23 +31,23 @@ Model = TypeVar("Model", bound=SQLModel)
 
 
 class AppendingSession(Session):
-    """Rows of history wait in it, and go out together before the next query or the commit."""
+    """Rows of history wait in it, and go out together at the commit or an ORM query."""
 
 
 def append(session: Session, model: type[SQLModel], rows: Iterable[Mapping[str, Any]]) -> None:
     session.info.setdefault("appended", {}).setdefault(model, []).extend(rows)
 
 
-@cache
-def _inserting(model: type[SQLModel]) -> Insert:
-    return insert(model)
+def appended(session: Session, model: type[SQLModel]) -> Sequence[Mapping[str, Any]]:
+    """The rows that still wait."""
+    return session.info.get("appended", {}).get(model, ())  # type: ignore[no-any-return]
 
 
 @event.listens_for(AppendingSession, "before_commit")
 def _write_appended(session: Session) -> None:
     for model, rows in session.info.pop("appended", {}).items():
         if rows:
-            session.connection().execute(_inserting(model), rows)
+            write(session, "insert", model, rows)
 
 
 @event.listens_for(AppendingSession, "do_orm_execute")
@@ -57,8 +56,7 @@ def _before_a_query(state: ORMExecuteState) -> None:
 
 
 def fetch(session: Session, statement: Executable, /, **values: object) -> Sequence[Any]:
-    """Plain rows. It sees what has been appended, but no unflushed change to an object."""
-    _write_appended(session)
+    """Plain rows. It sees nothing that still waits in the session."""
     engine = session.get_bind().engine
     if session.in_transaction() or not session.info.get(STATEMENT_BY_STATEMENT):
         return run(session.connection().connection, engine.dialect, statement, values)
@@ -88,7 +86,7 @@ def _autocommitting(engine: Engine) -> Iterator[PoolProxiedConnection]:
 
 
 def columns(model: type[SQLModel]) -> list[Column[Any]]:
-    return list(model.__table__.columns)  # type: ignore[attr-defined]
+    return list(table_of(model).columns)
 
 
 @cache

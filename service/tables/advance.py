@@ -11,7 +11,8 @@ from sqlmodel import Session
 
 from service import broker
 from service.site import Site
-from service.store.models import Inbox, Seat
+from service.store.bulk import flush_and_release
+from service.store.models import Inbox, OpenQuestion, Outbox, Seat, Table
 from service.tables.desk.consent import act_on_consent
 from service.tables.docket import Case, open_docket, tables_overdue, tables_with_post
 from service.tables.gathering import hear_guest
@@ -103,6 +104,7 @@ def _sit(site: Site, table_ids: Sequence[str], *, skip_locked: bool) -> bool:
                 more = True
                 break
             more = _take_up(site, session, case, docket.now, calls) or case.more or more
+        flush_and_release(session, (Table, Seat, OpenQuestion, Inbox, Outbox))
     for call in sorted(calls):
         site.bell.ring(call)
     return more

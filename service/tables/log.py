@@ -13,7 +13,7 @@ from service import clock
 from service.audit import chain
 from service.engine import EVERYONE, Note
 from service.engine.dealer import Effects
-from service.store.direct import append, fetch
+from service.store.direct import append, appended, fetch
 from service.store.models import LedgerRow, LogEntry, Seat, Table, TableEvent
 from service.tables.archive import file_papers
 
@@ -124,5 +124,11 @@ def told(
         return []
     bounds = {"after": after, "last": table.last_event, "most": limit}
     rows = fetch(session, _TOLD, table=table.id, everyone=EVERYONE, seat=seat or "", **bounds)
-    latest = sorted(map(tuple, rows))[-limit:]
+    unwritten = (
+        (row["number"], row["at"], row["text"], row["audience"])
+        for row in appended(session, TableEvent)
+        if row["table_id"] == table.id and row["audience"] in (EVERYONE, seat)
+        if row["number"] > after
+    )
+    latest = sorted([*map(tuple, rows), *unwritten])[-limit:]
     return [Told(clock.stamp(at), text, audience != EVERYONE) for _, at, text, audience in latest]

@@ -94,6 +94,8 @@ class Sitting:
             self.table.status = "finished"
             closing = Closing(secret=self.table.secret, winners=self.match.result.winners)
             self.log.append("close", closing.model_dump())
+            if self.match.since == 0:
+                self.table.checkpoint_seq = self.table.last_seq
             self.alerted.update(self.seats)
 
     def run_automatic_moves(self) -> None:

@@ -1,0 +1,100 @@
+"""Write many rows of one model with one statement.
+
+PostgreSQL is handed them as a JSON array. A statement for each row, as the ORM and `executemany`
+send them, costs a batch of moves more than its rules do.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
+from typing import Any, Literal
+
+import pydantic_core
+import sqlalchemy as sql
+from sqlalchemy.orm.attributes import instance_state
+from sqlmodel import Session, SQLModel
+
+from service.store.compiled import run
+
+Verb = Literal["insert", "update", "delete"]
+Row = Mapping[str, Any]
+
+
+def table_of(model: type[SQLModel]) -> sql.Table:
+    return model.__table__  # type: ignore[attr-defined,no-any-return]
+
+
+def write(session: Session, verb: Verb, model: type[SQLModel], rows: Sequence[Row]) -> None:
+    """The rows name the same columns. Those to update or delete name their primary key."""
+    connection = session.connection()
+    at_once = len(rows) > 1 and connection.dialect.name == "postgresql"
+    statement = _statement(verb, table_of(model), tuple(rows[0]), at_once)
+    if at_once:
+        given = [{"rows": pydantic_core.to_json(rows).decode()}]
+    else:
+        given = [{f"given_{name}": value for name, value in row.items()} for row in rows]
+    for values in given:
+        run(connection.connection, connection.dialect, statement, values)
+
+
+@cache
+def _statement(verb: Verb, table: sql.Table, names: tuple[str, ...], at_once: bool) -> Any:
+    given: dict[str, Any]
+    if at_once:
+        shape = [sql.column(name, table.c[name].type) for name in names]
+        records = sql.func.json_to_recordset(sql.cast(sql.bindparam("rows"), _AsJson))
+        given = dict(records.table_valued(*shape).render_derived(with_types=True).c.items())
+    else:
+        given = {name: sql.bindparam(f"given_{name}", type_=table.c[name].type) for name in names}
+    if verb == "insert" and at_once:
+        return table.insert().from_select(names, sql.select(*given.values()), False)
+    if verb == "insert":
+        return table.insert().inline().values(given)
+    same = [column == given.pop(column.name) for column in table.primary_key]
+    return (table.update().values(given) if verb == "update" else table.delete()).where(*same)
+
+
+class _AsJson(sql.types.UserDefinedType[str]):
+    """SQLAlchemy's own JSON would encode the text a second time."""
+
+    cache_ok = True
+
+    def get_col_spec(self, **_: object) -> str:
+        return "JSON"
+
+
+def flush_and_release(session: Session, models: Collection[type[SQLModel]]) -> None:
+    """The session's last act: store its objects of these models. New ones never learn their ids.
+
+    No other new object may refer to one of them.
+    """
+    work: dict[tuple[Verb, type[SQLModel], tuple[str, ...]], list[Row]] = defaultdict(list)
+    pending: dict[Verb, Iterable[SQLModel]] = {
+        "delete": session.deleted,
+        "update": session.dirty,
+        "insert": session.new,
+    }
+    for verb, instances in pending.items():
+        for instance in (instance for instance in instances if type(instance) in models):
+            if row := _row(verb, instance):
+                work[verb, type(instance), tuple(row)].append(row)
+            session.expunge(instance)
+    session.flush()
+    for (verb, model, _), rows in work.items():
+        write(session, verb, model, rows)
+
+
+@cache
+def _layout(model: type[SQLModel]) -> tuple[list[str], list[str]]:
+    """The names of its columns, and of its primary key's."""
+    return table_of(model).c.keys(), table_of(model).primary_key.columns.keys()
+
+
+def _row(verb: Verb, instance: SQLModel) -> Row | None:
+    values, (names, key) = vars(instance), _layout(type(instance))
+    if verb == "insert":
+        return {name: values[name] for name in names if name not in key or values[name] is not None}
+    # Only what has changed is written, so as to undo nothing that another writer has done.
+    before = instance_state(instance).committed_state if verb == "update" else {}
+    changed = [name for name in names if name in before and before[name] != values[name]]
+    return {name: values[name] for name in key + changed} if changed or verb == "delete" else None
