@@ -13,7 +13,7 @@ from sqlmodel import Session
 from service.files import replacing
 from service.settings import BadSetting, Settings
 from service.site import Site
-from service.store.database import insert_if_new
+from service.store.bulk import insert_if_new
 from service.store.models import SiteValue
 
 _RECORD = "link_key_fingerprint"

@@ -15,15 +15,17 @@ from service.tables.outages import PULSE_SECONDS, beat
 INTERVAL = 1.0
 # How long a process that is told to stop gives the work in hand.
 GRACE_SECONDS = 20
-_ALERT_PAUSE = 0.01
+_ALERT_PAUSE, _LONGEST_PAUSE = 0.01, 0.08
+
+Job = Callable[[], int | None]
 
 log = logging.getLogger(__name__)
 
 
 class Sweeper(threading.Thread):
-    """A job that returns True has more to do, and is run again at once."""
+    """A job that may have more to do returns how much it found, and is run again at once."""
 
-    def __init__(self, name: str, job: Callable[[], object], interval: float | None = None) -> None:
+    def __init__(self, name: str, job: Job, interval: float | None = None) -> None:
         super().__init__(name=name, daemon=True)
         self._job = job
         self._interval = interval or INTERVAL
@@ -44,13 +46,15 @@ class Sweeper(threading.Thread):
         while not self.stopping:
             self._woken.clear()
             started = time.monotonic()
-            if self._try() is True:
-                # A short pause gathers a batch, and keeps a table that is locked from spinning it.
-                time.sleep(max(started + _ALERT_PAUSE - time.monotonic(), 0))
+            if found := self._try():
+                # A pause keeps a locked table from spinning it. A crowd earns a longer one, since
+                # large batches cost less a move.
+                pause = min(_ALERT_PAUSE * found, _LONGEST_PAUSE)
+                time.sleep(max(started + pause - time.monotonic(), 0))
             else:
                 self._woken.wait(_ALERT_PAUSE if started < self._alert_until else self._interval)
 
-    def _try(self) -> object:
+    def _try(self) -> int | None:
         try:
             return self._job()
         except SQLAlchemyError as error:
@@ -58,7 +62,7 @@ class Sweeper(threading.Thread):
         except Exception:
             log.exception("The %s sweep failed", self.name)
         self._alert_until = 0
-        return False
+        return None
 
     def stop(self) -> None:
         self.stopping = True

@@ -16,7 +16,7 @@ from workers.ports import bind
 from workers.sweeper import GRACE_SECONDS, pulse, pulsing
 
 # A request may wait two seconds for its worker, so threads are mostly idle.
-THREADS = 16
+THREADS = 32
 
 
 @contextmanager

@@ -28,6 +28,8 @@ class Command:
     aliases: Sequence[str] = ()
     # Called with the slots' values by name. Returns the reason why they don't go together.
     check: Callable[..., str | None] | None = None
+    # Every legal row of the slots' values, where the rules have them at hand. It spares a search.
+    legal: Sequence[Sequence[Any]] | None = None
     # The reason why this seat can't use the command now. It is then not on offer.
     barred: str | None = None
     # Whether the command closes its question.

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import islice, product, zip_longest
 from math import prod
+from typing import Any
 
 from service.engine.commands import Command, Values
 from service.engine.dice import Dice
@@ -20,26 +21,34 @@ def legal_moves(command: Command) -> Iterator[str]:
         return
     yield from command.examples
     seen = set(command.examples)
-    for values in _candidates(command):
-        if not (command.check and command.check(**values)):
-            move = command.write(values)
-            if move not in seen:
-                seen.add(move)
-                yield move
+    legal: Iterator[Values]
+    if command.legal is None:
+        check = command.check
+        legal = (values for values in _candidates(command) if not (check and check(**values)))
+    else:
+        legal = _scattered(command, command.legal, 7)
+    for move in map(command.write, legal):
+        if move not in seen:
+            seen.add(move)
+            yield move
+
+
+def _scattered(command: Command, rows: Sequence[Sequence[Any]], stride: int) -> Iterator[Values]:
+    """A stride spreads the first few over the slots' values, at no cost in dice."""
+    names = [slot.name for slot in command.slots]
+    for first in range(stride):
+        yield from (dict(zip(names, row, strict=True)) for row in rows[first::stride])
 
 
 def _candidates(command: Command) -> Iterator[Values]:
-    # These dice are public on purpose: examples must not depend on the game's secret.
-    dice = Dice(b"examples", command.verb)
-    names = [slot.name for slot in command.slots]
     listed = [values for slot in command.slots if (values := slot.every()) is not None]
-    if len(listed) == len(names) and prod(map(len, listed)) <= _MAX_LISTED:
+    if len(listed) == len(command.slots) and prod(map(len, listed)) <= _MAX_LISTED:
         slots = zip(command.slots, listed, strict=True)
         rows = list(product(*([None, *values] if s.optional else values for s, values in slots)))
-        # A stride spreads the first few over the slots' values, at no cost in dice.
-        for row in (row for first in range(31) for row in rows[first::31]):
-            yield dict(zip(names, row, strict=True))
+        yield from _scattered(command, rows, 31)
         return
+    # These dice are public on purpose: examples must not depend on the game's secret.
+    dice = Dice(b"examples", command.verb)
     for _ in range(_MAX_TRIES):
         sampled = {
             slot.name: None if slot.optional and dice.below(2) else slot.sample(dice)

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from service import clock
 from service.store.direct import constant, fetch
 from service.store.models import Outbox, Seat, Table
+from service.store.portable import among
 from service.tables.fairness import ROUTINE_DELAY, with_lost_time
 from service.tables.letters import MAX_NEWS, Letter
 from service.tables.loading import load_match
-from service.tables.log import told
+from service.tables.news import told
 from service.tables.outcome import Outcome
 from service.tables.position import position, stored_dues
 
@@ -21,7 +21,7 @@ from service.tables.position import position, stored_dues
 _LATE = timedelta(seconds=10)
 _MAX_ANSWERS = 20
 _PUT_OFF = select(Outbox.seat_id).where(
-    col(Outbox.seat_id).in_(bindparam("seats", expanding=True)),
+    among(Outbox.seat_id, "seats"),
     col(Outbox.status) == constant("queued"),
     col(Outbox.attempts) > 0,
 )

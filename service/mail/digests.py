@@ -12,7 +12,7 @@ from service.site import Site
 from service.store.models import Player, Seat, Table
 from service.tables.digest_times import next_digest
 from service.tables.letters import MAX_NEWS, Notice, queue
-from service.tables.log import told
+from service.tables.news import told
 from service.tables.tokens import seat_link
 
 _WORTH_A_LOOK = and_(

@@ -15,7 +15,7 @@ from service.mail.reading import Incoming
 from service.mail.routing import our_mail
 from service.settings import Settings
 from service.site import Site
-from service.store.database import insert_if_new
+from service.store.bulk import insert_if_new
 from service.store.models import Address, Inbox, Player, Seat
 from service.tables.letters import Letter
 from service.tables.submit import find_sent, fingerprint, submit

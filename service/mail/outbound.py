@@ -19,6 +19,7 @@ from service.store import tallies
 from service.store.bulk import flush_and_release
 from service.store.direct import fetch
 from service.store.models import OpenQuestion, Outbox, SiteValue, StoppedAddress
+from service.store.portable import among
 from service.tables.fairness import ROUTINE_DELAY, is_late, stir
 from service.tables.submit import storable
 
@@ -39,7 +40,7 @@ _DUE = (
 )
 _SHORTEST_TIMES = (
     select(OpenQuestion.table_id, func.min(OpenQuestion.seconds))
-    .where(col(OpenQuestion.table_id).in_(bindparam("tables", expanding=True)))
+    .where(among(OpenQuestion.table_id, "tables"))
     .where(col(OpenQuestion.due).is_not(None))
     .group_by(col(OpenQuestion.table_id))
 )

@@ -10,7 +10,7 @@ from service.audit.chain import sign_receipt
 from service.site import Site
 from service.store.models import Player, Seat, Table
 from service.tables.loading import IN_PLAY, load_match
-from service.tables.log import Told
+from service.tables.news import Told
 from service.tables.position import Position, position, stored_dues
 from service.tables.tokens import reply_address, seat_link
 

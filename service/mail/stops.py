@@ -7,7 +7,7 @@ from sqlmodel import Session, col, delete, select, update
 from service import broker, clock
 from service.clock import Rate
 from service.site import Site
-from service.store.database import insert_if_new
+from service.store.bulk import insert_if_new
 from service.store.models import OpenQuestion, Outbox, Player, Seat, StoppedAddress, Table
 from service.store.tallies import spend
 from service.tables.letters import Notice, tell_moderators

@@ -11,34 +11,37 @@ from typing import Any, Literal
 
 import pydantic_core
 import sqlalchemy as sql
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm.attributes import instance_state
 from sqlmodel import Session, SQLModel
 
-from service.store.compiled import run
+from service.store.direct import fetch, table_of
 
-Verb = Literal["insert", "update", "delete"]
+Verb = Literal["insert", "insert if new", "update", "delete"]
 Row = Mapping[str, Any]
 
 
-def table_of(model: type[SQLModel]) -> sql.Table:
-    return model.__table__  # type: ignore[attr-defined,no-any-return]
+def write(session: Session, verb: Verb, model: type[SQLModel], rows: Sequence[Row]) -> list[Any]:
+    """The rows name the same columns. Those to update or delete name their primary key.
 
-
-def write(session: Session, verb: Verb, model: type[SQLModel], rows: Sequence[Row]) -> None:
-    """The rows name the same columns. Those to update or delete name their primary key."""
-    connection = session.connection()
-    at_once = len(rows) > 1 and connection.dialect.name == "postgresql"
-    statement = _statement(verb, table_of(model), tuple(rows[0]), at_once)
+    "insert if new" passes over a row if one of its unique keys is taken, even by a racing
+    transaction. For each of the others it returns the primary key, and then the other unique ones.
+    """
+    dialect, table = session.get_bind().dialect.name, table_of(model)
+    is_plain = not any(isinstance(value, bytes) for value in rows[0].values())
+    at_once = len(rows) > 1 and dialect == "postgresql" and is_plain
+    statement = _statement(dialect, verb, table, tuple(rows[0]), at_once)
     if at_once:
         given = [{"rows": pydantic_core.to_json(rows).decode()}]
     else:
         given = [{f"given_{name}": value for name, value in row.items()} for row in rows]
-    for values in given:
-        run(connection.connection, connection.dialect, statement, values)
+    return [row for values in given for row in fetch(session, statement, **values)]
 
 
 @cache
-def _statement(verb: Verb, table: sql.Table, names: tuple[str, ...], at_once: bool) -> Any:
+def _statement(
+    dialect: str, verb: Verb, table: sql.Table, names: tuple[str, ...], at_once: bool
+) -> Any:
     given: dict[str, Any]
     if at_once:
         shape = [sql.column(name, table.c[name].type) for name in names]
@@ -46,12 +49,16 @@ def _statement(verb: Verb, table: sql.Table, names: tuple[str, ...], at_once: bo
         given = dict(records.table_valued(*shape).render_derived(with_types=True).c.items())
     else:
         given = {name: sql.bindparam(f"given_{name}", type_=table.c[name].type) for name in names}
-    if verb == "insert" and at_once:
-        return table.insert().from_select(names, sql.select(*given.values()), False)
+    if verb in ("update", "delete"):
+        same = [column == given.pop(column.name) for column in table.primary_key]
+        return (table.update().values(given) if verb == "update" else table.delete()).where(*same)
+    insert: Any = (sqlite if dialect == "sqlite" else postgresql).insert(table).inline()
+    source = sql.select(*given.values())
+    insert = insert.from_select(names, source, False) if at_once else insert.values(given)
     if verb == "insert":
-        return table.insert().inline().values(given)
-    same = [column == given.pop(column.name) for column in table.primary_key]
-    return (table.update().values(given) if verb == "update" else table.delete()).where(*same)
+        return insert
+    unique = [c for key in table.constraints if isinstance(key, sql.UniqueConstraint) for c in key]
+    return insert.on_conflict_do_nothing().returning(*table.primary_key, *unique)
 
 
 class _AsJson(sql.types.UserDefinedType[str]):
@@ -61,6 +68,10 @@ class _AsJson(sql.types.UserDefinedType[str]):
 
     def get_col_spec(self, **_: object) -> str:
         return "JSON"
+
+
+def insert_if_new(session: Session, row: SQLModel) -> None:
+    write(session, "insert if new", type(row), [to_insert(row)])
 
 
 def flush_and_release(session: Session, models: Collection[type[SQLModel]]) -> None:
@@ -90,10 +101,15 @@ def _layout(model: type[SQLModel]) -> tuple[list[str], list[str]]:
     return table_of(model).c.keys(), table_of(model).primary_key.columns.keys()
 
 
-def _row(verb: Verb, instance: SQLModel) -> Row | None:
+def to_insert(instance: SQLModel) -> Row:
     values, (names, key) = vars(instance), _layout(type(instance))
+    return {name: values[name] for name in names if name not in key or values[name] is not None}
+
+
+def _row(verb: Verb, instance: SQLModel) -> Row | None:
     if verb == "insert":
-        return {name: values[name] for name in names if name not in key or values[name] is not None}
+        return to_insert(instance)
+    values, (names, key) = vars(instance), _layout(type(instance))
     # Only what has changed is written, so as to undo nothing that another writer has done.
     before = instance_state(instance).committed_state if verb == "update" else {}
     changed = [name for name in names if name in before and before[name] != values[name]]

@@ -22,19 +22,14 @@ class _Compiled:
         self._writers = {
             name: writer
             for name, bind in self._compiled.binds.items()
-            if not bind.expanding
-            and (writer := bind.type.dialect_impl(dialect).bind_processor(dialect))
+            if (writer := bind.type.dialect_impl(dialect).bind_processor(dialect))
         }
-        self._has_lists = any(bind.expanding for bind in self._compiled.binds.values())
         self._state: ExpandedState | None = None
 
     def bound(self, values: Mapping[str, Any]) -> tuple[str, Any]:
-        """The SQL and its parameters. A list of another length makes other SQL."""
-        if self._state is None or self._has_lists:
-            state = self._state = self._compiled.construct_expanded_state(values)
-        else:
-            state = self._state
-        given = state.parameters if self._has_lists else {**state.parameters, **values}
+        """The SQL and its parameters."""
+        state = self._state = self._state or self._compiled.construct_expanded_state(values)
+        given = {**state.parameters, **values}
         written = {n: self._writers[n](v) if n in self._writers else v for n, v in given.items()}
         order = state.positiontup
         return state.statement, written if order is None else [written[name] for name in order]
@@ -53,7 +48,7 @@ _compiled = lru_cache(maxsize=256)(_Compiled)
 def run(
     connection: PoolProxiedConnection, dialect: Dialect, statement: Any, values: Mapping[str, Any]
 ) -> Sequence[Any]:
-    """`values` must name every parameter that varies, each time."""
+    """`values` must name every parameter that varies, each time. A list is for `among`."""
     compiled = _compiled(statement, dialect)
     sql, parameters = compiled.bound(values)
     failure = dialect.loaded_dbapi.Error

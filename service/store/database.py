@@ -5,15 +5,14 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cache
 from typing import Any
 
 from sqlalchemy import Connection, event
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DisconnectionError
-from sqlmodel import Session, SQLModel, create_engine
+from sqlmodel import Session, create_engine
 
-from service.store.direct import STATEMENT_BY_STATEMENT, AppendingSession
+from service.store.appending import AppendingSession
+from service.store.direct import STATEMENT_BY_STATEMENT
 
 # A connection that has rested for longer may have been cut, and is tried before it is used.
 _TRUSTED_SECONDS = 1.0
@@ -55,8 +54,9 @@ class Database:
     def writing(self, *, atomic: bool = True) -> Iterator[Session]:
         """A transaction that is on disk when the block ends, or undone if it raises.
 
-        A lone write by `fetch` need not be `atomic`, which saves two trips to the database.
+        A lone `bulk.write` need not be `atomic`, which saves two trips to PostgreSQL.
         """
+        atomic = atomic or self.is_sqlite
         info = {STATEMENT_BY_STATEMENT: not atomic}
         with (
             self._turnstile,
@@ -77,19 +77,6 @@ class Database:
                 # At a rollback psycopg would forget its prepared statements. Nothing is written.
                 session.expunge_all()
                 session.commit()
-
-
-def insert_if_new(session: Session, row: SQLModel) -> None:
-    """Insert the row unless a unique key of it is taken, even by a racing transaction."""
-    connection = session.connection()
-    statement = inserting_if_new(connection.dialect.name, type(row))
-    connection.execute(statement, row.model_dump(exclude_none=True))
-
-
-@cache
-def inserting_if_new(dialect: str, model: type[SQLModel]) -> sqlite.Insert | postgresql.Insert:
-    insert = sqlite.insert if dialect == "sqlite" else postgresql.insert
-    return insert(model).on_conflict_do_nothing()
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:

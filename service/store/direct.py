@@ -3,7 +3,7 @@
 A statement here is built once, at import, with `bindparam` for what varies.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
@@ -14,15 +14,14 @@ from sqlalchemy import (
     Engine,
     Executable,
     PoolProxiedConnection,
-    event,
+    Table,
     literal_column,
 )
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.orm import ORMExecuteState
 from sqlmodel import Session, SQLModel
 
-from service.store.bulk import table_of, write
 from service.store.compiled import run
+from service.store.trips import share_trip
 
 # In the `info` of a session that needs no transaction.
 STATEMENT_BY_STATEMENT = "statement by statement"
@@ -30,38 +29,29 @@ STATEMENT_BY_STATEMENT = "statement by statement"
 Model = TypeVar("Model", bound=SQLModel)
 
 
-class AppendingSession(Session):
-    """Rows of history wait in it, and go out together at the commit or an ORM query."""
-
-
-def append(session: Session, model: type[SQLModel], rows: Iterable[Mapping[str, Any]]) -> None:
-    session.info.setdefault("appended", {}).setdefault(model, []).extend(rows)
-
-
-def appended(session: Session, model: type[SQLModel]) -> Sequence[Mapping[str, Any]]:
-    """The rows that still wait."""
-    return session.info.get("appended", {}).get(model, ())  # type: ignore[no-any-return]
-
-
-@event.listens_for(AppendingSession, "before_commit")
-def _write_appended(session: Session) -> None:
-    for model, rows in session.info.pop("appended", {}).items():
-        if rows:
-            write(session, "insert", model, rows)
-
-
-@event.listens_for(AppendingSession, "do_orm_execute")
-def _before_a_query(state: ORMExecuteState) -> None:
-    _write_appended(state.session)
-
-
 def fetch(session: Session, statement: Executable, /, **values: object) -> Sequence[Any]:
-    """Plain rows. It sees nothing that still waits in the session."""
+    """Plain rows, if it gives any. It sees nothing that still waits in the session."""
     engine = session.get_bind().engine
-    if session.in_transaction() or not session.info.get(STATEMENT_BY_STATEMENT):
+    if not _is_loose(session):
         return run(session.connection().connection, engine.dialect, statement, values)
     with _autocommitting(engine) as connection:
         return run(connection, engine.dialect, statement, values)
+
+
+def look_up(session: Session, statement: Executable, key: object) -> Any:
+    """The row that starts with this key, or None. The statement takes a list, named "keys"."""
+
+    def rows_for(keys: list[object]) -> list[Any]:
+        found = {row[0]: row for row in fetch(session, statement, keys=keys)}
+        return list(map(found.get, keys))
+
+    if _is_loose(session):
+        return share_trip(session.get_bind().engine, statement, rows_for, key)
+    return rows_for([key])[0]
+
+
+def _is_loose(session: Session) -> bool:
+    return bool(session.info.get(STATEMENT_BY_STATEMENT)) and not session.in_transaction()
 
 
 @contextmanager
@@ -83,6 +73,10 @@ def _autocommitting(engine: Engine) -> Iterator[PoolProxiedConnection]:
         elif driver:
             driver.autocommit = False
         connection.close()
+
+
+def table_of(model: type[SQLModel]) -> Table:
+    return model.__table__  # type: ignore[attr-defined,no-any-return]
 
 
 def columns(model: type[SQLModel]) -> list[Column[Any]]:

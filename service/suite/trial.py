@@ -13,7 +13,7 @@ from service.engine.match import Match
 from service.mail.compose import letter_parts
 from service.store.models import Seat, Table
 from service.tables.letters import Letter
-from service.tables.log import Told
+from service.tables.news import Told
 from service.tables.position import Position, position
 
 MAX_MOVES = 20_000

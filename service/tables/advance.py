@@ -39,12 +39,12 @@ def advance(site: Site, table_id: str) -> None:
         pass
 
 
-def hear_inbox(site: Site) -> bool:
-    """One row of each table that has any, so that a flood starves nobody. False if none had."""
+def hear_inbox(site: Site) -> int:
+    """One row of each table that has any, so that a flood starves nobody. Returns how many."""
     with site.database.reading(snapshot=False) as session:
         table_ids = tables_with_post(session)
     _work_through(site, table_ids)
-    return bool(table_ids)
+    return len(table_ids)
 
 
 def sweep(site: Site) -> bool:

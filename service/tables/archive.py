@@ -10,7 +10,7 @@ from sqlmodel import Session, col, func, select
 
 from service.engine import Paper
 from service.engine.dealer import Effects
-from service.store.direct import append
+from service.store.appending import append
 from service.store.models import PaperRow
 
 MAX_WORDS = 8

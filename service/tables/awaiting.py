@@ -5,17 +5,17 @@ import time
 from concurrent.futures import Future
 from contextlib import suppress
 
-from sqlalchemy import bindparam
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import col, select
 
 from service.store.database import Database
 from service.store.direct import fetch
 from service.store.models import Inbox
+from service.store.portable import among
 from service.tables.outcome import Outcome
 
 _OUTCOMES = select(Inbox.id, Inbox.outcome).where(
-    col(Inbox.id).in_(bindparam("ids", expanding=True)), col(Inbox.outcome).is_not(None)
+    among(Inbox.id, "ids"), col(Inbox.outcome).is_not(None)
 )
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.004, 0.025
 

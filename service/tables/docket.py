@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import BindParameter, bindparam, union
+from sqlalchemy import bindparam, union
 from sqlmodel import Session, col, func, or_, select
 
 from service import clock
 from service.store.direct import constant, fetch
 from service.store.models import Address, Inbox, OpenQuestion, Player, Seat, Table
+from service.store.portable import among
 
 # After a long outage the overdue tables are taken in portions.
 _MOST = 2000
 
-_IDS: BindParameter[Any] = bindparam("ids", expanding=True)
 _NOT_HALTED = col(Table.status) != constant("halted")
 _WAITING = (
     select(Inbox.table_id, func.min(Inbox.id).label("first"), func.count().label("rows"))
@@ -48,16 +48,16 @@ _OVERDUE = union(
 # FOR NO KEY UPDATE shuts out other writers of a table, and still lets its inbox fill.
 _TABLES = {
     skip: select(Table)
-    .where(col(Table.id).in_(_IDS))
+    .where(among(Table.id, "ids"))
     .with_for_update(key_share=True, skip_locked=skip)
     for skip in (True, False)
 }
-_FIRSTS = _WAITING.where(col(Inbox.table_id).in_(_IDS)).subquery()
+_FIRSTS = _WAITING.where(among(Inbox.table_id, "ids")).subquery()
 _ROWS = select(Inbox, _FIRSTS.c.rows).join(_FIRSTS, col(Inbox.id) == _FIRSTS.c.first)
-_SEATS = select(Seat).where(col(Seat.table_id).in_(_IDS)).order_by(col(Seat.id))
-_QUESTIONS = select(OpenQuestion).where(col(OpenQuestion.table_id).in_(_IDS))
-_PLAYERS = select(Player).where(col(Player.id).in_(_IDS))
-_SENDERS = select(Address).where(col(Address.email).in_(_IDS))
+_SEATS = select(Seat).where(among(Seat.table_id, "ids")).order_by(col(Seat.id))
+_QUESTIONS = select(OpenQuestion).where(among(OpenQuestion.table_id, "ids"))
+_PLAYERS = select(Player).where(among(Player.id, "ids"))
+_SENDERS = select(Address).where(among(Address.email, "ids"))
 
 
 def tables_with_post(session: Session) -> list[str]:

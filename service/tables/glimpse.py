@@ -1,17 +1,24 @@
-"""All that a look at a seat needs besides its events, read in one query and so at one moment."""
+"""All that a look at a seat needs, read in one query and so at one moment."""
 
+import json
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
-from sqlalchemy import String, bindparam, cast, select
-from sqlmodel import Session, col, func
+from sqlalchemy import select
+from sqlmodel import Session, col
 
-from service.store.direct import columns, fetch, read_only
+from service.store.direct import columns, look_up, read_only
 from service.store.models import OpenQuestion, Outbox, Player, Seat, StoppedAddress, Table
+from service.store.portable import among, as_json, moment
+from service.tables.news import Told, as_told, latest_events
 from service.tables.position import Dues
 
-_DUE = col(OpenQuestion.seat) + "\t" + OpenQuestion.key + "\t" + cast(OpenQuestion.due, String)
-_DUES = select(func.aggregate_strings(_DUE, "\n")).where(col(OpenQuestion.table_id) == Table.id)
+EVENTS_SHOWN = 60
+
+_DUES = (
+    select(col(OpenQuestion.seat), col(OpenQuestion.key), col(OpenQuestion.due))
+    .where(col(OpenQuestion.table_id) == Table.id, col(OpenQuestion.due).is_not(None))
+    .correlate(Table)
+)
 _LAST_MAIL = (
     select(col(Outbox.status))
     .where(col(Outbox.seat_id) == Seat.id)
@@ -23,11 +30,12 @@ _STOPPED = (
     .join(Player, col(Player.email) == StoppedAddress.email)
     .where(col(Player.id) == Seat.player_id)
 )
-_GLIMPSE = (
-    select(*columns(Seat), *columns(Table))
-    .add_columns(*(query.scalar_subquery() for query in (_DUES, _LAST_MAIL, _STOPPED)))
+_GLIMPSES = (
+    select(*columns(Seat), *columns(Table), as_json(_DUES))
+    .add_columns(_LAST_MAIL.scalar_subquery(), _STOPPED.scalar_subquery())
+    .add_columns(*latest_events(Table.id, Seat.name, EVENTS_SHOWN))
     .join_from(Seat, Table)
-    .where(col(Seat.id) == bindparam("seat"), col(Seat.nonce) == bindparam("nonce"))
+    .where(among(Seat.id, "keys"))
 )
 
 
@@ -38,21 +46,17 @@ class Glimpse:
     dues: Dues
     # Whether the seat's mail is stopped, or has failed.
     troubled: bool
+    events: list[Told]
 
 
 def glimpse(session: Session, seat_id: int, nonce: str) -> Glimpse | None:
-    rows = fetch(session, _GLIMPSE, seat=seat_id, nonce=nonce) if seat_id < 2**31 else ()
-    if not rows:
+    if not (row := look_up(session, _GLIMPSES, seat_id) if seat_id < 2**31 else None):
         return None
-    values = iter(rows[0])
+    values = iter(row)
     seat, table = read_only(Seat, values), read_only(Table, values)
-    listed, last_mail, stopped = values
-    lines = (line.split("\t") for line in (listed or "").splitlines())
-    dues = {(name, key): _moment(due) for name, key, due in lines}
-    return Glimpse(seat, table, dues, bool(stopped) or last_mail == "failed")
-
-
-def _moment(text: str) -> datetime:
-    # SQLite keeps UTC with no zone.
-    moment = datetime.fromisoformat(text)
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    if seat.nonce != nonce:
+        return None
+    listed, last_mail, stopped, *events = values
+    dues = {(name, key): moment(due) for name, key, due in json.loads(listed)}
+    troubled = bool(stopped) or last_mail == "failed"
+    return Glimpse(seat, table, dues, troubled, as_told(events, EVENTS_SHOWN))

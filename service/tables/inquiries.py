@@ -19,7 +19,7 @@ from service.tables.archive import StoredArchive
 from service.tables.desk import desk_commands
 from service.tables.desk.advance_orders import describe
 from service.tables.loading import seats_at
-from service.tables.log import told
+from service.tables.news import told
 from service.tables.pace import pace_of
 from service.tables.position import questions_to_show, zone_of
 from service.tables.tokens import join_link, seat_link

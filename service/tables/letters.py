@@ -14,7 +14,7 @@ from service.site import Site
 from service.store.models import Inbox, Outbox, Player, Seat
 from service.tables.caps import answers_left
 from service.tables.loading import moderators_of
-from service.tables.log import Told, told
+from service.tables.news import Told, told
 from service.tables.outcome import Outcome
 from service.tables.position import Position, position
 from service.tables.sitting import Sitting

@@ -8,7 +8,7 @@ from service.engine.game import AnyGame
 from service.rendering import render
 from service.store.tallies import spend
 from service.tables.letters import MAX_NEWS, Notice, queue
-from service.tables.log import told
+from service.tables.news import told
 from service.tables.players import checked_address
 from service.tables.sitting import Sitting
 

@@ -1,4 +1,4 @@
-"""Append to a table's log, and read back its events."""
+"""Append to a table's log."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -6,25 +6,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import bindparam, union_all
-from sqlmodel import Session, SQLModel, col, select
+from sqlmodel import Session, SQLModel
 
 from service import clock
 from service.audit import chain
 from service.engine import EVERYONE, Note
 from service.engine.dealer import Effects
-from service.store.direct import append, appended, fetch
+from service.store.appending import append
 from service.store.models import LedgerRow, LogEntry, Seat, Table, TableEvent
 from service.tables.archive import file_papers
-
-
-@dataclass(frozen=True)
-class Told:
-    """An event as its reader gets it."""
-
-    at: str
-    text: str
-    private: bool
 
 
 @dataclass
@@ -95,40 +85,3 @@ class Log:
 def receipt(table: Table, seat: Seat | None) -> str:
     """The hash of the latest entry that the seat may see."""
     return seat.private_hash if seat and seat.private_seq > table.public_seq else table.public_hash
-
-
-def _latest_for(audience: str) -> Any:
-    """A query for each audience walks the index backwards and stops, however long the game is."""
-    number = col(TableEvent.number)
-    return (
-        select(number, TableEvent.at, TableEvent.text, TableEvent.audience)
-        .where(
-            TableEvent.table_id == bindparam("table"), TableEvent.audience == bindparam(audience)
-        )
-        .where(number > bindparam("after"), number <= bindparam("last"))
-        .order_by(number.desc())
-        .limit(bindparam("most"))
-        .subquery()
-        .select()
-    )
-
-
-_TOLD = union_all(_latest_for("everyone"), _latest_for("seat"))
-
-
-def told(
-    session: Session, table: Table, seat: str | None, limit: int, after: int = 0
-) -> list[Told]:
-    """The last `limit` events that the seat may see, oldest first, and none newer than `table`."""
-    if after >= table.last_event:
-        return []
-    bounds = {"after": after, "last": table.last_event, "most": limit}
-    rows = fetch(session, _TOLD, table=table.id, everyone=EVERYONE, seat=seat or "", **bounds)
-    unwritten = (
-        (row["number"], row["at"], row["text"], row["audience"])
-        for row in appended(session, TableEvent)
-        if row["table_id"] == table.id and row["audience"] in (EVERYONE, seat)
-        if row["number"] > after
-    )
-    latest = sorted([*map(tuple, rows), *unwritten])[-limit:]
-    return [Told(clock.stamp(at), text, audience != EVERYONE) for _, at, text, audience in latest]

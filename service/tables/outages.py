@@ -8,7 +8,7 @@ from sqlmodel import Session, col, select, update
 from service import clock
 from service.settings import Settings
 from service.site import Site
-from service.store.database import insert_if_new
+from service.store.bulk import insert_if_new
 from service.store.models import OpenQuestion, Outage, Pulse
 
 PULSE_SECONDS = 2

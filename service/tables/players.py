@@ -5,7 +5,7 @@ from sqlmodel import Session, select
 from service import clock
 from service.addresses import mailbox_of, parse_address
 from service.engine import Refusal
-from service.store.database import insert_if_new
+from service.store.bulk import insert_if_new
 from service.store.models import Address, Player, Seat, Table
 from service.tables.digest_times import next_digest
 from service.tables.loading import seats_at

@@ -3,16 +3,17 @@
 import hashlib
 import json
 import secrets
-from functools import cache
+from functools import partial
 
-from sqlalchemy import Executable, bindparam
-from sqlmodel import Session, col, select
+from sqlmodel import Session, select
 
 from service import broker, clock
 from service.site import Site
-from service.store.database import inserting_if_new
-from service.store.direct import append, columns, fetch
+from service.store.appending import append
+from service.store.bulk import to_insert, write
+from service.store.database import Database
 from service.store.models import Inbox, RawMail, Seat
+from service.store.trips import share_trip
 from service.tables.tokens import redact
 
 MAX_TYPED = 50_000
@@ -32,22 +33,25 @@ def submit(site: Site, row: Inbox, raw: bytes | None = None) -> Inbox:
     too_long = len(row.text) > MAX_TYPED
     # Text that is too long will be refused, so it must not be shortened into something else.
     row.text = redact(storable(row.text[: MAX_TYPED + 1])).ljust(MAX_TYPED + 1 if too_long else 0)
-    storing, values = _storing(site.database.engine.dialect.name), row.model_dump(exclude={"id"})
-    with site.database.writing(atomic=bool(raw)) as session:
-        if new := fetch(session, storing, **values):
-            row.id = new[0][0]
-            append(session, RawMail, [{"inbox_id": row.id, "raw": raw}] if raw else [])
-        stored = row if new else find_sent(session, row.seat_id, row.fingerprint)
-    assert stored
+    database = site.database
+    stored = share_trip(database.engine, Inbox, partial(_store, database), (row, raw))
     if stored.status == "waiting":
         site.bell.ring(broker.ADVANCE)
     return stored
 
 
-@cache
-def _storing(dialect: str) -> Executable:
-    given = {c.name: bindparam(c.name, type_=c.type) for c in columns(Inbox) if c.name != "id"}
-    return inserting_if_new(dialect, Inbox).values(given).returning(col(Inbox.id))
+def _store(database: Database, post: list[tuple[Inbox, bytes | None]]) -> list[Inbox]:
+    with database.writing(atomic=any(raw for _, raw in post)) as session:
+        inserted = write(session, "insert if new", Inbox, [to_insert(row) for row, _ in post])
+        ids, stored = {(seat, sent): inbox_id for inbox_id, seat, sent in inserted}, []
+        for row, raw in post:
+            if inbox_id := ids.pop((row.seat_id, row.fingerprint), None):
+                row.id = inbox_id
+                append(session, RawMail, [{"inbox_id": inbox_id, "raw": raw}] if raw else [])
+            first = row if inbox_id else find_sent(session, row.seat_id, row.fingerprint)
+            assert first
+            stored.append(first)
+    return stored
 
 
 def submit_for(site: Site, seat: Seat, text: str, via: str, sender: str | None = None) -> Inbox:

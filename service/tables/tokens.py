@@ -4,16 +4,18 @@ import base64
 import hmac
 import re
 import secrets
+from functools import lru_cache
 from typing import NamedTuple
 
 from itsdangerous import BadData, Signer, base64_decode, base64_encode
-from sqlalchemy import bindparam, select
-from sqlmodel import Session, col
+from sqlalchemy import select
+from sqlmodel import Session
 
 from service.settings import Settings
 from service.site import Site
-from service.store.direct import columns, fetch, read_only
+from service.store.direct import columns, look_up, read_only
 from service.store.models import Seat, Table
+from service.store.portable import among
 
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 _SHORTEST_TOKEN = 32
@@ -25,7 +27,7 @@ _TOKENS = re.compile(
     rf"|(?:(?<=\+)|(?<=%2b))(?:\n?[a-z2-7]){{32}}|{_REPLY}(?=@|%40)",
     re.IGNORECASE,
 )
-_SEAT = select(*columns(Seat)).where(col(Seat.id) == bindparam("id"))
+_SEATS = select(*columns(Seat)).where(among(Seat.id, "keys"))
 
 
 class Addressee(NamedTuple):
@@ -40,13 +42,13 @@ def random_name(length: int = 8) -> str:
     return "".join(secrets.choice(_ALPHABET) for _ in range(length))
 
 
-def _signer(settings: Settings, purpose: str) -> Signer:
-    return Signer(settings.secret_keys[::-1], salt=purpose, key_derivation="hmac")
+def _signer(keys: tuple[str, ...], purpose: str) -> Signer:
+    return Signer(keys[::-1], salt=purpose, key_derivation="hmac")
 
 
 def signed_link(site: Site, session: Session, path: str, row_id: int, seat: Seat) -> str:
     """A link to /PATH/TOKEN for a row that belongs to the seat. It opens no other path."""
-    token = _signer(site.settings, path).sign(f"{row_id}-{seat.nonce}").decode()
+    token = _signer(site.settings.secret_keys, path).sign(f"{row_id}-{seat.nonce}").decode()
     return f"{site.base_url(session)}/{path}/{token}"
 
 
@@ -54,8 +56,14 @@ def open_link(settings: Settings, path: str, token: str) -> tuple[int, str] | No
     """The row's id and its seat's nonce, if the token is ours."""
     if not re.fullmatch(r"\d{1,18}-\w{8}\.[\w-]{27}", token, re.ASCII):
         return None
+    return _opened(settings.secret_keys, path, token)
+
+
+# An open page asks again every few seconds, and a program looks before each move.
+@lru_cache(maxsize=4096)
+def _opened(keys: tuple[str, ...], path: str, token: str) -> tuple[int, str] | None:
     try:
-        row_id, _, nonce = _signer(settings, path).unsign(token).decode().partition("-")
+        row_id, _, nonce = _signer(keys, path).unsign(token).decode().partition("-")
     except BadData:
         return None
     # The last character has spare bits. Only the spelling that was mailed counts.
@@ -69,8 +77,8 @@ def seat_link(site: Site, session: Session, seat: Seat, path: str = "s") -> str:
 
 
 def _seat(session: Session, seat_id: int) -> Seat | None:
-    rows = fetch(session, _SEAT, id=seat_id) if 0 < seat_id < 2**31 else ()
-    return read_only(Seat, rows[0]) if rows else None
+    row = look_up(session, _SEATS, seat_id) if 0 < seat_id < 2**31 else None
+    return read_only(Seat, row) if row else None
 
 
 def seat_for_link(settings: Settings, session: Session, token: str, path: str = "s") -> Seat | None:
@@ -81,12 +89,13 @@ def seat_for_link(settings: Settings, session: Session, token: str, path: str = 
 
 def join_link(site: Site, session: Session, table_id: str) -> str:
     """It only lets its holder ask for an invitation, so it may be shared."""
-    return f"{site.base_url(session)}/join/{_signer(site.settings, 'join').sign(table_id).decode()}"
+    token = _signer(site.settings.secret_keys, "join").sign(table_id).decode()
+    return f"{site.base_url(session)}/join/{token}"
 
 
 def table_for_join_link(settings: Settings, session: Session, token: str) -> Table | None:
     try:
-        return session.get(Table, _signer(settings, "join").unsign(token).decode())
+        return session.get(Table, _signer(settings.secret_keys, "join").unsign(token).decode())
     except BadData:
         return None
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from flask import Response
 from pydantic import BaseModel, TypeAdapter
 
-from service.tables.log import Told
+from service.tables.news import Told
 from service.tables.position import Position
 
 

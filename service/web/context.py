@@ -11,7 +11,7 @@ from werkzeug.exceptions import NotFound
 from service.site import Site
 from service.store.models import Seat
 from service.tables.awaiting import WaitingRoom
-from service.tables.log import Told
+from service.tables.news import Told
 from service.tables.position import Position
 from service.tables.tokens import seat_for_link
 

@@ -19,7 +19,6 @@ from service.tables.gathering import lobby_position
 from service.tables.glimpse import Glimpse, glimpse
 from service.tables.inquiries import inquiries
 from service.tables.loading import load_match
-from service.tables.log import told
 from service.tables.outcome import Outcome
 from service.tables.position import position, questions_to_show
 from service.tables.submit import find_sent, fingerprint, storable, submit
@@ -37,7 +36,6 @@ from service.web.forms import forms_for, typed_move
 from service.web.lobbies import lobby_context
 
 PATIENCE = 2.0
-EVENTS_SHOWN = 60
 _POSTINGS_SHOWN = 40
 _CHARTED = 400
 
@@ -81,7 +79,7 @@ def _show_game(
     site, seat, table = current_site(), glimpsed.seat, glimpsed.table
     match = load_match(session, table)
     seen = position(table, match, glimpsed.dues, seat)
-    events = told(session, table, seat.name, EVENTS_SHOWN)
+    events = glimpsed.events
     trouble = mail_trouble(session, seat) if glimpsed.troubled else None
     if as_json:
         return api.seat_state(seen, events, trouble)

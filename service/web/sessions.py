@@ -3,7 +3,8 @@
 import hmac
 from datetime import timedelta
 
-from flask import Flask, abort, g, redirect, request, session
+from flask import Flask, Request, abort, g, redirect, request, session
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask_wtf.csrf import generate_csrf, validate_csrf
 from wtforms import ValidationError
 
@@ -14,7 +15,14 @@ from service.tables.organising import may_organise
 from service.web.context import current_site
 
 
+class _Cookies(SecureCookieSessionInterface):
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        # Flask would set up a signer first, for every request to a seat's link too.
+        return super().open_session(app, request) if request.cookies else self.session_class()
+
+
 def configure(app: Flask, settings: Settings) -> None:
+    app.session_interface = _Cookies()
     newest, *older = (
         hmac.digest(key.encode(), b"session", "sha256") for key in settings.secret_keys
     )

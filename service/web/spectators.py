@@ -5,13 +5,13 @@ from sqlmodel import Session
 
 from service.rendering import render
 from service.store.models import Table
+from service.tables.glimpse import EVENTS_SHOWN
 from service.tables.loading import load_match
-from service.tables.log import told
+from service.tables.news import told
 from service.tables.position import position, stored_dues
 from service.tables.retelling import moment_of
 from service.tables.submit import storable
 from service.web.context import current_site, linked_seat, version_of
-from service.web.seats import EVENTS_SHOWN
 
 blueprint = Blueprint("spectators", __name__)
 

@@ -1,6 +1,6 @@
 """The Core: where a card may go, and what goes critical. A Core maps spaces to cards."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from service.engine import Vocabulary, listing
 from service.games.mad.cards import CARDS, Card
@@ -42,35 +42,35 @@ def why_not(core: Core, card: str, space: str, *, proliferation: bool) -> str | 
 
 
 def placements(core: Core, cards: Iterable[str], *, proliferation: bool) -> list[tuple[str, str]]:
-    free = {space: _beside(core, space) for space in SPACES if space not in core}
-    if proliferation:
-        return [(card, space) for card in cards for space in free if not free[space]]
-    wanted = [
-        (space, {trait for card in free[space] for trait in card}) for space in free if free[space]
-    ]
+    # The numbers and elements beside each free space.
+    free: dict[str, set[int | str]] = {space: set() for space in SPACES if space not in core}
+    for taken, card in core.items():
+        for space in NEIGHBOURS[taken]:
+            if space in free:
+                free[space].update(CARDS[card])
+    wanted = [(space, traits) for space, traits in free.items() if bool(traits) != proliferation]
     return [
         (card, space)
         for card in cards
         for space, traits in wanted
-        if not traits.isdisjoint(CARDS[card])
+        if proliferation or not traits.isdisjoint(CARDS[card])
     ]
 
 
 def critical_spaces(core: Core, card: str, space: str) -> list[str]:
     """The spaces of every Criticality that this placement makes, its own space included."""
-    placed = CARDS[card]
-    groups = [
-        _group(core, space, lambda other: other.number == placed.number),
-        _group(core, space, lambda other: other.element == placed.element),
-    ]
-    critical = [member for group in groups if len(group) >= 3 for member in group]
+    critical = []
+    for trait in CARDS[card]:
+        if len(group := _group(core, space, trait)) >= 3:
+            critical += group
     return [member for member in SPACES if member in critical] if critical else []
 
 
-def _group(core: Core, start: str, belongs: Callable[[Card], bool]) -> list[str]:
+def _group(core: Core, start: str, trait: int | str) -> list[str]:
+    """The spaces joined to this one by cards of that number, or of that element."""
     group = [start]
     for space in group:
         for other in NEIGHBOURS[space]:
-            if other in core and other not in group and belongs(CARDS[core[other]]):
+            if other in core and other not in group and trait in CARDS[core[other]]:
                 group.append(other)
     return group

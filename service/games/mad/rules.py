@@ -24,7 +24,7 @@ from service.engine import (
 )
 from service.games.mad import bot
 from service.games.mad.cards import CARD_NAMES, CARDS
-from service.games.mad.core import SPACE_NAMES, SPACES, critical_spaces, placements, why_not
+from service.games.mad.core import SPACE_NAMES, SPACES, Core, critical_spaces, placements, why_not
 from service.games.mad.view import MadView
 
 CORE = "table:core"
@@ -116,7 +116,7 @@ class Mad(Game[MadState, MadView]):
 
     def redeal(self, state: MadState, dealer: Dealer, seat: str | None, dice: Dice) -> None:
         # Everyone knows that the player who is asked has a legal move.
-        playable, _ = _default(state, dealer)
+        playable, _ = _default(state.core, _legal(state, dealer))
         hidden = [*(other for other in dealer.seats if other != seat), DECK]
         dealer.redeal(hidden, CARDS, dice, keep={state.player: [playable]})
 
@@ -149,7 +149,7 @@ def _draw_until_legal(state: MadState, dealer: Dealer) -> bool:
 
 def _ask_to_place(state: MadState, dealer: Dealer) -> Ask:
     hand = dealer.cards(state.player, CARDS)
-    proliferation = _proliferation(state, dealer)
+    proliferation, legal = _proliferation(state, dealer), _legal(state, dealer)
 
     def check(card: str, space: str) -> str | None:
         if state.must_place and card != state.must_place:
@@ -165,6 +165,7 @@ def _ask_to_place(state: MadState, dealer: Dealer) -> Ask:
         ],
         aliases=("place", "put"),
         check=check,
+        legal=legal,
         public=True,
         bare=True,
     )
@@ -174,7 +175,7 @@ def _ask_to_place(state: MadState, dealer: Dealer) -> Ask:
         prompt = f"You had no legal move and drew {CARDS[state.must_place].label}. Place it."
     else:
         prompt = "Place a card beside one with the same number or element."
-    card, space = _default(state, dealer)
+    card, space = _default(state.core, legal)
     return Ask(state.player, "place", prompt, [play, *_NEVER], default=f"play {card} {space}")
 
 
@@ -190,11 +191,10 @@ def _fits(state: MadState, dealer: Dealer) -> dict[str, dict[str, int]]:
     return fits
 
 
-def _default(state: MadState, dealer: Dealer) -> tuple[str, str]:
+def _default(core: Core, legal: list[tuple[str, str]]) -> tuple[str, str]:
     """The first placement of those that pick up least."""
-    legal = _legal(state, dealer)
-    safe = (option for option in legal if not critical_spaces(state.core, *option))
-    return next(safe, None) or min(legal, key=lambda o: len(critical_spaces(state.core, *o)))
+    safe = (option for option in legal if not critical_spaces(core, *option))
+    return next(safe, None) or min(legal, key=lambda option: len(critical_spaces(core, *option)))
 
 
 def _pick_up(state: MadState, dealer: Dealer, spaces: Sequence[str]) -> None:

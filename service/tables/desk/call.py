@@ -7,7 +7,7 @@ from sqlmodel import select
 
 from service.audit.chain import DESK
 from service.engine import EVERYONE, Choice, Line, Move, Text, Vocabulary
-from service.store.database import insert_if_new
+from service.store.bulk import insert_if_new
 from service.store.models import Inbox, Player, Seat, Table
 from service.tables.loading import IN_PLAY
 from service.tables.sitting import Sitting

@@ -1,0 +1,61 @@
+"""SQL that SQLite and PostgreSQL spell differently."""
+
+import json
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import Boolean, ColumnElement, Dialect, Select, String, TypeDecorator, bindparam
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+
+
+class _List(TypeDecorator[Any]):
+    impl, cache_ok = String, True
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str:
+        return json.dumps(list(value or ()))
+
+
+class _Among(FunctionElement[bool]):
+    inherit_cache = _is_implicitly_boolean = True
+    type = Boolean()
+
+
+def among(column: Any, parameter: str) -> ColumnElement[bool]:
+    """IN, for a list that is given later. Any length makes the same SQL, which is planned once."""
+    return _Among(column, bindparam(parameter, type_=_List))
+
+
+@compiles(_Among)
+def _among(element: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    column, listed = (compiler.process(clause, **options) for clause in element.clauses)
+    if compiler.dialect.name == "sqlite":
+        return f"{column} IN (SELECT value FROM json_each({listed}))"
+    kind = next(iter(element.clauses)).type.compile(compiler.dialect)
+    return f"{column} = ANY(ARRAY(SELECT json_array_elements_text({listed}::json))::{kind}[])"
+
+
+class _JsonRows(FunctionElement[str]):
+    inherit_cache = True
+    type = String()
+
+
+@compiles(_JsonRows)
+def _json_rows(element: _JsonRows, compiler: SQLCompiler, **options: Any) -> str:
+    columns = compiler.process(element.clauses, **options)
+    if compiler.dialect.name == "sqlite":
+        return f"json_group_array(json_array({columns}))"
+    return f"coalesce(json_agg(json_build_array({columns}))::text, '[]')"
+
+
+def as_json(query: Any) -> ColumnElement[str]:
+    """The query's rows as one value, an array of arrays. It may refer to the outer query."""
+    rows = query.subquery()
+    return Select[str](_JsonRows(*rows.c)).scalar_subquery()
+
+
+def moment(text: str) -> datetime:
+    """A time from `as_json`. SQLite keeps UTC with no zone."""
+    time = datetime.fromisoformat(text)
+    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)

@@ -1,0 +1,76 @@
+"""Read back what a seat has been told."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import ColumnElement, bindparam, select
+from sqlmodel import Session, col
+
+from service import clock
+from service.engine import EVERYONE
+from service.store.appending import appended
+from service.store.direct import constant, fetch
+from service.store.models import Table, TableEvent
+from service.store.portable import as_json, moment
+
+
+@dataclass(frozen=True)
+class Told:
+    """An event as its reader gets it."""
+
+    at: str
+    text: str
+    private: bool
+
+
+def latest_events(table_id: Any, seat: Any, most: Any, *bounds: Any) -> list[ColumnElement[str]]:
+    """Two columns for `as_told`, of up to `most` events each: everyone's, and the seat's own.
+
+    A query for each audience walks the index backwards and stops, however long the game is.
+    """
+    return [
+        as_json(
+            select(col(TableEvent.number), col(TableEvent.at), col(TableEvent.text))
+            .where(TableEvent.table_id == table_id, col(TableEvent.audience) == audience, *bounds)
+            .order_by(col(TableEvent.number).desc())
+            .limit(most)
+            .correlate_except(TableEvent)
+        )
+        for audience in (constant(EVERYONE), seat)
+    ]
+
+
+_IN_RANGE = col(TableEvent.number).between(bindparam("first"), bindparam("last"))
+_TOLD = select(*latest_events(*map(bindparam, ("table", "seat", "most")), _IN_RANGE))
+
+
+def told(
+    session: Session, table: Table, seat: str | None, limit: int, after: int = 0
+) -> list[Told]:
+    """The last `limit` events that the seat may see, oldest first, and none newer than `table`."""
+    unwritten = [row for row in appended(session, TableEvent) if row["table_id"] == table.id]
+    last = unwritten[0]["number"] - 1 if unwritten else table.last_event
+    stored = ["[]", "[]"]
+    if after < last:
+        bounds = {"first": after + 1, "last": last, "most": limit}
+        stored = fetch(session, _TOLD, table=table.id, seat=seat or "", **bounds)[0]
+    fresh = [
+        Told(clock.stamp(row["at"]), row["text"], row["audience"] != EVERYONE)
+        for row in unwritten
+        if row["audience"] in (EVERYONE, seat) and row["number"] > after
+    ]
+    return (as_told(stored, limit) + fresh)[-limit:]
+
+
+def as_told(columns: Iterable[str], limit: int) -> list[Told]:
+    public, private = map(json.loads, columns)
+    own = {number for number, _, _ in private}
+    return [Told(_stamp(at), text, n in own) for n, at, text in sorted(public + private)[-limit:]]
+
+
+@lru_cache(maxsize=4096)
+def _stamp(stored: str) -> str:
+    return clock.stamp(moment(stored))
