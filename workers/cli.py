@@ -113,6 +113,8 @@ def demo(game_name: str) -> None:
             database_url=f"sqlite:///{settings.data_dir}/demo.db",
             redis_url=None,
             relay=None,
+            imap=None,
+            base_url=None,
             log_format=settings.log_format or "text",
             http_listen=or_any_free(settings.http_listen),
             smtp_listen=or_any_free(settings.smtp_listen),

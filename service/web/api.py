@@ -65,7 +65,7 @@ class Refused(BaseModel):
 
 
 class Failed(BaseModel):
-    """The link opens no seat, the body is too large, or the database is out of reach."""
+    """The link opens no seat, a post is too large or one too many, or the database is down."""
 
     result: Literal["error"]
     reason: str
@@ -93,6 +93,7 @@ def description() -> dict[str, Any]:
         422: Refused,
         404: Failed,
         413: Failed,
+        429: Failed,
         503: Failed,
     }
     seat = {

@@ -12,6 +12,7 @@ from service.engine import Refusal
 from service.games import all_games, find_game
 from service.rendering import render, rules_text
 from service.site import Site
+from service.tables.awaiting import WaitingRoom
 from service.web import (
     accounts,
     addresses,
@@ -29,6 +30,7 @@ from service.web import (
     webhooks,
 )
 from service.web.context import BadLink, wants_json
+from service.web.floods import Floodgate
 
 MAX_REQUEST = 256 * 1024
 
@@ -58,7 +60,7 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
     app = _App(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.extensions["site"] = site
+    app.extensions.update(site=site, waiting=WaitingRoom(site.database), floodgate=Floodgate())
     sessions.configure(app, site.settings)
     if proxies := site.settings.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=proxies)  # type: ignore[method-assign]

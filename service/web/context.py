@@ -14,6 +14,7 @@ from service.tables.awaiting import WaitingRoom
 from service.tables.news import Told
 from service.tables.position import Position
 from service.tables.tokens import seat_for_link
+from service.web.floods import Floodgate
 
 
 class BadLink(NotFound):
@@ -28,11 +29,13 @@ def current_site() -> Site:
 
 
 def waiting_room() -> WaitingRoom:
-    extensions = current_app.extensions
-    room: WaitingRoom = extensions.get("waiting") or extensions.setdefault(
-        "waiting", WaitingRoom(current_site().database)
-    )
+    room: WaitingRoom = current_app.extensions["waiting"]
     return room
+
+
+def floodgate() -> Floodgate:
+    gate: Floodgate = current_app.extensions["floodgate"]
+    return gate
 
 
 def wants_json() -> bool:

@@ -27,6 +27,7 @@ from service.web import api, console
 from service.web.context import (
     BadLink,
     current_site,
+    floodgate,
     linked_seat,
     version_of,
     waiting_room,
@@ -108,6 +109,8 @@ def move(token: str) -> ResponseReturnValue:
     site = current_site()
     with site.database.reading(snapshot=False) as session:
         seat = linked_seat(session, token)
+    if site.settings.rate_limits:
+        floodgate().admit(seat.id)
     # curl labels JSON as a form. Reading the body first keeps it for a second look.
     request.get_data(cache=True)
     from_page = not wants_json() and "once" in request.form
@@ -129,6 +132,8 @@ def move(token: str) -> ResponseReturnValue:
         reason = "This Idempotency-Key was already used for another move. Use a new one."
         return api.Refused(result="refused", reason=reason).model_dump(), 422
     outcome = waiting_room().outcome_of(stored.id, PATIENCE)
+    if outcome and outcome.moved and stored is row:
+        floodgate().pardon(seat.id)
     if from_page:
         return redirect(url_for(".show", token=token, sent=row.fingerprint), 303)
     return _report(outcome)

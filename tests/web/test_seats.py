@@ -131,3 +131,20 @@ def test_links_and_reply_addresses_survive_a_rotation_of_keys(room):
 @pytest.mark.parametrize("path", ["/", "/healthz", "/rules/mad", "/site.css"])
 def test_the_public_pages_open(room, path):
     assert room.browser.get(path).status_code == 200
+
+
+def test_a_flood_of_posts_is_turned_away_unstored_but_moves_do_not_count(time, room, monkeypatch):
+    monkeypatch.setattr("service.web.floods.MOST_A_MINUTE", 2)
+    room.start()
+    mover, other = room.mover, room.bystander
+    assert room.move(mover).status_code == 200
+    assert [room.post(mover, "say hello").status_code for _ in range(2)] == [200, 200]
+    entries = len(room.export())
+    turned_away = room.post(mover, "say hello")
+    assert (turned_away.status_code, turned_away.headers["Retry-After"]) == (429, "60")
+    assert len(room.export()) == entries
+    assert room.post(other, "say hello").status_code == 200
+    time.tick(60)
+    assert room.post(mover, "say hello").status_code == 200
+    room.configure(TURNPOST_RATE_LIMITS="off")
+    assert {room.post(mover, "help").status_code for _ in range(3)} == {200}

@@ -1,0 +1,40 @@
+"""Turn away a link that is posted to without end, before anything more of it is stored.
+
+Each process counts for itself, since a count in the database would cost every move a write.
+"""
+
+import threading
+from collections import Counter
+
+from werkzeug.exceptions import TooManyRequests
+
+from service import clock
+
+# Moves in the game are not counted: the game itself bounds how many there can be.
+MOST_A_MINUTE = 300
+
+
+class Floodgate:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._minute = 0
+        self._posts: Counter[int] = Counter()
+
+    def admit(self, seat_id: int) -> None:
+        minute, second = divmod(int(clock.now().timestamp()), 60)
+        with self._lock:
+            if minute != self._minute:
+                self._minute, self._posts = minute, Counter()
+            if self._posts[seat_id] < MOST_A_MINUTE:
+                self._posts[seat_id] += 1
+                return
+        raise TooManyRequests(
+            f"This link has had {MOST_A_MINUTE} posts in a minute that made no move. "
+            "This one was not stored. Send it again in a minute.",
+            retry_after=60 - second,
+        )
+
+    def pardon(self, seat_id: int) -> None:
+        """The post has turned out to be a move."""
+        with self._lock:
+            self._posts[seat_id] = max(self._posts[seat_id] - 1, 0)
