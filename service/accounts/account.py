@@ -7,7 +7,6 @@ from sqlmodel import Session, col, delete, or_, select, update
 from service import broker, clock
 from service.engine import Refusal
 from service.engine.parser import parse
-from service.mail.overview import seats_of
 from service.site import Site
 from service.store.models import (
     Address,
@@ -20,8 +19,10 @@ from service.store.models import (
     Table,
 )
 from service.tables.desk import absence, preferences
-from service.tables.submit import submit_for
+from service.tables.errands import live_seats, pass_on
 from service.tables.tokens import random_name
+
+_VIA = "account"
 
 
 def change(site: Site, player_id: int, typed: str) -> str:
@@ -36,15 +37,10 @@ def change(site: Site, player_id: int, typed: str) -> str:
         )
         if command.verb in ("away", "back"):
             player.away_until = values["when"].end if command.verb == "away" else None
-        seats = [seat for seat, _ in seats_of(session, player)]
-    text = command.write({**values, "here": None})
-    _send(site, seats, f"{text} here")
+        text = command.write({**values, "here": None})
+        pass_on(session, live_seats(session, player), f"{text} here", _VIA)
+    site.bell.ring(broker.ADVANCE)
     return text
-
-
-def _send(site: Site, seats: Sequence[Seat], text: str, mailed_by: str | None = None) -> None:
-    for seat in seats:
-        submit_for(site, seat, text, "mail" if mailed_by else "link", mailed_by)
 
 
 def addresses_of(session: Session, player: Player) -> list[str]:
@@ -74,25 +70,24 @@ def replace_links(site: Site, player_id: int) -> Player:
             select(Seat).where(Seat.player_id == player_id).order_by(col(Seat.id))
         ):
             seat.nonce = random_name()
-        live = [seat for seat, _ in seats_of(session, player)]
-        live += [seat for seat in _in_lobbies(session, player) if seat.standing != "declined"]
-    _send(site, live, "status", mailed_by=player.email)
+        waiting = [seat for seat in _in_lobbies(session, player) if seat.standing != "declined"]
+        pass_on(session, [*live_seats(session, player), *waiting], "status", _VIA, "confirmed")
+    site.bell.ring(broker.ADVANCE)
     return player
 
 
 def delete_account(site: Site, player_id: int) -> None:
     """Resign everywhere, and erase every address and mail. Logs hold neither, and stay whole."""
-    with site.database.reading() as session:
+    with site.database.writing() as session:
         player = session.get_one(Player, player_id)
-        live = [seat for seat, _ in seats_of(session, player)]
         invited = [
             seat for seat in _in_lobbies(session, player) if seat.standing in ("invited", "applied")
         ]
-    _send(site, live, "resign")
-    _send(site, invited, "decline")
-    with site.database.writing() as session:
-        _erase(session, session.get_one(Player, player_id))
-    site.bell.ring(broker.SEND)
+        # Nobody is left to be answered, and a resignation bears on whether the table sleeps.
+        pass_on(session, live_seats(session, player), "resign", _VIA, errand=None)
+        pass_on(session, invited, "decline", _VIA, errand=None)
+        _erase(session, player)
+    site.bell.ring(broker.ADVANCE)
 
 
 def _in_lobbies(session: Session, player: Player) -> Sequence[Seat]:

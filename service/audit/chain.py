@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 HOST = "host"
 # The channel of a seat's commands that are about the table and not the game, such as "away".
 DESK = "desk"
-MOVE_CHANNELS = ("mail", "link", "clock", "bot", "order", "moderator")
+MOVE_CHANNELS = ("mail", "link", "account", "clock", "bot", "order", "moderator")
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ def retry(table_id: str, reason: str) -> None:
 def _act(site: Site, table_id: str, act: str, reason: str) -> str | None:
     with site.database.writing() as session:
         seat = operators_seat(session, find_table(session, table_id))
-    row = submit_for(site, seat, f"{act} because {reason}", "link")
+    row = submit_for(site, seat, f"{act} because {reason}", "operator")
     advance(site, seat.table_id)
     outcome = WaitingRoom(site.database).outcome_of(row.id, patience=5)
     if outcome is None:

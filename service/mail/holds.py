@@ -49,7 +49,8 @@ def accept(site: Site, inbox_id: int) -> None:
         **held.model_dump(include={"table_id", "seat_id", "via", "text", "mark", "fault"}),
         fingerprint=fingerprint("accepted", held.id),
         received_at=clock.now(),
-        sender=player.email,
+        sender=player.email if held.is_mail else None,
+        errand=None if held.is_mail else "confirmed",
     )
     submit(site, again)
 

@@ -229,7 +229,7 @@ class Inbox(SQLModel, table=True):
     # Equal for two deliveries of one thing.
     fingerprint: str
     received_at: datetime
-    # mail or link
+    # How it reached us: mail, link, account (the settings page) or operator
     via: str
     text: str
     # What it answers: the question with this key, or the seat's questions numbered up to `mark`.
@@ -237,13 +237,27 @@ class Inbox(SQLModel, table=True):
     mark: int = 0
     sender: str | None = None
     message_id: str | None = None
-    # Passed on from another of the player's tables, where it has had its answer.
-    relayed: bool = False
+    # Set where the service has written the row for the player. See `tables.errands`.
+    errand: str | None = None
     # Why the mail could not be read, where its way in had no means of refusing it.
     fault: str | None = None
     # waiting, then the result in `outcome`
     status: str = "waiting"
     outcome: str | None = None
+
+    @property
+    def is_mail(self) -> bool:
+        """Whether it is a mail as someone wrote it, and not one command."""
+        return self.via == "mail" and not self.errand
+
+    @property
+    def answered_by_mail(self) -> bool:
+        """Otherwise whoever sent it is waiting for its outcome."""
+        return self.via == "mail" or bool(self.errand)
+
+    @property
+    def relayed(self) -> bool:
+        return self.errand == "relayed"
 
 
 class RawMail(SQLModel, table=True):

@@ -149,7 +149,7 @@ def _hear(sitting: Sitting, row: Inbox) -> bool:
     sitting.log.inbox_id = row.id
     hearing, before, nonce = Hearing(sitting, seat, row), table.last_seq, seat.nonce
     resigned = seat.name not in sitting.match.dealer.contenders
-    outcome = hear_reply(hearing) if row.via == "mail" else hear_post(hearing)
+    outcome = hear_reply(hearing) if row.is_mail else hear_post(hearing)
     sitting.log.inbox_id = None
     outcome.moved, outcome.receipt = hearing.moved, receipt(table, seat)
     row.status, row.outcome = outcome.result, outcome.model_dump_json()
@@ -157,7 +157,7 @@ def _hear(sitting: Sitting, row: Inbox) -> bool:
         announce_vacancy(sitting, seat)
     if hearing.moved:
         seat.misses = 0
-    if outcome.understood and not row.relayed:
+    if outcome.understood and not row.errand:
         note_sign_of_life(sitting)
     if table.last_seq > before:
         act_on_consent(sitting)

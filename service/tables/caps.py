@@ -30,5 +30,6 @@ def answers_left(settings: Settings, session: Session, row: Inbox) -> int:
     )
     # Someone who was forwarded a mail must not be able to use up the player's own answers.
     tier = "held" if outcome.result == "held" else tier
-    caps = {f"{tier}:{row.seat_id}": for_seat, f"{tier}:{row.sender}": for_sender}
+    caps = {f"{tier}:{row.seat_id}": for_seat}
+    caps |= {f"{tier}:{row.sender}": for_sender} if row.is_mail else {}
     return spend(session, caps)

@@ -63,7 +63,7 @@ def hear_guest(site: Site, session: Session, table: Table, row: Inbox) -> None:
     outcome = Outcome(steps=[step], receipt=table.public_hash)
     row.status, row.outcome = outcome.result, outcome.model_dump_json()
     dealt = step.result == "applied" and table.status != "lobby"
-    if row.via == "mail" and not dealt and seat.standing != "declined":
+    if row.answered_by_mail and not dealt and seat.standing != "declined":
         _answer(
             site, session, table, seat, step.reason or "You have a seat. The deal comes by mail."
         )
@@ -71,7 +71,7 @@ def hear_guest(site: Site, session: Session, table: Table, row: Inbox) -> None:
 
 def _reading(session: Session, table: Table, seat: Seat, row: Inbox) -> Reading:
     address = session.get(Address, row.sender or "")
-    if row.via == "mail" and not (address and address.player_id == seat.player_id):
+    if row.is_mail and not (address and address.player_id == seat.player_id):
         raise Refusal("That reply came from another address. Reply from this one, or use the link.")
     if seat.standing == "moderator":
         raise Refusal("The game has not started, so there is nothing to moderate yet.")
@@ -82,7 +82,7 @@ def _reading(session: Session, table: Table, seat: Seat, row: Inbox) -> Reading:
         raise Refusal(f"You have answered the invitation{waiting}.")
     text = row.text[:2000]
     # "Accept my apologies, I can't" is no phrase for the shuffle.
-    doubts = row.via == "mail" and _DOUBTS.intersection(Line(text).words)
+    doubts = row.is_mail and _DOUBTS.intersection(Line(text).words)
     for line in (line for line in text.splitlines() if "?" not in line):
         for sentence in (line, line.partition(".")[0], line.partition("!")[0]):
             with suppress(Refusal):

@@ -43,6 +43,6 @@ def _refuse(site: Site, session: Session, row: Inbox, seat: Seat, fault: str) ->
     outcome = nothing_done("refused", row.text, reason)
     row.status, row.outcome = outcome.result, outcome.model_dump_json()
     player = session.get(Player, seat.player_id or 0)
-    if player and row.via == "mail" and answers_left(site.settings, session, row):
+    if player and row.answered_by_mail and answers_left(site.settings, session, row):
         notice = Notice(subject=f"Table {row.table_id}", text=reason)
         queue(site.settings, session, "refusal", player.email, notice).table_id = row.table_id

@@ -69,7 +69,7 @@ def queue_letters(sitting: Sitting, heard: Inbox | None = None) -> None:
     """At most one mail for each seat."""
     session, settings = sitting.session, sitting.site.settings
     asked = {name for name, _ in sitting.deadlines.fresh if not sitting.match.is_bot(name)}
-    answers = answers_left(settings, session, heard) if heard and heard.via == "mail" else 0
+    answers = answers_left(settings, session, heard) if heard and heard.answered_by_mail else 0
     for seat in (seat for seat in sitting.seats.values() if seat.player_id):
         reply = heard if heard and heard.seat_id == seat.id and answers else None
         if reply or _wants_mail(sitting, seat, seat.name in asked):

@@ -176,4 +176,4 @@ def _catch_up(sitting: Sitting) -> None:
         if player:
             bring_absence(sitting, seat)
         else:
-            sitting.play(sitting.match.understand(seat.name, "resign", []), "link")
+            sitting.play(sitting.match.understand(seat.name, "resign", []), "account")

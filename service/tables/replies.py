@@ -13,7 +13,6 @@ from service.engine.script import Kind, Sentence, count_sentences, split
 from service.engine.words import Line
 from service.store.models import Address
 from service.tables import discussion
-from service.tables.desk.call import BY_LINK
 from service.tables.hearing import Hearing
 from service.tables.loading import load_match
 from service.tables.outcome import Outcome, Step, echo, not_done, nothing_done
@@ -35,7 +34,10 @@ _ALL_OR_NOTHING = "A command after it was refused, and these are played together
 
 
 def hear_post(hearing: Hearing) -> Outcome:
-    """By link there is one command, and nothing else."""
+    """Anything but a mail holds one command, and nothing else."""
+    if hearing.row.errand == "unconfirmed":
+        reason = "It came through your link, and would change your other tables."
+        return nothing_done("held", hearing.row.text, reason)
     if hearing.match.is_forum:
         return discussion.hear_by_link(hearing)
     return Outcome(steps=[hearing.step(hearing.row.text)])
@@ -44,10 +46,6 @@ def hear_post(hearing: Hearing) -> Outcome:
 def hear_reply(hearing: Hearing) -> Outcome:
     row, text = hearing.row, hearing.row.text
     address = hearing.sitting.session.get(Address, row.sender or "")
-    if row.sender == BY_LINK:
-        return nothing_done(
-            "held", text, "It came through your link, and would change your other tables."
-        )
     if not address or address.player_id != hearing.seat.player_id:
         sender = echo(row.sender or "") or "an unnamed sender"
         return nothing_done(

@@ -135,7 +135,7 @@ def _change(me: Player, what: str, value: str) -> str:
     site = current_site()
     if what in ("notify", "zone", "away", "back"):
         command = account.change(site, me.id, f"{what} {value}")
-        return f'Done, at all your tables: "{command}".'
+        return f'Sent to all your tables: "{command}". Any that refuses it will mail you.'
     if what == "add":
         signin.mail_proof(site, value, request.remote_addr or "", add_to=me)
         return "A link has been mailed to that address. Open it to finish."

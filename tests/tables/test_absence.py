@@ -93,6 +93,15 @@ def test_through_a_link_the_other_tables_wait_for_a_confirmation(room):
     assert due(room, "north") == "2027-01-13T12:00"
 
 
+def test_the_confirmations_of_one_player_use_up_nobody_elses(room):
+    names = ["north", "east", "south"]
+    room.start(names=names)
+    room.start(names=names)
+    for name in names * 8:
+        room.post(name, "notify turn")
+    assert sum(mail.kind == "held" for mail in room.mails) == 24
+
+
 def test_a_pause_takes_everyone_and_gives_back_its_time(room, time, turn):
     mover = room.mover
     room.reply("north", "pause")

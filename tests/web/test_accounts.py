@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from service.accounts import account
 from service.store.models import Player
 from service.web.app import create_app
 from tests.support.room import run
@@ -78,12 +79,59 @@ def test_settings_reach_every_table(room, time):
     room.sign_in("north")
     assert "is not a time zone" in setting(room, "zone", "Atlantis").text
     for what, value in (("zone", "tokyo"), ("notify", "digest"), ("away", "5 days")):
-        assert "Done, at all your tables" in setting(room, what, value).text
+        assert "Sent to all your tables" in setting(room, what, value).text
     seen = room.look("north")
     assert (seen["zone"], seen["asks"][0]["due"]) == ("Asia/Tokyo", "2027-01-08T12:00:00Z")
     assert '"digest"' in room.post("north", "status").json["answer"]
     setting(room, "back")
     assert room.look("north")["asks"][0]["due"] == "2027-01-03T12:00:00Z"
+
+
+def test_a_table_that_refuses_a_setting_says_so_by_mail(room):
+    room.start(names=["north"], bots=1, timing={"away_seconds": 0})
+    room.start(names=["north"], bots=1)
+    room.sign_in("north")
+    before = len(room.mails)
+    setting(room, "away", "10 days")
+    (refusal,) = room.mails[before:]
+    assert "no time away left" in refusal.text
+
+
+@pytest.mark.parametrize("change", [("zone", "Tokyo"), ("replace",)])
+def test_a_setting_wakes_no_sleeping_table(room, time, change):
+    room.start(names=["north"], bots=2)
+    for _ in range(6):
+        time.tick(timedelta(days=2))
+        room.sweep()
+    room.sign_in("north")
+    setting(room, *change)
+    assert room.look("north")["pause"] == "dormant"
+
+
+def test_a_setting_that_cannot_reach_the_tables_is_not_kept(room, turn, monkeypatch):
+    monkeypatch.setattr(account, "pass_on", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        account.change(room.site, 1, "notify off")
+    with room.site.database.reading() as session:
+        assert session.get_one(Player, 1).notify == "turn"
+
+
+def test_the_log_names_the_channel_that_a_command_first_came_by(any_room):
+    room = any_room
+    other = room.start()
+    room.start()
+    room.reply("north", "notify turn")
+    room.post("north", "zone Tokyo")
+    question = room.latest("north")
+    assert "your link" in room.browser.get(question.link_to("held")).text
+    room.reply(question, "yes")
+    room.sign_in("north")
+    setting(room, "notify", "off")
+    room.table = other
+    desk = [entry for entry in room.export("north")[1:] if entry["via"] == "desk"]
+    assert [entry["detail"]["by"] for entry in desk] == ["mail", "link", "account"]
+    delete(room, "north")
+    assert room.moves()[0] == ("north", "account", "resign")
 
 
 def test_an_address_is_added_only_from_its_own_mailbox_and_can_take_the_mail(room, turn):

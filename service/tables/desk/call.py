@@ -3,18 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 
-from sqlmodel import select
-
 from service.audit.chain import DESK
 from service.engine import EVERYONE, Choice, Line, Move, Text, Vocabulary
-from service.store.bulk import insert_if_new
-from service.store.models import Inbox, Player, Seat, Table
-from service.tables.loading import IN_PLAY
+from service.store.models import Inbox, Player, Seat
+from service.tables.errands import live_seats, pass_on
 from service.tables.sitting import Sitting
-from service.tables.submit import fingerprint
 
-# The sender of a request that came through a link, and that waits for the player's "yes".
-BY_LINK = "link"
 HERE = Choice(
     "here",
     ["here"],
@@ -65,32 +59,14 @@ class Call:
         """
         if self.move["here"]:
             return None
-        session, seat = self.sitting.session, self.seat
-        player = session.get_one(Player, seat.player_id)
-        live = (
-            select(Seat)
-            .join(Table)
-            .where(Seat.player_id == player.id, Seat.standing == "seated", IN_PLAY)
-        )
-        others = session.exec(live.where(Seat.id != seat.id)).all()
-        if self.row.via == "mail":
-            for other in others:
-                self._pass_on(other, f"{self.move.text} here", player.email, relayed=True)
+        sitting, row, text = self.sitting, self.row, self.move.text
+        session = sitting.session
+        player = session.get_one(Player, self.seat.player_id)
+        others = [seat for seat in live_seats(session, player) if seat.id != self.seat.id]
+        sitting.passed_on |= bool(others)
+        if row.via == "mail" or row.errand == "confirmed":
+            pass_on(session, others, f"{text} here", row.via, "relayed", row.received_at)
             return player
         if others:
-            self._pass_on(seat, self.move.text, BY_LINK, relayed=False)
+            pass_on(session, [self.seat], text, row.via, "unconfirmed", row.received_at)
         return None
-
-    def _pass_on(self, seat: Seat, text: str, sender: str, *, relayed: bool) -> None:
-        row = Inbox(
-            table_id=seat.table_id,
-            seat_id=seat.id,
-            fingerprint=fingerprint("passed on", self.row.id, text),
-            received_at=self.row.received_at,
-            via="mail",
-            text=text,
-            sender=sender,
-            relayed=relayed,
-        )
-        insert_if_new(self.sitting.session, row)
-        self.sitting.passed_on = True

@@ -176,8 +176,7 @@ def _create_post_room() -> None:
         *_required(TEXT, "fingerprint via text status"),
         *_required(TIME, "received_at"),
         *_required(INTEGER, "mark"),
-        *_required(sa.Boolean(), "relayed"),
-        *_optional(TEXT, "key sender message_id fault outcome"),
+        *_optional(TEXT, "key sender message_id errand fault outcome"),
         sa.UniqueConstraint("seat_id", "fingerprint"),
         indexes=("status table_id id",),
     )
