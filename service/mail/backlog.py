@@ -82,9 +82,9 @@ def up_to_date(session: Session, row: Outbox) -> tuple[Letter, str]:
         return letter, kind
     seat = session.get_one(Seat, row.seat_id)
     table = session.get_one(Table, seat.table_id)
-    if delay > _LATE and seat.nonce == letter.nonce and table.status != "halted":
+    if delay > _LATE and seat.nonce == row.nonce and table.status != "halted":
         match = load_match(session, table)
-        if match.times_asked(seat.name) == letter.mark:
+        if match.times_asked(seat.name) == row.mark:
             # Otherwise a newer mail is on its way, and this one must not answer its questions.
             current = position(table, match, stored_dues(session, table), seat)
             letter.position = replace(current, at=letter.position.at)

@@ -85,10 +85,10 @@ def _write_letter(site: Site, session: Session, row: Outbox, message: Headers) -
     harmless, markers = _MARKERS.subn("(", letter.model_dump_json())
     letter = Letter.model_validate_json(harmless) if markers else letter
     position = letter.position
-    seat = Seat(id=row.seat_id or 0, table_id=position.table, name="", nonce=letter.nonce)
+    seat = Seat(id=row.seat_id or 0, table_id=position.table, name="", nonce=row.nonce or "")
     # One subject for the whole game keeps it in one thread.
     message["Subject"] = f"{position.title}, table {position.table} ({position.seat})"
-    reply_to = reply_address(site.settings, seat, letter.mark)
+    reply_to = reply_address(site.settings, seat, row.mark)
     message["Reply-To"] = f"Turnpost <{reply_to}>"
     signature = sign_receipt(site.signing_key, position.table, position.receipt)
     _offer_unsubscribing(message, seat_link(site, session, seat, "unsubscribe"))

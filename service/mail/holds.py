@@ -12,12 +12,11 @@ from service import clock
 from service.addresses import parse_address
 from service.engine.words import Line
 from service.mail.reading import Incoming
-from service.mail.routing import our_mail
+from service.mail.routing import our_mail, seat_of
 from service.settings import Settings
 from service.site import Site
 from service.store.bulk import insert_if_new
 from service.store.models import Address, Inbox, Player, Seat
-from service.tables.letters import Letter
 from service.tables.submit import find_sent, fingerprint, submit
 from service.tables.tokens import open_link
 
@@ -68,10 +67,7 @@ def accept_by_reply(site: Site, mail: Incoming) -> bool:
         question = our_mail(session, mail.references[:1])
         if not question or question.kind != "held" or question.recipient != mail.sender:
             return False
-        if (
-            Letter.model_validate_json(question.letter).nonce
-            != session.get_one(Seat, question.seat_id).nonce
-        ):
+        if not seat_of(session, question):
             return False
     assert question.inbox_id
     accept(site, question.inbox_id)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, or_, select
 
 from service import broker
 from service.mail.reading import Incoming
@@ -47,6 +47,7 @@ def _cause(
         return cause
     # Some servers send their bounces to Reply-To.
     for seat, _ in addressees(site.settings, session, recipients, mail):
-        sent = select(Outbox).where(Outbox.seat_id == seat.id, Outbox.status == "sent")
+        theirs = or_(Outbox.seat_id == seat.id, Outbox.notice_seat_id == seat.id)
+        sent = select(Outbox).where(theirs, Outbox.status == "sent")
         return session.exec(sent.order_by(col(Outbox.id).desc())).first()
     return None

@@ -11,7 +11,6 @@ from service.mail.reading import Incoming
 from service.settings import Settings
 from service.site import Site
 from service.store.models import Outbox, Seat
-from service.tables.letters import Letter
 from service.tables.tokens import Addressee, addressee
 
 # An encoded word ("=?") could smuggle a line break into the header of our answer.
@@ -51,10 +50,11 @@ def addressees(
             return list(seats.values())
     # Some servers strip the plus part. The mail being answered names the seat just as well.
     answered = our_mail(session, mail.references)
-    if answered and answered.seat_id:
-        seat, letter = (
-            session.get_one(Seat, answered.seat_id),
-            Letter.model_validate_json(answered.letter),
-        )
-        return [Addressee(seat, letter.mark)] if letter.nonce == seat.nonce else []
-    return []
+    seat = seat_of(session, answered) if answered else None
+    return [Addressee(seat, answered.mark)] if answered and seat else []
+
+
+def seat_of(session: Session, mail: Outbox) -> Seat | None:
+    """The seat that a reply to our mail acts for, unless its links have been replaced since."""
+    seat = session.get(Seat, mail.seat_id or mail.notice_seat_id or 0)
+    return seat if seat and seat.nonce == mail.nonce else None

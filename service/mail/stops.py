@@ -10,6 +10,7 @@ from service.site import Site
 from service.store.bulk import insert_if_new
 from service.store.models import OpenQuestion, Outbox, Player, Seat, StoppedAddress, Table
 from service.store.tallies import spend
+from service.tables.invitations import is_gathering
 from service.tables.letters import Notice, tell_moderators
 from service.tables.loading import IN_PLAY
 
@@ -82,17 +83,29 @@ def _latest(session: Session, seat_id: int) -> Outbox | None:
 
 
 def resume(site: Site, email: str) -> None:
-    """Clear the stop, and queue again what was missed, to go as one mail a table."""
-    missed = col(Outbox.status).in_(["withheld", "failed", "bounced"])
+    """Clear the stop, and queue again what was missed. A seat's letters go as one mail."""
+    missed = (
+        col(Outbox.recipient) == email,
+        col(Outbox.status).in_(["withheld", "failed", "bounced"]),
+        # A bounce may come after the mail's words are forgotten.
+        col(Outbox.letter) != "",
+    )
+    again = update(Outbox).where(*missed).values(status="queued", due=clock.now())
     with site.database.writing() as session:
         session.exec(delete(StoppedAddress).where(col(StoppedAddress.email) == email))
-        for seat_id in session.exec(
-            select(Seat.id).join(Player).where(Player.email == email)
-        ).all():
-            latest = _latest(session, seat_id)
+        for seat in session.exec(select(Seat).join(Player).where(Player.email == email)).all():
+            latest = _latest(session, seat.id)
             # Where a later mail got through, an older one would only show a stale position.
             if latest and latest.status != "sent":
-                theirs = (col(Outbox.seat_id) == seat_id, col(Outbox.recipient) == email)
-                again = update(Outbox).where(*theirs, missed)
-                session.exec(again.values(status="queued", due=clock.now()))
+                session.exec(again.where(col(Outbox.seat_id) == seat.id))
+            if _can_answer_notices(session, seat):
+                theirs = (col(Outbox.notice_seat_id) == seat.id, col(Outbox.nonce) == seat.nonce)
+                session.exec(again.where(*theirs))
     site.bell.ring(broker.SEND)
+
+
+def _can_answer_notices(session: Session, seat: Seat) -> bool:
+    if seat.standing == "moderator":
+        return session.get_one(Table, seat.table_id).status not in ("finished", "cancelled")
+    invited = seat.standing in ("invited", "applied")
+    return invited and is_gathering(session.get_one(Table, seat.table_id))

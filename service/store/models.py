@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import BigInteger, Index, Integer, UniqueConstraint
+from sqlalchemy import BigInteger, Index, Integer, UniqueConstraint, text
 from sqlmodel import Field, SQLModel
 
 SQLModel.metadata.naming_convention = {
@@ -14,6 +14,7 @@ SQLModel.metadata.naming_convention = {
 
 # SQLite counts up only in a column of type INTEGER, which has 64 bits there anyway.
 _SERIAL = BigInteger().with_variant(Integer, "sqlite")
+_TO_A_SEAT = text("notice_seat_id IS NOT NULL")
 
 
 class SiteValue(SQLModel, table=True):
@@ -272,21 +273,32 @@ class RawMail(SQLModel, table=True):
 class Outbox(SQLModel, table=True):
     """A mail that is owed. `letter` is what it says, as of the transaction that queued it."""
 
-    __table_args__ = (Index(None, "seat_id", "status"), Index(None, "seat_id", "queued_at"))
+    __table_args__ = (
+        Index(None, "seat_id", "status"),
+        Index(None, "seat_id", "queued_at"),
+        # Partial, so that the letters of a move don't pay for it.
+        Index(None, "notice_seat_id", sqlite_where=_TO_A_SEAT, postgresql_where=_TO_A_SEAT),
+    )
 
     id: int = Field(default=None, primary_key=True, sa_type=_SERIAL)
     table_id: str | None = Field(default=None, foreign_key="game_table.id")
     # Set for a Letter. Any other mail is a Notice.
     seat_id: int | None = Field(default=None, foreign_key="seat.id")
+    # Set for a Notice that can be answered for a seat, such as an invitation.
+    notice_seat_id: int | None = Field(default=None, foreign_key="seat.id")
+    # With either: what its reply address is made from. A reply never needs `letter`.
+    nonce: str | None = None
+    mark: int = 0
     # The inbox row that it answers.
     inbox_id: int | None = Field(default=None, foreign_key="inbox.id", sa_type=BigInteger)
     kind: str
     recipient: str
     message_id: str = Field(unique=True)
     in_reply_to: str | None = None
+    # Empty once the mail is old, and will not be sent again.
     letter: str
     queued_at: datetime
-    # queued and sending; then sent, merged, withheld or failed; later perhaps bounced
+    # queued and sending; then sent, merged, void, withheld or failed; later perhaps bounced
     status: str = Field(default="queued", index=True)
     # When to try next, or when the sender's lease ends. None once no try is to come.
     due: datetime | None = Field(default=None, index=True)

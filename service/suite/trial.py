@@ -130,8 +130,6 @@ class Trial:
             news=[Told(_NOW, text, private=False) for text in self.heard_by(name)],
             cut=False,
             outcome=None,
-            mark=0,
-            nonce="",
             secret_commitment=None,
         )
         return letter_parts(letter, link="https://example.org/s/LINK", signature="")

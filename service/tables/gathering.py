@@ -15,7 +15,7 @@ from service.store.models import Address, Inbox, Player, Seat, Table
 from service.store.tallies import spend
 from service.tables.desk.membership import take_in
 from service.tables.invitations import is_gathering
-from service.tables.letters import Notice, queue
+from service.tables.letters import Notice, mail_seat, queue
 from service.tables.loading import load_match, lock_table, seats_at
 from service.tables.lobby import deal, take_seat
 from service.tables.log import Log
@@ -24,7 +24,7 @@ from service.tables.players import adopt_settings
 from service.tables.position import Asked, Offered, Position
 from service.tables.rising import rise
 from service.tables.sitting import Sitting
-from service.tables.tokens import reply_address, seat_link
+from service.tables.tokens import seat_link
 
 # The key of an invitation, for programs.
 KEY = "invitation"
@@ -137,10 +137,8 @@ def _answer(site: Site, session: Session, table: Table, seat: Seat, text: str) -
         subject=f"{find_game(table.game).title}, table {table.id} ({seat.name})",
         text=f"{text}\n\nYour page: {link}",
         button=("Open your page", link),
-        reply_to=reply_address(site.settings, seat, 0),
     )
-    email = session.get_one(Player, seat.player_id).email
-    queue(site.settings, session, "update", email, notice).table_id = table.id
+    mail_seat(site, session, "update", seat, notice)
 
 
 def _tell_organiser(site: Site, session: Session, table: Table, text: str) -> None:

@@ -14,10 +14,10 @@ from service.rendering import render
 from service.site import Site
 from service.store.models import Player, Seat, Table
 from service.store.tallies import spend
-from service.tables.letters import Notice, queue
+from service.tables.letters import Notice, mail_seat
 from service.tables.loading import seats_at
 from service.tables.players import add_seat, checked_address, player_for
-from service.tables.tokens import reply_address, seat_link
+from service.tables.tokens import seat_link
 
 _DAY = timedelta(days=1)
 INVITATIONS_A_DAY, INVITED_A_DAY = Rate(50, _DAY), Rate(10, _DAY)
@@ -88,8 +88,7 @@ def invite(
         subject=f"{game.title}, table {table.id} ({seat.name})",
         text=text,
         button=("Accept or decline", link),
-        reply_to=reply_address(site.settings, seat, 0),
         unsubscribe=seat_link(site, session, seat, "unsubscribe"),
     )
-    queue(site.settings, session, "invitation", guest.email, notice).table_id = table.id
+    mail_seat(site, session, "invitation", seat, notice)
     return seat

@@ -32,9 +32,6 @@ class Letter(BaseModel):
     # Whether older events were left out of `news`.
     cut: bool
     outcome: Outcome | None
-    # Its tokens are made from these, so a mail that is overtaken by a substitute opens nothing.
-    mark: int
-    nonce: str
     # Given in a seat's first mail.
     secret_commitment: str | None
     # True on the last answer before a cap is reached.
@@ -79,6 +76,8 @@ def queue_letters(sitting: Sitting, heard: Inbox | None = None) -> None:
             mail = queue(settings, session, letter.kind(seat.name in asked), email, letter)
             # A question finds its own mail by this time, to learn whether that left late.
             mail.table_id, mail.seat_id, mail.queued_at = seat.table_id, seat.id, sitting.now
+            # Its tokens are made from these, so a mail overtaken by a substitute opens nothing.
+            mail.nonce, mail.mark = seat.nonce, sitting.match.times_asked(seat.name)
             if reply:
                 mail.inbox_id, mail.in_reply_to = reply.id, reply.message_id
             sitting.mailed = True
@@ -118,8 +117,6 @@ def _write(sitting: Sitting, seat: Seat, reply: Inbox | None) -> Letter:
         news=news[-MAX_NEWS:],
         cut=len(news) > MAX_NEWS,
         outcome=Outcome.model_validate_json(reply.outcome) if reply and reply.outcome else None,
-        mark=sitting.match.times_asked(seat.name),
-        nonce=seat.nonce,
         reminder=seat.name in sitting.reminded,
         secret_commitment=None if after else secret_commitment(table.secret),
         after=after,
@@ -142,18 +139,21 @@ def queue(
     return mail
 
 
+def mail_seat(site: Site, session: Session, kind: str, seat: Seat, notice: Notice) -> None:
+    """Queue a notice for the seat's player, if it has one. A reply to it comes to the seat."""
+    if player := session.get(Player, seat.player_id or 0):
+        notice = notice.model_copy(update={"reply_to": reply_address(site.settings, seat, 0)})
+        mail = queue(site.settings, session, kind, player.email, notice)
+        mail.table_id, mail.notice_seat_id, mail.nonce = seat.table_id, seat.id, seat.nonce
+
+
 def mail_moderator(site: Site, session: Session, moderator: Seat, notice: Notice) -> None:
     link = seat_link(site, session, moderator)
     additions = {
         "text": f"{notice.text.strip()}\n\nYour console, which is for you alone:\n{link}",
         "button": ("Open the console", link),
-        "reply_to": reply_address(site.settings, moderator, 0),
     }
-    if player := session.get(Player, moderator.player_id or 0):
-        mail = queue(
-            site.settings, session, "moderator", player.email, notice.model_copy(update=additions)
-        )
-        mail.table_id = moderator.table_id
+    mail_seat(site, session, "moderator", moderator, notice.model_copy(update=additions))
 
 
 def tell_moderators(site: Site, session: Session, table_id: str, notice: Notice) -> None:

@@ -5,8 +5,10 @@ from datetime import timedelta
 from urllib.parse import quote
 
 import pytest
+from sqlmodel import update
 
 from service.mail.inbound import Undeliverable
+from service.store.models import Outbox
 
 OTHER = "work@example.net"
 
@@ -62,6 +64,14 @@ def test_accepting_plays_it_once_and_adds_the_address(room, turn, question, way)
     room.deliver(turn.answer("say hello", From=OTHER), turn.reply_to)
     assert len(room.moves()) == 2
     assert OTHER not in [mail.to for mail in room.mails]
+
+
+def test_a_reply_does_not_depend_on_how_an_earlier_release_stored_the_letter(room, question):
+    with room.site.database.writing() as session:
+        session.exec(update(Outbox).values(letter="{}"))
+    room.deliver(question.answer("yes", To="play@localhost"), "play@localhost")
+    room.deliver(question.answer("say hello", To="play@localhost"), "play@localhost")
+    assert len(room.moves()) == 2
 
 
 def test_whoever_was_forwarded_a_mail_cannot_accept_for_the_player(room, turn, question):

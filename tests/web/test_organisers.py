@@ -2,7 +2,9 @@ import re
 
 import pytest
 
+from service.mail import stops
 from service.settings import Settings
+from service.tables.gathering import close_lobby
 from service.tables.organising import may_organise
 from tests.support.room import JSON, run
 
@@ -171,3 +173,30 @@ def test_a_rematch_is_one_click_and_happens_once(room):
     assert "/s/" not in room.browser.post(f"{link}/rematch").text
     assert "set up already" in room.browser.post(f"{room.link('east')}/rematch").text
     assert "Everyone is dealt 2 cards" in room.reply("east", "accept").text
+
+
+def test_an_invitation_can_be_answered_through_a_server_that_strips_the_plus_part(room):
+    create(room, moderator="referee@example.org")
+
+    def answer(name, typed):
+        room.deliver(room.latest(name).answer(typed, To="play@localhost"), "play@localhost")
+
+    for name, typed in (("east", "Hello"), ("east", "accept"), ("south", "accept")):
+        answer(name, typed)
+    assert room.look("north")["status"] == "playing"
+    answer("referee", "pause because it is late")
+    assert room.look("north")["status"] == "paused"
+
+
+@pytest.mark.parametrize("called_off", [False, True])
+def test_a_withheld_invitation_is_sent_on_resuming_if_it_is_still_open(any_room, called_off):
+    room = any_room
+    with room.site.database.writing() as session:
+        stops.stop(room.site, session, "east@example.org", "unsubscribe")
+    create(room)
+    assert room.mails_to("east") == []
+    if called_off:
+        close_lobby(room.site, room.table, start=False)
+    for _ in range(2):
+        stops.resume(room.site, "east@example.org")
+    assert [mail.kind for mail in room.mails_to("east")] == ([] if called_off else ["invitation"])

@@ -192,14 +192,23 @@ def _create_post_room() -> None:
         *_required(SERIAL, "id"),
         _refers("table_id", "game_table", TEXT, nullable=True),
         _refers("seat_id", "seat", nullable=True),
+        _refers("notice_seat_id", "seat", nullable=True),
         _refers("inbox_id", "inbox", sa.BigInteger(), nullable=True),
         *_required(TEXT, "kind recipient message_id letter status"),
         *_required(TIME, "queued_at"),
-        *_required(INTEGER, "attempts"),
-        *_optional(TEXT, "in_reply_to error"),
+        *_required(INTEGER, "mark attempts"),
+        *_optional(TEXT, "nonce in_reply_to error"),
         *_optional(TIME, "due sent_at"),
         sa.UniqueConstraint("message_id"),
         indexes=("due", "status", "seat_id status", "seat_id queued_at"),
+    )
+    to_a_seat = sa.text("notice_seat_id IS NOT NULL")
+    op.create_index(
+        "ix_outbox_notice_seat_id",
+        "outbox",
+        ["notice_seat_id"],
+        sqlite_where=to_a_seat,
+        postgresql_where=to_a_seat,
     )
     _create(
         "stopped_address", "email", *_required(TEXT, "email cause reason"), *_required(TIME, "at")
