@@ -98,7 +98,7 @@ def _being_confirmed(site: Site, mail: Incoming) -> Request | None:
         question = our_mail(session, mail.references[:1])
     if not question or question.kind != "confirm" or question.recipient != mail.sender:
         return None
-    button = Notice.model_validate_json(question.letter).button
+    button = Notice.model_validate_json(question.letter).button if question.letter else None
     return read_request(site.settings, button[1].rpartition("/")[2]) if button else None
 
 
