@@ -17,11 +17,13 @@ from service.settings import Settings
 from service.site import Site
 from service.store.bulk import insert_if_new
 from service.store.models import Address, Inbox, Player, Seat
-from service.tables.submit import find_sent, fingerprint, submit
+from service.tables.discussion import COURTESIES
+from service.tables.submit import MAX_TYPED, find_sent, fingerprint, submit
 from service.tables.tokens import open_link
 
 _YES = ("yes", "accept", "confirm")
 _WITH_YES = {*_YES, "please", "thanks", "it", "that", "this", "was", "is", "me", "i", "sent", "its"}
+_LONGEST_COURTESY = 1000
 
 
 def held_for_link(settings: Settings, session: Session, token: str) -> Inbox | None:
@@ -54,9 +56,29 @@ def accept(site: Site, inbox_id: int) -> None:
     submit(site, again)
 
 
+def _is_yes(line: str) -> bool:
+    doubtful = "?" in line or line.startswith(">") or len(line) > _LONGEST_COURTESY
+    words = set() if doubtful else set(Line(line).words)
+    return words <= _WITH_YES and not words.isdisjoint(_YES)
+
+
 def says_yes(mail: Incoming) -> bool:
-    lines = [set(Line(line).words) for line in mail.typed[:1000].splitlines() if "?" not in line]
-    return any(words <= _WITH_YES and words.intersection(_YES) for words in lines)
+    return any(map(_is_yes, mail.typed[:1000].splitlines()))
+
+
+def without_yes(text: str) -> str:
+    """The rest of a reply that has accepted. Left in, its "yes" could be taken for a vote."""
+    if len(text) > MAX_TYPED:
+        # It will be refused whole.
+        return text
+    return "\n".join("" if _is_yes(line) else line for line in text.split("\n")).strip("\n")
+
+
+def says_more(mail: Incoming, seat: Seat) -> bool:
+    """Whether it holds anything but a yes, greetings and its sender's name."""
+    rest = without_yes(mail.typed)
+    polite = {*_WITH_YES, *COURTESIES, *Line(seat.name).words}
+    return len(rest) > _LONGEST_COURTESY or not polite.issuperset(Line(rest).words)
 
 
 def accept_by_reply(site: Site, mail: Incoming) -> bool:

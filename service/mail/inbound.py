@@ -67,11 +67,14 @@ def _route(
     if mail.kind != "human":
         # Never a move, and never answered: answering a machine is how mail loops start.
         return returns.note(site, mail, raw, recipients)
-    if holds.accept_by_reply(site, mail):
-        return True
+    accepted = holds.accept_by_reply(site, mail)
     with site.database.reading(snapshot=False) as session:
         found = addressees(site.settings, session, recipients, mail)
         texts = [_text_for(session, mail, seat) for seat, _ in found]
+    if accepted:
+        if not any(holds.says_more(mail, seat) for seat, _ in found):
+            return True
+        texts = [holds.without_yes(text) for text in texts]
     identity = mail.message_id or hashlib.sha256(raw).hexdigest()
     for_the_site = is_for_the_site(site.settings, everyone)
     if not found and for_the_site and new_tables.handle(site, mail, fingerprint(identity)):

@@ -16,7 +16,7 @@ from service.tables.outcome import Outcome, Step, echo, not_done, nothing_done
 from service.tables.submit import MAX_TYPED
 
 MAX_SENTENCES, MAX_ACTIONS = 2000, 150
-_COURTESIES = {
+COURTESIES = {
     *("hi", "hello", "hey", "dear", "all", "everyone", "folks", "thanks", "thank", "you", "many"),
     *("cheers", "regards", "kind", "best", "wishes", "yours", "bye"),
 }
@@ -126,7 +126,7 @@ class _Message:
 
     def _chat(self) -> set[str]:
         """The words of the talk, other than greetings and the sender's name."""
-        return set(Line(self.talk).words) - _COURTESIES - set(Line(self.hearing.seat.name).words)
+        return set(Line(self.talk).words) - COURTESIES - set(Line(self.hearing.seat.name).words)
 
     def conclude(self) -> Outcome:
         hearing, talk = self.hearing, self.talk.strip("\n").removeprefix(" ")

@@ -74,6 +74,28 @@ def test_a_reply_does_not_depend_on_how_an_earlier_release_stored_the_letter(roo
     assert len(room.moves()) == 2
 
 
+def test_what_is_typed_with_a_yes_is_played_after_the_held_mail(room, turn):
+    (question,) = room.deliver(turn.answer("say hello", From=OTHER), turn.reply_to)
+    raw = question.answer(f"Yes\n{turn.example}")
+    for _ in range(2):
+        room.deliver(raw, question.reply_to)
+    assert [move for _, _, move in room.moves()] == ["say hello", turn.example]
+
+
+def test_a_polite_yes_gets_only_the_held_mails_answer(room, question):
+    typed = f"Hello,\n\nYes please.\n\nBest wishes,\n{room.mover}"
+    assert "Done" in room.reply(question, typed).text
+
+
+def test_a_forum_publishes_what_comes_with_a_yes_but_not_the_yes(room):
+    room.start("nomic")
+    mail = room.latest("north")
+    (question,) = room.deliver(mail.answer("status", From=OTHER), mail.reply_to)
+    room.deliver(question.answer("Yes\n\nWhat a fine ruleset we have."), question.reply_to)
+    said = room.look("east")["events"][-1]["text"]
+    assert ("fine ruleset" in said, "Yes" in said) == (True, False)
+
+
 def test_whoever_was_forwarded_a_mail_cannot_accept_for_the_player(room, turn, question):
     room.deliver(turn.answer("yes"), turn.reply_to)
     room.deliver(question.answer("yes", From=OTHER), question.reply_to)
