@@ -64,15 +64,26 @@ def consolidate(session: Session, row: Outbox) -> Outbox:
 
 def _folded(letters: Sequence[Letter]) -> Letter:
     news = [event for letter in letters for event in letter.news]
-    steps = [step for letter in letters if letter.outcome for step in letter.outcome.steps]
+    outcomes = [letter.outcome for letter in letters if letter.outcome]
     changes = {
         "news": news[-MAX_NEWS:],
         "cut": len(news) > MAX_NEWS or any(letter.cut for letter in letters),
-        "outcome": Outcome(steps=steps[-_MAX_ANSWERS:]) if steps else None,
+        "outcome": _as_one(outcomes) if outcomes else None,
+        "last_answer": any(letter.last_answer for letter in letters),
         "after": letters[0].after,
         "secret_commitment": letters[0].secret_commitment,
     }
     return letters[-1].model_copy(update=changes)
+
+
+def _as_one(outcomes: Sequence[Outcome]) -> Outcome:
+    # The newest answer is given whole, as it would have been on time.
+    most = max(_MAX_ANSWERS, len(outcomes[-1].steps))
+    return Outcome(
+        steps=[step for outcome in outcomes for step in outcome.steps][-most:],
+        ignored=[text for outcome in outcomes for text in outcome.ignored][-most:],
+        unheeded=[step for outcome in outcomes for step in outcome.unheeded][-most:],
+    )
 
 
 def up_to_date(session: Session, row: Outbox) -> tuple[Letter, str]:

@@ -178,6 +178,27 @@ def test_after_a_backlog_each_player_gets_one_mail_with_everything(any_room, tim
     assert f'Done: "{turn.example}"' in room.reply(turn, turn.example).text
 
 
+@pytest.mark.parametrize(
+    ("game", "typed", "remark"),
+    [
+        ("mad", ["status\n\nLovely weather", "status"], 'shown to nobody: "Lovely weather"'),
+        ("nomic", ["That was a poor rule.\n\nresign", "status"], "could be part of the talk"),
+        ("mad", ["Hello"] * 8 + ["status"], "mail loop"),
+    ],
+)
+def test_answers_that_go_as_one_keep_their_remarks(room, time, game, typed, remark):
+    room.start(game)
+    first = room.latest("north")
+    room.workers_are_up = False
+    for text in typed:
+        room.deliver(first.answer(text), first.reply_to)
+        hear_inbox(room.site)
+    time.tick(timedelta(minutes=1))
+    room.sweep()
+    _, folded = room.mails_to("north")
+    assert remark in folded.text
+
+
 def test_a_table_is_one_thread(room, turn):
     answer = room.reply(turn, "status")
     assert answer.message["Subject"] == turn.message["Subject"]
