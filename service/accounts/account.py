@@ -111,5 +111,8 @@ def _erase(session: Session, player: Player) -> None:
     )
     for seat in seats:
         seat.player_id, seat.nonce, seat.zone = None, random_name(), None
+        if seat.standing == "moderator":
+            # A moderator's seat with no player is the operator's.
+            seat.standing = "retired"
     session.flush()
     session.delete(player)

@@ -93,9 +93,10 @@ class Seat(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     table_id: str = Field(foreign_key="game_table.id")
     name: str
-    # None for a bot.
+    # None for a bot, the operator, or a deleted account.
     player_id: int | None = Field(default=None, foreign_key="player.id", index=True)
-    # invited, or applied through the join link; then seated or declined. Or moderator
+    # invited, or applied through the join link; then seated or declined.
+    # Or moderator, and retired once their account is deleted
     standing: str = "seated"
     # Part of the seat's link and reply addresses. A new one revokes them all.
     nonce: str

@@ -73,6 +73,8 @@ def _reading(session: Session, table: Table, seat: Seat, row: Inbox) -> Reading:
     address = session.get(Address, row.sender or "")
     if row.is_mail and not (address and address.player_id == seat.player_id):
         raise Refusal("That reply came from another address. Reply from this one, or use the link.")
+    if seat.standing == "retired":
+        raise Refusal("That account is gone.")
     if seat.standing == "moderator":
         raise Refusal("The game has not started, so there is nothing to moderate yet.")
     if not is_gathering(table):

@@ -18,7 +18,9 @@ def lobby_context(session: Session, table: Table) -> dict[str, Any]:
         "table": table,
         "game": find_game(table.game, table.version),
         "timing": Timing.model_validate_json(table.timing),
-        "seats": [seat for seat in seats if seat.standing not in ("applied", "moderator")],
+        "seats": [
+            seat for seat in seats if seat.standing not in ("applied", "moderator", "retired")
+        ],
         "gathering": is_gathering(table),
         "free": has_room(table),
         "commitment": secret_commitment(table.secret),

@@ -190,6 +190,22 @@ def test_a_command_that_outlives_its_account_is_refused(room, turn, no_waiting):
     assert (room.look("east")["status"], room.look("east")["resigned"]) == ("playing", ["north"])
 
 
+def test_the_operator_inherits_nothing_from_a_moderator_who_has_gone(room):
+    room.start(moderators=["north@example.org"])
+    delete(room, "north")
+    assert run("moderate", room.table, "unseal", "--reason", "a complaint").exit_code == 0
+    assert room.export()[-1]["actor"] == "operator"
+
+
+def test_an_act_that_outlives_its_moderator_is_not_taken_for_the_operators(room, turn, no_waiting):
+    room.sign_in("referee")
+    room.workers_are_up = False
+    room.browser.post(room.moderators_mail.link_to("s"), json={"move": "end because I am off"})
+    room.submit("/me/delete", "/me/settings", value="referee@example.org")
+    room.sweep()
+    assert room.look("east")["status"] == "playing"
+
+
 def test_a_link_that_adds_an_address_dies_with_its_account(room):
     room.sign_in("north")
     setting(room, "add", "spare@example.org")
