@@ -1,8 +1,12 @@
 """What a signed-in player can change. What concerns a table goes to it through its inbox."""
 
 from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
 
-from sqlmodel import Session, col, delete, or_, select, update
+from sqlalchemy import ColumnElement
+from sqlalchemy.orm import Mapped
+from sqlmodel import Session, and_, col, delete, or_, select, update
 
 from service import broker, clock
 from service.engine import Refusal
@@ -10,6 +14,7 @@ from service.engine.parser import parse
 from service.site import Site
 from service.store.models import (
     Address,
+    FormerAddress,
     Inbox,
     Outbox,
     Player,
@@ -59,6 +64,7 @@ def set_address(site: Site, player_id: int, email: str, *, keep: bool) -> None:
             raise Refusal("Your mail goes to that address. Choose another for it first.")
         else:
             session.delete(session.get_one(Address, email))
+            session.merge(FormerAddress(player_id=player.id, email=email, removed_at=clock.now()))
 
 
 def replace_links(site: Site, player_id: int) -> Player:
@@ -97,15 +103,27 @@ def _in_lobbies(session: Session, player: Player) -> Sequence[Seat]:
 
 def _erase(session: Session, player: Player) -> None:
     emails = addresses_of(session, player)
+    former = session.exec(select(FormerAddress).where(FormerAddress.player_id == player.id)).all()
     seats = session.exec(select(Seat).where(Seat.player_id == player.id)).all()
-    sent = or_(col(Inbox.seat_id).in_([seat.id for seat in seats]), col(Inbox.sender).in_(emails))
-    session.exec(delete(Outbox).where(col(Outbox.recipient).in_(emails)))
+
+    def theirs(address: Mapped[Any], at: Mapped[datetime]) -> ColumnElement[bool]:
+        # Since its removal, an address may have become someone else's.
+        earlier = (and_(address == old.email, at <= old.removed_at) for old in former)
+        return or_(address.in_(emails), *earlier)
+
+    sent = or_(
+        col(Inbox.seat_id).in_([seat.id for seat in seats]),
+        theirs(col(Inbox.sender), col(Inbox.received_at)),
+    )
+    session.exec(delete(Outbox).where(theirs(col(Outbox.recipient), col(Outbox.queued_at))))
     session.exec(delete(RawMail).where(col(RawMail.inbox_id).in_(select(Inbox.id).where(sent))))
     session.exec(update(Inbox).where(sent).values(sender=None, message_id=None))
     heard = col(Inbox.status) != "waiting"
     session.exec(update(Inbox).where(sent, heard).values(text="", outcome=None))
-    for model in (Address, StoppedAddress):
-        session.exec(delete(model).where(col(model.email).in_(emails)))
+    unclaimed = [old.email for old in former if not session.get(Address, old.email)]
+    session.exec(delete(StoppedAddress).where(col(StoppedAddress.email).in_(emails + unclaimed)))
+    for model in (Address, FormerAddress):
+        session.exec(delete(model).where(col(model.player_id) == player.id))
     session.exec(
         update(Table).where(col(Table.organiser_id) == player.id).values(organiser_id=None)
     )

@@ -47,6 +47,16 @@ class Address(SQLModel, table=True):
     player_id: int = Field(foreign_key="player.id", index=True)
 
 
+class FormerAddress(SQLModel, table=True):
+    """One that the player has removed. Deleting the account must still find its mail."""
+
+    __tablename__ = "former_address"
+
+    player_id: int = Field(foreign_key="player.id", primary_key=True)
+    email: str = Field(primary_key=True)
+    removed_at: datetime
+
+
 class Table(SQLModel, table=True):
     __tablename__ = "game_table"
 

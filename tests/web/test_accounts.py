@@ -171,9 +171,44 @@ def test_a_deleted_account_leaves_no_address_and_its_games_still_verify(any_room
     room.play_to_the_end()
     assert len(room.mails_to("north")) == mails
     assert "every move" in run("verify", "-", input=run("export", room.table).stdout).stdout
+    assert "north@" not in everything_stored(room)
+
+
+def everything_stored(room):
     with room.site.database.reading() as session:
         tables = Player.metadata.sorted_tables
-        assert "north@" not in str([session.connection().execute(t.select()).all() for t in tables])
+        return str([session.connection().execute(t.select()).all() for t in tables])
+
+
+def move_house(room):
+    room.sign_in("north")
+    setting(room, "add", "work@example.org")
+    room.submit(room.latest("work").link_to("signin"))
+    setting(room, "use", "work@example.org")
+    setting(room, "remove", "north@example.org")
+
+
+def test_a_deleted_account_leaves_nothing_of_an_address_that_it_had_removed(any_room):
+    room = any_room
+    room.start()
+    room.reply("north", "substitute new@example.org")
+    room.start()
+    unsubscribe = room.latest("north").link_to("unsubscribe")
+    room.sign_in("north")
+    room.browser.post(unsubscribe)
+    move_house(room)
+    delete(room, "work")
+    assert "north@" not in everything_stored(room)
+
+
+def test_deleting_an_account_spares_the_next_owner_of_its_old_address(room, time):
+    move_house(room)
+    time.tick(60)
+    room.start(names=["north"], bots=1)
+    turn = room.latest("north")
+    delete(room, "work")
+    room.deliver(turn.answer(turn.example, To="play@localhost"), "play@localhost")
+    assert ("north", "mail", turn.example) in room.moves()
 
 
 def delete(room, name):

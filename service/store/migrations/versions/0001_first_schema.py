@@ -62,6 +62,13 @@ def _create_tables() -> None:
         indexes=("player_id",),
     )
     _create(
+        "former_address",
+        "player_id email",
+        _refers("player_id", "player"),
+        *_required(TEXT, "email"),
+        *_required(TIME, "removed_at"),
+    )
+    _create(
         "game_table",
         "id",
         *_required(TEXT, "id game options timing secret seed status last_hash public_hash"),
