@@ -119,7 +119,7 @@ class Seat(SQLModel, table=True):
     zone: str | None = None
     away_until: datetime | None = None
     # How much of the table's allowance for absence is used or booked.
-    away_seconds: int = 0
+    away_used_seconds: int = 0
     on_time: int = 0
     late: int = 0
     # Deadlines missed in a row.

@@ -42,7 +42,8 @@ def inquiries(
         )
 
     def show_status() -> str:
-        allowance = pace_of(table.timing).away_allowance - timedelta(seconds=seat.away_seconds)
+        used = timedelta(seconds=seat.away_used_seconds)
+        allowance = pace_of(table.timing).away_allowance - used
         return render(
             "answers/status.txt",
             over=bool(match.result),

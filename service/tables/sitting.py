@@ -61,8 +61,8 @@ class Sitting:
         if move.question and move.question.ask.default and move.command.final:
             seat.on_time += 1
 
-    def call_off_post(self, seats: Iterable[Seat], reason: str, status: str) -> Sequence[Outbox]:
-        """Make the seats' unheard commands stale. Returns their unsent mail, now in `status`."""
+    def call_off_post(self, seats: Iterable[Seat], reason: str) -> Sequence[Outbox]:
+        """Make the seats' unheard commands stale. Returns their unsent mail, which is now void."""
         ids = [seat.id for seat in seats]
         stale = Outcome(steps=[Step(typed="", result="stale", reason=reason)])
         unheard = select(Inbox).where(col(Inbox.seat_id).in_(ids), Inbox.status == "waiting")
@@ -71,7 +71,7 @@ class Sitting:
         queued = select(Outbox).where(col(Outbox.seat_id).in_(ids), Outbox.status == "queued")
         unsent = self.session.exec(queued).all()
         for mail in unsent:
-            mail.status, mail.due = status, None
+            mail.status, mail.due = "void", None
         return unsent
 
     def host(self, move: str, detail: Mapping[str, Any]) -> None:

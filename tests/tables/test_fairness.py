@@ -4,10 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from sqlmodel import select
 
 from service.mail.carriers import Rejected
+from service.store.models import Outbox
 from service.tables import outages
-from service.tables.advance import advance, sweep
+from service.tables.advance import advance, hear_inbox, sweep
 from tests.mail.test_returns import bounce
 from tests.support.room import run
 
@@ -196,3 +198,13 @@ def test_a_turn_mail_that_the_relay_refuses_earns_one_more_turns_time(room, time
         time.tick(DAY)
         room.sweep()
     assert (due(room), room.moves()) == ("2027-01-05T12:00:00Z", [])
+
+
+def test_mail_that_a_substitution_drops_is_no_longer_on_its_way(room, no_waiting):
+    room.workers_are_up = False
+    room.start("pooker")
+    room.post("north", "substitute new@example.org")
+    hear_inbox(room.site)
+    with room.site.database.reading() as session:
+        theirs = select(Outbox).where(Outbox.recipient == "north@example.org")
+        assert [mail.status for mail in session.exec(theirs.order_by("id"))] == ["void", "queued"]

@@ -41,17 +41,17 @@ def set_absence(sitting: Sitting, seat: Seat, end: datetime) -> datetime:
     deadlines, now = sitting.deadlines, sitting.now
     before = {name: deadlines.back_at(name) for name in (seat.name, CLOCK)}
     booked = before[seat.name] - now
-    used = timedelta(seconds=seat.away_seconds) - booked
+    used = timedelta(seconds=seat.away_used_seconds) - booked
     length = max(min(end - now, deadlines.pace.away_allowance - used), timedelta())
     # An absence that is cut short gives back all but a day of what is left of it.
     used += min(max(booked - length, timedelta()), _LEAST_CHARGE)
     seat.away_until = now + length if length else None
-    seat.away_seconds = round((used + length).total_seconds())
+    seat.away_used_seconds = round((used + length).total_seconds())
     for row, due in deadlines.running():
         if row.seat in before and (change := deadlines.back_at(row.seat) - before[row.seat]):
             deadlines.move(row, change)
             # Rounding up to a fixed hour is time away too.
-            seat.away_seconds += round(((row.due or due) - due - change).total_seconds())
+            seat.away_used_seconds += round(((row.due or due) - due - change).total_seconds())
             if row.seat == CLOCK and change < timedelta():
                 _warn_everyone(sitting)
     return now + length

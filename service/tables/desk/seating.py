@@ -82,7 +82,7 @@ def _see_off(sitting: Sitting, seat: Seat, player: Player) -> None:
     session = sitting.session
     player.on_time += seat.on_time
     player.late += seat.late
-    sitting.call_off_post([seat], "The seat has changed hands.", "merged")
+    sitting.call_off_post([seat], "The seat has changed hands.")
     notice = Notice(
         subject=f"Table {seat.table_id}: your seat has a substitute",
         text=f"Someone else now plays {seat.name} at table {seat.table_id}. Your links are dead.",

@@ -239,7 +239,7 @@ def _told_in_private(sitting: Sitting, after: int) -> list[str]:
 
 
 def _void_what_waits(sitting: Sitting) -> None:
-    for mail in sitting.call_off_post(sitting.seats.values(), "The game was rolled back.", "void"):
+    for mail in sitting.call_off_post(sitting.seats.values(), "The game was rolled back."):
         # Its news goes in the next mail, since some of it, such as an unsealing, still stands.
         reader = sitting.session.get_one(Seat, mail.seat_id)
         reader.mailed_event = min(

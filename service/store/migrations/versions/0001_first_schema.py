@@ -84,7 +84,7 @@ def _create_tables() -> None:
     _create(
         "seat",
         "id",
-        *_required(INTEGER, "id private_seq mailed_event away_seconds on_time late misses"),
+        *_required(INTEGER, "id private_seq mailed_event away_used_seconds on_time late misses"),
         _table_id(),
         _refers("player_id", "player", nullable=True),
         *_required(TEXT, "name standing nonce private_hash notify"),
