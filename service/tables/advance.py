@@ -152,7 +152,7 @@ def _hear(sitting: Sitting, row: Inbox) -> bool:
     outcome = hear_reply(hearing) if row.is_mail else hear_post(hearing)
     sitting.log.inbox_id = None
     outcome.moved, outcome.receipt = hearing.moved, receipt(table, seat)
-    row.status, row.outcome = outcome.result, outcome.model_dump_json()
+    outcome.record(row)
     if not resigned and seat.name not in sitting.match.dealer.contenders:
         announce_vacancy(sitting, seat)
     if hearing.moved:

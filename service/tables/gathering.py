@@ -11,7 +11,7 @@ from service.engine import Command, Line, Refusal, Text
 from service.engine.parser import Reading, parse
 from service.games import find_game
 from service.site import Site
-from service.store.models import Address, Inbox, Player, Seat, Table
+from service.store.models import Inbox, Player, Seat, Table
 from service.store.tallies import spend
 from service.tables.desk.membership import take_in
 from service.tables.invitations import is_gathering
@@ -23,6 +23,7 @@ from service.tables.outcome import Outcome, Step, echo
 from service.tables.players import adopt_settings
 from service.tables.position import Asked, Offered, Position
 from service.tables.rising import rise
+from service.tables.screening import screen
 from service.tables.sitting import Sitting
 from service.tables.tokens import seat_link
 
@@ -61,7 +62,7 @@ def hear_guest(site: Site, session: Session, table: Table, row: Inbox) -> None:
         except Refusal as refusal:
             _tell_organiser(site, session, table, f"Table {table.id} can't start. {refusal}")
     outcome = Outcome(steps=[step], receipt=table.public_hash)
-    row.status, row.outcome = outcome.result, outcome.model_dump_json()
+    outcome.record(row)
     dealt = step.result == "applied" and table.status != "lobby"
     if row.answered_by_mail and not dealt and seat.standing != "declined":
         _answer(
@@ -70,9 +71,7 @@ def hear_guest(site: Site, session: Session, table: Table, row: Inbox) -> None:
 
 
 def _reading(session: Session, table: Table, seat: Seat, row: Inbox) -> Reading:
-    address = session.get(Address, row.sender or "")
-    if row.is_mail and not (address and address.player_id == seat.player_id):
-        raise Refusal("That reply came from another address. Reply from this one, or use the link.")
+    screen(session, seat, row)
     if seat.standing == "retired":
         raise Refusal("That account is gone.")
     if seat.standing == "moderator":

@@ -41,7 +41,7 @@ def _refuse(site: Site, session: Session, row: Inbox, seat: Seat, fault: str) ->
     """Where no game is running there is nothing to halt, and the row would be tried for ever."""
     reason = f"{fault}, so nothing was done. Try again once the operator has mended that."
     outcome = nothing_done("refused", row.text, reason)
-    row.status, row.outcome = outcome.result, outcome.model_dump_json()
+    outcome.record(row)
     player = session.get(Player, seat.player_id or 0)
     if player and row.answered_by_mail and answers_left(site.settings, session, row):
         notice = Notice(subject=f"Table {row.table_id}", text=reason)

@@ -4,6 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from service.store.models import Inbox
+
 Result = Literal["applied", "refused", "stale", "held"]
 _ECHOED = 300
 
@@ -39,6 +41,10 @@ class Outcome(BaseModel):
     @property
     def result(self) -> Result:
         return next((step.result for step in self.steps if step.result != "applied"), "applied")
+
+    def record(self, row: Inbox) -> None:
+        """The row then waits no longer."""
+        row.status, row.outcome = self.result, self.model_dump_json()
 
 
 def not_done(text: str, reason: str, result: Result = "refused") -> Step:

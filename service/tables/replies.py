@@ -11,11 +11,11 @@ from service.engine.parser import opens_with, speaks_of_self
 from service.engine.refusals import Prose
 from service.engine.script import Kind, Sentence, count_sentences, split
 from service.engine.words import Line
-from service.store.models import Address
 from service.tables import discussion
 from service.tables.hearing import Hearing
 from service.tables.loading import load_match
 from service.tables.outcome import Outcome, Step, echo, not_done, nothing_done
+from service.tables.screening import Stranger, screen
 from service.tables.submit import MAX_TYPED
 
 MAX_SENTENCES = 500
@@ -45,14 +45,12 @@ def hear_post(hearing: Hearing) -> Outcome:
 
 def hear_reply(hearing: Hearing) -> Outcome:
     row, text = hearing.row, hearing.row.text
-    address = hearing.sitting.session.get(Address, row.sender or "")
-    if not address or address.player_id != hearing.seat.player_id:
-        sender = echo(row.sender or "") or "an unnamed sender"
-        return nothing_done(
-            "held", text, f"It came from {sender}, which is not one of your addresses."
-        )
-    if row.fault:
-        return nothing_done("refused", "", row.fault)
+    try:
+        screen(hearing.sitting.session, hearing.seat, row)
+    except Stranger as stranger:
+        return nothing_done("held", text, str(stranger))
+    except Refusal as refusal:
+        return nothing_done("refused", "", str(refusal))
     if hearing.match.is_forum:
         return discussion.hear_message(hearing)
     if len(text) > MAX_TYPED or count_sentences(text) > MAX_SENTENCES:

@@ -67,7 +67,7 @@ class Sitting:
         stale = Outcome(steps=[Step(typed="", result="stale", reason=reason)])
         unheard = select(Inbox).where(col(Inbox.seat_id).in_(ids), Inbox.status == "waiting")
         for row in self.session.exec(unheard):
-            row.status, row.outcome = stale.result, stale.model_dump_json()
+            stale.record(row)
         queued = select(Outbox).where(col(Outbox.seat_id).in_(ids), Outbox.status == "queued")
         unsent = self.session.exec(queued).all()
         for mail in unsent:

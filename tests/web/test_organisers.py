@@ -3,9 +3,11 @@ import re
 import pytest
 
 from service.mail import stops
+from service.mail.inbound import receive_unrefusable
 from service.settings import Settings
 from service.tables.gathering import close_lobby
 from service.tables.organising import may_organise
+from tests.support.post import nested
 from tests.support.room import JSON, run
 
 GUESTS = "East Seat <east@example.org>; south@example.org"
@@ -200,3 +202,15 @@ def test_a_withheld_invitation_is_sent_on_resuming_if_it_is_still_open(any_room,
     for _ in range(2):
         stops.resume(room.site, "east@example.org")
     assert [mail.kind for mail in room.mails_to("east")] == ([] if called_off else ["invitation"])
+
+
+@pytest.mark.parametrize("name", ["east", "referee"])
+@pytest.mark.parametrize("started", [False, True])
+def test_guests_and_moderators_are_told_why_a_mail_was_not_read(room, name, started):
+    create(room, moderator="referee@example.org")
+    for guest in ("east", "south") if started else ():
+        room.reply(guest, "accept")
+    mail = room.latest(name)
+    receive_unrefusable(room.site, nested(mail), [mail.reply_to])
+    assert "nested" in room.latest(name).text
+    assert "not one of your addresses" in room.reply(mail, "accept", From="x@example.net").text

@@ -5,11 +5,12 @@ import re
 from service.engine import Refusal
 from service.engine.parser import parse
 from service.rendering import render
-from service.store.models import Address, Inbox, Seat
+from service.store.models import Inbox, Seat
 from service.tables.caps import answers_left
 from service.tables.letters import Notice, mail_moderator
 from service.tables.moderating.acts import Act, commands
 from service.tables.outcome import Outcome, Step, echo
+from service.tables.screening import screen
 from service.tables.sitting import Sitting
 
 MAX_REASON = 1000
@@ -19,15 +20,13 @@ _BECAUSE = re.compile(r"\bbecause\b:?", re.IGNORECASE)
 def hear_moderator(sitting: Sitting, moderator: Seat, row: Inbox) -> None:
     offered, understood = commands(list(sitting.seats)), True
     try:
-        address = sitting.session.get(Address, row.sender or "")
-        if row.via == "mail" and not (address and address.player_id == moderator.player_id):
-            raise Refusal("It came from another address than yours.")
+        screen(sitting.session, moderator, row)
         step = Step(typed=echo(row.text), result="applied", move=_act(sitting, moderator, row.text))
     except Refusal as refusal:
         step = Step(typed=echo(row.text), result="refused", reason=str(refusal))
         understood = bool(_BECAUSE.search(row.text))
     outcome = Outcome(steps=[step], receipt=sitting.table.public_hash, understood=understood)
-    row.status, row.outcome = outcome.result, outcome.model_dump_json()
+    outcome.record(row)
     if row.via == "mail" and answers_left(sitting.site.settings, sitting.session, row):
         text = render("mail/moderator.txt", step=step, commands=offered)
         mail_moderator(
