@@ -18,6 +18,7 @@ from service.store.tallies import spend
 from service.tables.desk import desk_commands
 from service.tables.desk.call import Call
 from service.tables.inquiries import inquiries
+from service.tables.muting import refuse_if_muted
 from service.tables.outcome import Step, echo
 from service.tables.position import questions_to_show
 from service.tables.sitting import Sitting
@@ -81,6 +82,8 @@ class Hearing:
                 answer = move.command.answer(**move.values)
                 return Step(typed=echo(text), result="applied", move=move.text, answer=answer)
             if move.command.action:
+                if move.command.public:
+                    refuse_if_muted(self.seat, move)
                 move.command.action(Call(self.sitting, self.seat, self.row, move), **move.values)
                 return Step(typed=echo(text), result="applied", move=move.text)
             self._admit(move)
@@ -98,8 +101,7 @@ class Hearing:
             resigned = move.seat not in self.match.dealer.contenders
             way_back = "You have resigned." if resigned else 'Send "back" to take it again.'
             raise Refusal(f"A bot minds your seat. {way_back}")
-        if self.seat.muted and (move.verb in ("say", "tell") or _holds_text(move)):
-            raise Refusal("The moderator has muted you, so you can send no words of your own.")
+        refuse_if_muted(self.seat, move)
         if move.question and self.sitting.table.status == "paused":
             raise Refusal('The table is paused. It goes on once everyone has sent "resume".')
         # An entry that replayed differently would leave a table that can never be loaded.
@@ -132,8 +134,3 @@ class Hearing:
 
 def _meant(commands: Sequence[Command], text: str) -> list[Command]:
     return [command for command in commands if opens_with(text, [command.verb, *command.aliases])]
-
-
-def _holds_text(move: Move) -> bool:
-    slot = move.command.text_slot
-    return bool(move.note or (slot and move[slot.name]))

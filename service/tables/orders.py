@@ -10,6 +10,7 @@ from service.engine.commands import Question
 from service.engine.match import Match
 from service.engine.parser import opens_with
 from service.store.models import Seat
+from service.tables.muting import refuse_if_muted
 
 
 class Orders(BaseModel):
@@ -70,6 +71,7 @@ def _queued(match: Match, seat: Seat, question: Question) -> Move | None:
         return None
     try:
         move = match.understand(seat.name, text, [question.key])
+        refuse_if_muted(seat, move)
     except Refusal as refusal:
         match.dealer.tell(
             f'Your queued move "{text}" is dropped. {refusal}', to=seat.name, urgent=True

@@ -73,6 +73,13 @@ def test_extend_mute_move_remove_and_end(room, time, turn):
     assert is_sound(room)
 
 
+def test_a_muted_player_cannot_talk_through_a_dispute_but_keeps_the_other_commands(room, turn):
+    act(room, "mute east")
+    assert "muted" in room.post("east", "dispute you are all cheats").json["reason"]
+    for command in ("away 2 days", "zone Tokyo", "substitute new@example.org"):
+        assert room.post("east", command).json["result"] == "applied"
+
+
 def test_an_adjustment_goes_through_the_ledger_and_cannot_overdraw(room):
     start(room, "pooker")
     assert act(room, "adjust north -11")["result"] == "refused"
