@@ -8,8 +8,9 @@ from service import broker, clock
 from service.clock import Rate
 from service.site import Site
 from service.store.bulk import insert_if_new
-from service.store.models import OpenQuestion, Outbox, Player, Seat, StoppedAddress, Table
+from service.store.models import Outbox, Player, Seat, StoppedAddress, Table
 from service.store.tallies import spend
+from service.tables.fairness import stir_in
 from service.tables.invitations import is_gathering
 from service.tables.letters import Notice, tell_moderators
 from service.tables.loading import IN_PLAY
@@ -30,16 +31,14 @@ def stop(site: Site, session: Session, email: str, cause: str, reason: str = "")
         select(Seat)
         .join(Player)
         .join(Table, col(Table.id) == Seat.table_id)
-        .where(Player.email == email)
+        .where(Player.email == email, Seat.standing == "seated", IN_PLAY)
+        # Two stops lock their tables in the same order, and so can't deadlock.
+        .order_by(col(Table.id))
     )
-    for seat in session.exec(seats.where(Seat.standing == "seated", IN_PLAY)).all():
+    for seat in session.exec(seats).all():
         _report(site, session, seat, f"is stopped, because {_why(stopped)}")
         # A bounce earns an extension, which the table's own worker gives.
-        asked = (
-            col(OpenQuestion.table_id) == seat.table_id,
-            col(OpenQuestion.wake_at).is_not(None),
-        )
-        session.exec(update(OpenQuestion).where(*asked).values(wake_at=clock.now()))
+        stir_in(session, seat.table_id)
 
 
 def report_failure(site: Site, session: Session, row: Outbox, reason: str) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from sqlmodel import col, func, select, update
+from sqlmodel import Session, col, func, select, update
 
 from service import clock
 from service.engine import CLOCK
@@ -129,7 +129,14 @@ def with_lost_time(position: Position, delay: timedelta) -> Position:
 
 
 def stir(site: Site, table_id: str) -> None:
-    """Have a worker look at the table's deadlines, since one may need extending."""
-    playing = (col(Table.id) == table_id, col(Table.status) == "playing")
     with site.database.writing() as session:
-        session.exec(update(Table).where(*playing).values(resume_at=clock.now()))
+        stir_in(session, table_id)
+
+
+def stir_in(session: Session, table_id: str) -> None:
+    """Have a worker look at the table's deadlines, since one may need extending.
+
+    It takes the table's lock, so a sitting that is under way can't overwrite the call.
+    """
+    playing = (col(Table.id) == table_id, col(Table.status) == "playing")
+    session.exec(update(Table).where(*playing).values(resume_at=clock.now()))

@@ -6,11 +6,12 @@ from datetime import timedelta
 import pytest
 from sqlmodel import select
 
+from service import clock
 from service.mail.carriers import Rejected
-from service.store.models import Outbox
+from service.store.models import OpenQuestion, Outbox
 from service.tables import outages
 from service.tables.advance import advance, hear_inbox, sweep
-from tests.mail.test_returns import bounce
+from tests.support.reports import bounce
 from tests.support.room import run
 
 SECOND, HOUR, DAY = timedelta(seconds=1), timedelta(hours=1), timedelta(days=1)
@@ -208,3 +209,15 @@ def test_mail_that_a_substitution_drops_is_no_longer_on_its_way(room, no_waiting
     with room.site.database.reading() as session:
         theirs = select(Outbox).where(Outbox.recipient == "north@example.org")
         assert [mail.status for mail in session.exec(theirs.order_by("id"))] == ["void", "queued"]
+
+
+def test_a_bounce_leaves_the_deadlines_to_the_tables_next_sitting(any_room, time):
+    room = any_room
+    room.start()
+    turn, mover = room.latest(room.mover), room.mover
+    time.tick(timedelta(hours=1))
+    room.deliver(bounce(turn.to, turn), "play@localhost")
+    with room.site.database.reading() as session:
+        assert session.exec(select(OpenQuestion.wake_at)).one() > clock.now()
+    room.post(room.bystander, "status")
+    assert room.look(mover)["asks"][0]["due"] == "2027-01-05T12:00:00Z"
