@@ -80,6 +80,19 @@ def test_a_muted_player_cannot_talk_through_a_dispute_but_keeps_the_other_comman
         assert room.post("east", command).json["result"] == "applied"
 
 
+def test_a_muted_players_queued_words_are_dropped(room):
+    room.start("holdem", ["north", "east", "south", "west"], moderators=["referee@example.org"])
+    for name in room.match.awaited():
+        room.move(name, "home random")
+    later = room.bystander
+    assert room.post(later, "next introduce saying You are all cheats").status_code == 200
+    act(room, f"mute {later}")
+    while later not in room.match.awaited():
+        room.move(room.mover)
+    assert "cheats" not in str(room.look(room.match.dealer.left_of(later))["events"])
+    assert "has muted you" in str(room.look(later)["events"])
+
+
 def test_an_adjustment_goes_through_the_ledger_and_cannot_overdraw(room):
     start(room, "pooker")
     assert act(room, "adjust north -11")["result"] == "refused"
