@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections.abc import Sequence
 
-from sqlalchemy import bindparam
 from sqlmodel import Session, select
 
 from service import clock
@@ -16,12 +15,13 @@ from service.mail.reading import Incoming, Unreadable, read
 from service.mail.reading.weaving import threaded
 from service.mail.routing import MESSAGE_ID, addressees, is_for_the_site
 from service.site import Site
-from service.store.direct import fetch
+from service.store.direct import look_up
 from service.store.models import Inbox, Seat, Table
+from service.store.portable import among
 from service.tables.submit import MAX_TYPED, fingerprint, storable, submit
 
 _REPLY_PREFIXES = re.compile(r"^(?:\s*(?:re|aw|sv|r)\s*:)+", re.IGNORECASE)
-_GAME = select(Table.game).where(Table.id == bindparam("table"))
+_GAME = select(Table.id, Table.game).where(among(Table.id, "keys"))
 _HEAD = 256 * 1024
 
 
@@ -108,7 +108,7 @@ def _text_for(session: Session, mail: Incoming, seat: Seat) -> str:
     if not mail.typed.strip():
         return _move_in_subject(mail, seat)
     if seat.standing == "seated" and mail.quotes:
-        game = fetch(session, _GAME, table=seat.table_id)[0][0]
+        _, game = look_up(session, _GAME, seat.table_id)
         if any(other.name == game and isinstance(other, Forum) for other in all_games()):
             return threaded(mail, MAX_TYPED)
     return mail.typed

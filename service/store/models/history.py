@@ -1,0 +1,75 @@
+"""What has happened at a table."""
+
+from datetime import datetime
+
+from sqlalchemy import BigInteger, Index
+from sqlmodel import Field
+
+from service.store.models.row import SERIAL, Row
+
+
+class LogEntry(Row, table=True):
+    """A link of the hash chain. Append-only, as are events and transfers."""
+
+    __tablename__ = "entry"
+
+    table_id: str = Field(foreign_key="game_table.id", primary_key=True)
+    seq: int = Field(primary_key=True)
+    at: str
+    actor: str
+    via: str
+    move: str
+    key: str | None
+    detail: str
+    salt: str
+    commitment: str
+    hash: str
+    note: str | None
+    note_salt: str | None
+    # What it was read from, if a player sent it.
+    inbox_id: int | None = Field(default=None, sa_type=BigInteger)
+    # Who may see it while the game runs: "*", or seat names with spaces between.
+    readers: str
+
+
+class TableEvent(Row, table=True):
+    """Something told to one seat, or to everyone ("*"). `number` orders them and is never shown."""
+
+    __tablename__ = "event"
+
+    table_id: str = Field(foreign_key="game_table.id", primary_key=True)
+    audience: str = Field(primary_key=True)
+    number: int = Field(primary_key=True)
+    seq: int
+    at: datetime
+    text: str
+
+
+class LedgerRow(Row, table=True):
+    __tablename__ = "transfer"
+
+    table_id: str = Field(foreign_key="game_table.id", primary_key=True)
+    seq: int = Field(primary_key=True)
+    position: int = Field(primary_key=True)
+    source: str
+    target: str
+    asset: str
+    amount: int = Field(sa_type=BigInteger)
+    kind: str
+    memo: str
+
+
+class PaperRow(Row, table=True):
+    """Something that the rules have filed. Like a checkpoint it is derived from the log."""
+
+    __tablename__ = "paper"
+    __table_args__ = (Index(None, "table_id", "shelf", "name"),)
+
+    id: int = Field(default=None, primary_key=True, sa_type=SERIAL)
+    table_id: str = Field(foreign_key="game_table.id")
+    shelf: str
+    name: str
+    at: str
+    facts: str
+    # Its texts in lower case, for searching.
+    words: str

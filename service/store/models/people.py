@@ -1,0 +1,40 @@
+"""Players, and the addresses that are theirs."""
+
+from datetime import datetime
+
+from sqlmodel import Field
+
+from service.store.models.row import Row
+
+
+class Player(Row, table=True):
+    id: int = Field(default=None, primary_key=True)
+    # Where mail goes. It is one of the player's Address rows.
+    email: str
+    # Part of a sign-in. A new one signs the player out everywhere.
+    nonce: str
+    # What each new seat of theirs starts with.
+    notify: str = "turn"
+    zone: str | None = None
+    away_until: datetime | None = None
+    digest_at: datetime | None = Field(default=None, index=True)
+    # Deadlines met and missed in seats that they have since given up.
+    on_time: int = 0
+    late: int = 0
+
+
+class Address(Row, table=True):
+    """An address from which a player's replies are accepted."""
+
+    email: str = Field(primary_key=True)
+    player_id: int = Field(foreign_key="player.id", index=True)
+
+
+class FormerAddress(Row, table=True):
+    """One that the player has removed. Deleting the account must still find its mail."""
+
+    __tablename__ = "former_address"
+
+    player_id: int = Field(foreign_key="player.id", primary_key=True)
+    email: str = Field(primary_key=True)
+    removed_at: datetime

@@ -1,0 +1,39 @@
+"""The site's own records."""
+
+from datetime import datetime
+
+from sqlalchemy import Index
+from sqlmodel import Field
+
+from service.store.models.row import SERIAL, Row
+
+
+class SiteValue(Row, table=True):
+    __tablename__ = "site_value"
+
+    name: str = Field(primary_key=True)
+    value: str
+
+
+class Tally(Row, table=True):
+    """One use of something that is capped. Rows are deleted once they no longer count."""
+
+    __table_args__ = (Index(None, "name", "expires"),)
+
+    id: int = Field(default=None, primary_key=True, sa_type=SERIAL)
+    name: str
+    expires: datetime = Field(index=True)
+
+
+class Pulse(Row, table=True):
+    """When a part of the service last showed that it works."""
+
+    source: str = Field(primary_key=True)
+    at: datetime
+
+
+class Outage(Row, table=True):
+    id: int = Field(default=None, primary_key=True)
+    source: str
+    start: datetime
+    end: datetime = Field(index=True)

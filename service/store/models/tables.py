@@ -1,0 +1,111 @@
+"""Tables as they stand: their seats, and who is awaited."""
+
+from datetime import datetime
+
+from sqlalchemy import UniqueConstraint
+from sqlmodel import Field
+
+from service.store.models.row import Row
+
+
+class Table(Row, table=True):
+    __tablename__ = "game_table"
+
+    id: str = Field(primary_key=True)
+    game: str
+    version: int
+    options: str
+    created_at: datetime
+    timing: str
+    secret: str
+    seed: str = ""
+    # lobby or cancelled; then playing, paused, dormant, halted or finished
+    status: str = Field(index=True)
+    public: bool = False
+    organiser_id: int | None = Field(default=None, foreign_key="player.id", index=True)
+    # In the lobby: how many seats the join link still offers.
+    open_seats: int = 0
+    # A mailing list that gets the public events, and the last event that it has had.
+    list_address: str | None = None
+    listed_event: int = 0
+    rematch_of: str | None = Field(default=None, index=True)
+    stopped_at: datetime | None = None
+    # Deadlines that have passed since any player last sent anything.
+    unanswered: int = 0
+    # Set to call a worker: bots have moves left, or a deadline may need extending.
+    resume_at: datetime | None = Field(default=None, index=True)
+    last_seq: int = 0
+    last_hash: str
+    public_seq: int = 0
+    public_hash: str = ""
+    last_event: int = 0
+    # A cache: the game as it stood after entry `checkpoint_seq`.
+    checkpoint: str | None = None
+    checkpoint_seq: int = 0
+
+    @property
+    def has_started(self) -> bool:
+        return bool(self.seed)
+
+
+class Seat(Row, table=True):
+    __table_args__ = (UniqueConstraint("table_id", "name"),)
+
+    id: int = Field(default=None, primary_key=True)
+    table_id: str = Field(foreign_key="game_table.id")
+    name: str
+    # None for a bot, the operator, or a deleted account.
+    player_id: int | None = Field(default=None, foreign_key="player.id", index=True)
+    # invited, or applied through the join link; then seated or declined.
+    # Or moderator, and retired once their account is deleted
+    standing: str = "seated"
+    # Part of the seat's link and reply addresses. A new one revokes them all.
+    nonce: str
+    # The latest entry that this seat may see and the public may not.
+    private_seq: int = 0
+    private_hash: str = ""
+    mailed_event: int = 0
+    # turn, all, digest or off
+    notify: str = "turn"
+    zone: str | None = None
+    away_until: datetime | None = None
+    # How much of the table's allowance for absence is used or booked.
+    away_used_seconds: int = 0
+    on_time: int = 0
+    late: int = 0
+    # Deadlines missed in a row.
+    misses: int = 0
+    # The time of the bounce that has had its one extension.
+    bounce_allowed: datetime | None = None
+    orders: str | None = None
+    muted: bool = False
+    # For a moderator: whether they were dealt in too, and whether they have opened the secrets.
+    dealt_in: bool = False
+    unsealed: bool = False
+    # pause, resume or draw
+    consent: str | None = None
+    consent_at: datetime | None = None
+
+    @property
+    def expected(self) -> bool:
+        return self.standing in ("invited", "seated")
+
+
+class OpenQuestion(Row, table=True):
+    """Who is awaited, and until when. `due` is None where no answer is owed, or no clock runs."""
+
+    __tablename__ = "question"
+
+    table_id: str = Field(foreign_key="game_table.id", primary_key=True)
+    seat: str = Field(primary_key=True)
+    key: str = Field(primary_key=True)
+    owed: bool = False
+    opened_at: datetime
+    due: datetime | None = None
+    # The time that it was given when it opened.
+    seconds: int = 0
+    reminded: bool = False
+    # Time lost before this has been given back.
+    credited_to: datetime
+    # When a worker must next look at it: for its reminder, or its default.
+    wake_at: datetime | None = Field(default=None, index=True)
