@@ -36,7 +36,7 @@ def run(data: bytes) -> None:
     for line in read_log(io.BytesIO(data))[1]:
         for name, value in line.model_dump(exclude_none=True).items():
             # Only a replay can check transfers, and the verdict says whether there was one.
-            if name != "transfers" or verdict.replayed:
+            if name != "transfers" or verdict.winners is not None:
                 same = _text(value) == _text(true[line.seq - 1][name])
                 assert same, f"an altered {name} passes"
 

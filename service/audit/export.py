@@ -30,20 +30,14 @@ def body_of(entry: LogEntry) -> chain.Body:
     return chain.Body(entry.seq, entry.at, entry.actor, entry.via, entry.move, entry.key, detail)
 
 
-def export(session: Session, table: Table, sealed_for: str | None = None) -> Iterator[str]:
-    """With `sealed_for`, what that seat may not see yet is left as bare commitments.
+def export(database: Database, table: Table, sealed_for: str | None = None) -> Iterator[str]:
+    """The log as of `table`, in parts of whole lines.
 
-    Private text is given only to the seats that wrote or received it, even after the end.
-    """
-    yield _header(table, sealed_for)
-    for page in entries(session, table.id):
-        yield from _lines(session, table, page, sealed_for)
+    With `sealed_for`, what that seat may not see yet is left as bare commitments. Private text is
+    given only to the seats that wrote or received it, even after the end.
 
-
-def export_in_parts(database: Database, table: Table, sealed_for: str | None) -> Iterator[str]:
-    """The export as of `table`, for a reader who may be slow: no connection is held between parts.
-
-    The log is append-only, so the parts need no snapshot in common.
+    The reader may be slow, so no connection is held between parts. The log is append-only, and
+    they need no snapshot in common.
     """
     yield f"{_header(table, sealed_for)}\n"
     for after in range(0, table.last_seq, _PAGE):

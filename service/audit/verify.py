@@ -24,9 +24,8 @@ class Verdict:
     entries: int
     sealed: int
     last_hash: str
-    # None while the game is unfinished.
+    # None while the game is unfinished, and so has not been replayed.
     winners: list[str] | None
-    replayed: bool
     # Each currency's closing balances, as the moves give them.
     books: dict[str, dict[str, int]]
     receipts: int
@@ -98,7 +97,6 @@ def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
         sealed=sealed,
         last_hash=last.hash,
         winners=closing.winners if closing else None,
-        replayed=match is not None,
         receipts=len(receipts),
         rolls=rolls,
         books=match.standings() if match else {},

@@ -1,15 +1,22 @@
-"""Commands that export and check a log."""
+"""Commands that export and check a log, and the audit of the whole database."""
 
-import shutil
-import tempfile
+import sys
+from collections.abc import Iterator
 from typing import BinaryIO
 
 import click
+from sqlmodel import Session, col, func, select
 
 from service.audit import export as exporting
 from service.audit import verify as verifying
+from service.audit.database import replay_stored
+from service.audit.logfile import BadLog
 from service.cli.base import Parsed, open_site, turnpost
-from service.tables.loading import find_seat, find_table
+from service.engine import Refusal
+from service.files import rereadable
+from service.site import Site
+from service.store.models import Table
+from service.tables.loading import find_seat, find_table, load_match
 
 
 @turnpost.command()
@@ -17,12 +24,13 @@ from service.tables.loading import find_seat, find_table
 @click.option("--sealed-for", metavar="SEAT", help="Only what this seat may see.")
 def export(table_id: str, sealed_for: str | None) -> None:
     """Print the log of TABLE as JSON Lines."""
-    with open_site().database.reading() as session:
+    database = open_site().database
+    with database.reading() as session:
         table = find_table(session, table_id)
         if sealed_for is not None:
             find_seat(session, table, sealed_for)
-        for line in exporting.export(session, table, sealed_for):
-            click.echo(line)
+    for part in exporting.export(database, table, sealed_for):
+        click.echo(part, nl=False)
 
 
 @turnpost.command()
@@ -36,8 +44,47 @@ def export(table_id: str, sealed_for: str | None) -> None:
 )
 def verify(file: BinaryIO, receipts: tuple[str, ...]) -> None:
     """Check an exported log. It needs no database and no network."""
-    # The log is read twice, which a pipe does not allow.
-    with tempfile.TemporaryFile() as copy:
-        shutil.copyfileobj(file, copy)
-        verdict = verifying.verify(copy, receipts)
+    with rereadable(file) as log:
+        verdict = verifying.verify(log, receipts)
     click.echo("\n".join(verdict.findings()))
+
+
+@turnpost.command()
+def audit() -> None:
+    """Replay every table, and compare its log, checkpoint and ledger. Run it before an upgrade."""
+    site, faults, sound = open_site(), [], 0
+    with site.database.reading() as session:
+        count = session.exec(select(func.count()).select_from(Table)).one()
+    bar = click.progressbar(_table_ids(site), count, "Auditing", file=sys.stderr, show_pos=True)
+    with bar as progress:
+        for table_id in progress:
+            with site.database.reading() as session:
+                fault = _fault(session, session.get_one(Table, table_id))
+            faults += [f"Table {table_id}: {fault}"] if fault else []
+            sound += not fault
+    click.echo("\n".join([*faults, f"{sound} of {sound + len(faults)} tables are sound."]))
+    sys.exit(1 if faults else 0)
+
+
+def _table_ids(site: Site) -> Iterator[str]:
+    """They are read a page at a time, since a site may have millions."""
+    query, after = select(Table.id).order_by(col(Table.id)).limit(1000), ""
+    while True:
+        with site.database.reading() as session:
+            page = session.exec(query.where(Table.id > after)).all()
+        if not page:
+            return
+        yield from page
+        after = page[-1]
+
+
+def _fault(session: Session, table: Table) -> str | None:
+    try:
+        replayed = replay_stored(session, table)
+        if replayed and replayed.snapshot() != load_match(session, table).snapshot():
+            return "Its checkpoint is not the game that its log gives."
+    except BadLog as fault:
+        return str(fault)
+    except (ValueError, LookupError, Refusal) as error:
+        return f"It can't be loaded: {type(error).__name__}."
+    return None

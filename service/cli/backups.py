@@ -1,20 +1,18 @@
 """`turnpost backup` and `turnpost restore`."""
 
-import shutil
 import sys
-import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, BinaryIO
 
 import click
 
 from service import clock, keys
 from service.cli.base import turnpost
 from service.engine import counted
-from service.files import replacing
+from service.files import replacing, rereadable
 from service.settings import BadSetting, Settings
 from service.site import Site
 from service.store import backup_file
@@ -73,9 +71,9 @@ def _may_be_replaced(path: Path) -> bool:
 @turnpost.command()
 @click.argument("file", type=click.File("rb"))
 @click.option("--check", "checking", is_flag=True, help="Check the file, and restore nothing.")
-def restore(file: IO[bytes], checking: bool) -> None:
+def restore(file: BinaryIO, checking: bool) -> None:
     """Load a backup into an empty database, of either kind. With -, read standard input."""
-    with _rereadable(file) as source:
+    with rereadable(file) as source:
         header = restoring.check(source)
         made = clock.stamp(header.made_at)
         if checking:
@@ -87,17 +85,6 @@ def restore(file: IO[bytes], checking: bool) -> None:
             _keep_keys(site.settings, header.keys)
     click.echo(f"Restored {_summary(counts)}, as of {made}. The time since counts as an outage.")
     _warn_of_missing_key(site)
-
-
-@contextmanager
-def _rereadable(file: IO[bytes]) -> Iterator[IO[bytes]]:
-    """The file is checked before it is loaded, and a pipe can't be read twice."""
-    if file.seekable():
-        yield file
-        return
-    with tempfile.TemporaryFile() as copy:
-        shutil.copyfileobj(file, copy)
-        yield copy
 
 
 def _keep_keys(settings: Settings, restored: list[str]) -> None:

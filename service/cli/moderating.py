@@ -1,20 +1,12 @@
-"""The operator as a moderator, and the audit of the whole database."""
-
-import sys
-from collections.abc import Iterator
+"""The operator as a moderator."""
 
 import click
-from sqlmodel import Session, col, func, select
 
-from service.audit.database import replay_stored
-from service.audit.logfile import BadLog
-from service.cli.base import open_signing_site, open_site, turnpost
-from service.engine import Refusal
+from service.cli.base import open_signing_site, turnpost
 from service.site import Site
-from service.store.models import Table
 from service.tables.advance import advance
 from service.tables.awaiting import WaitingRoom
-from service.tables.loading import find_table, load_match
+from service.tables.loading import find_table
 from service.tables.lobby import operators_seat
 from service.tables.moderating.acts import commands
 from service.tables.submit import submit_for
@@ -58,44 +50,3 @@ def _act(site: Site, table_id: str, act: str, reason: str) -> str | None:
     if outcome.result != "applied":
         raise click.ClickException(outcome.steps[0].reason or "")
     return outcome.steps[0].move
-
-
-@turnpost.command()
-def audit() -> None:
-    """Replay every table, and compare its log, checkpoint and ledger. Run it before an upgrade."""
-    site, faults, sound = open_site(), [], 0
-    with site.database.reading() as session:
-        count = session.exec(select(func.count()).select_from(Table)).one()
-    bar = click.progressbar(_table_ids(site), count, "Auditing", file=sys.stderr, show_pos=True)
-    with bar as progress:
-        for table_id in progress:
-            with site.database.reading() as session:
-                fault = _fault(session, session.get_one(Table, table_id))
-            faults += [f"Table {table_id}: {fault}"] if fault else []
-            sound += not fault
-    click.echo("\n".join([*faults, f"{sound} of {sound + len(faults)} tables are sound."]))
-    sys.exit(1 if faults else 0)
-
-
-def _table_ids(site: Site) -> Iterator[str]:
-    """They are read a page at a time, since a site may have millions."""
-    query, after = select(Table.id).order_by(col(Table.id)).limit(1000), ""
-    while True:
-        with site.database.reading() as session:
-            page = session.exec(query.where(Table.id > after)).all()
-        if not page:
-            return
-        yield from page
-        after = page[-1]
-
-
-def _fault(session: Session, table: Table) -> str | None:
-    try:
-        replayed = replay_stored(session, table)
-        if replayed and replayed.snapshot() != load_match(session, table).snapshot():
-            return "Its checkpoint is not the game that its log gives."
-    except BadLog as fault:
-        return str(fault)
-    except (ValueError, LookupError, Refusal) as error:
-        return f"It can't be loaded: {type(error).__name__}."
-    return None

@@ -1,4 +1,4 @@
-"""Commands that start, show and mend tables."""
+"""Commands that start, list and show tables, and give their deadlines back an outage."""
 
 import json
 from dataclasses import asdict

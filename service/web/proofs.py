@@ -7,7 +7,7 @@ from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 
 from service.audit import chain
-from service.audit.export import export_in_parts
+from service.audit.export import export
 from service.audit.logfile import BadLog, read_log
 from service.audit.verify import parse_receipt, verify
 from service.clock import Rate
@@ -34,7 +34,7 @@ def download(token: str) -> Response:
         if seat.standing not in ("seated", "moderator"):
             abort(403, "The log is for the table's players and moderators.")
         whole = seat.standing == "moderator" and Evidence(session, table, seat).is_open
-    parts = export_in_parts(database, table, None if whole else seat.name)
+    parts = export(database, table, None if whole else seat.name)
     headers = {"Content-Disposition": f"attachment; filename=turnpost-{table.id}.jsonl"}
     return Response(parts, mimetype="application/jsonl", headers=headers)
 

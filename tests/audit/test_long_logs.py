@@ -52,7 +52,7 @@ def test_rollbacks_into_and_across_each_other_restore_each_position(room):
         moderate(room, f"rollback {back_to} confirm")
         assert [room.match.view(seat) for seat in ("north", "east")] == hands[back_to]
     moderate(room, "end")
-    assert verified(room.export()).replayed
+    assert verified(room.export()).winners is not None
     assert run("audit").exit_code == 0
 
 

@@ -224,7 +224,6 @@ def test_a_whole_game_is_played_by_mail(room):
     assert match.result.reason in room.latest("north").text
     log = io.BytesIO("".join(json.dumps(line) + "\n" for line in room.export()).encode())
     verdict = verify(log, [room.latest("north").receipt])
-    assert verdict.replayed
     assert verdict.winners == match.result.winners
 
 

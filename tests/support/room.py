@@ -142,9 +142,9 @@ class Room:
 
     def export(self, sealed_for=None):
         with self.site.database.reading() as session:
-            return list(
-                map(json.loads, export(session, find_table(session, self.table), sealed_for))
-            )
+            table = find_table(session, self.table)
+        text = "".join(export(self.site.database, table, sealed_for))
+        return list(map(json.loads, text.splitlines()))
 
     def moves(self):
         entries = self.export()[1:]

@@ -89,7 +89,7 @@ def test_members_amend_the_threshold_play_pooker_settle_a_case_and_the_export_ve
         room.reply(name, "I vote FOR on all proposals")
     room.reply("west", "close 303")
     verdict = verified(room.export())
-    assert verdict.replayed
+    assert verdict.winners is not None
     assert list(verdict.books["points"].values()) == [*points[:3], points[3] + 10, 0]
     assert run("audit").exit_code == 0
 
