@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 import click
+from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session, col, func, select
 
 from service.audit import export as exporting
@@ -16,7 +17,7 @@ from service.engine import Refusal
 from service.files import rereadable
 from service.site import Site
 from service.store.models import Table
-from service.tables.loading import find_seat, find_table, load_match
+from service.tables.loading import find_seat, find_table, resume_match
 
 
 @turnpost.command()
@@ -81,10 +82,18 @@ def _table_ids(site: Site) -> Iterator[str]:
 def _fault(session: Session, table: Table) -> str | None:
     try:
         replayed = replay_stored(session, table)
-        if replayed and replayed.snapshot() != load_match(session, table).snapshot():
-            return "Its checkpoint is not the game that its log gives."
     except BadLog as fault:
         return str(fault)
     except (ValueError, LookupError, Refusal) as error:
         return f"It can't be loaded: {type(error).__name__}."
+    if not (replayed and table.checkpoint):
+        return None
+    try:
+        resumed = resume_match(session, table, table.checkpoint)
+    except SQLAlchemyError:
+        raise
+    except Exception as error:
+        return f"Its checkpoint can't be loaded ({type(error).__name__}), so it plays from its log."
+    if resumed.snapshot() != replayed.snapshot():
+        return "Its checkpoint is not the game that its log gives."
     return None

@@ -1,8 +1,10 @@
 """Find a table, and rebuild its game from the checkpoint and the entries since."""
 
 import json
+import logging
 from collections.abc import Sequence
 
+from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session, col, select
 
 from service.audit.database import new_replay
@@ -14,6 +16,8 @@ from service.games import find_game
 from service.store.models import OpenQuestion, Seat, Table
 
 IN_PLAY = col(Table.status).in_(["playing", "paused", "dormant", "halted"])
+
+log = logging.getLogger(__name__)
 
 
 def find_table(session: Session, table_id: str) -> Table:
@@ -66,15 +70,28 @@ def replay_all(session: Session, table: Table) -> Replay:
     return _feed(new_replay(session, table), session, table, 0)
 
 
-def load_match(session: Session, table: Table) -> Match:
-    if table.checkpoint:
-        game = find_game(table.game, table.version)
-        resumed = Match.resume(
-            game, table.checkpoint, bytes.fromhex(table.seed), json.loads(table.options)
-        )
-        replay = _feed(Replay(table.secret, resumed), session, table, table.checkpoint_seq)
-    else:
-        replay = replay_all(session, table)
+def _caught_up(replay: Replay) -> Match:
     assert replay.match
     replay.match.take_effects()
     return replay.match
+
+
+def resume_match(session: Session, table: Table, checkpoint: str) -> Match:
+    """The checkpoint and the entries since. It raises if the checkpoint is of no use."""
+    game = find_game(table.game, table.version)
+    resumed = Match.resume(game, checkpoint, bytes.fromhex(table.seed), json.loads(table.options))
+    return _caught_up(_feed(Replay(table.secret, resumed), session, table, table.checkpoint_seq))
+
+
+def load_match(session: Session, table: Table) -> Match:
+    """A checkpoint that fails is passed over, and the end of the turn stores another."""
+    if table.checkpoint:
+        try:
+            return resume_match(session, table, table.checkpoint)
+        except SQLAlchemyError:
+            raise
+        except Exception as error:
+            # The error's own words may quote a hand. If the rules are at fault, they raise again.
+            fault = type(error).__name__
+            log.warning("The checkpoint of table %s gave %s. Replaying its log", table.id, fault)
+    return _caught_up(replay_all(session, table))
