@@ -13,7 +13,7 @@ SEATS = ["north", "east"]
 
 def main(games: int, files: list[str]) -> None:
     game, tally = ColdWar(), Counter[str]()
-    options = typed_options(game, [("cards", file) for file in files])
+    options = game.canonical_options(typed_options(game, [("cards", file) for file in files]))
     for number in range(games):
         match = Match.start(game, SEATS, f"endings {number}".encode(), bots=SEATS, options=options)
         first = match.state.player

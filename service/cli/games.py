@@ -60,11 +60,11 @@ def simulate(
     game = find_game(game_name)
     size = game.min_players if players is None else players
     seats = [f"bot{number + 1}" for number in range(size)]
-    typed = typed_options(game, options)
+    canonical = game.canonical_options(typed_options(game, options))
     finished = moves = 0
     for number in range(count):
         dice_seed = hashlib.sha256(json.dumps([seed, number]).encode()).digest()
-        match = Match.start(game, seats, dice_seed, bots=seats, options=typed)
+        match = Match.start(game, seats, dice_seed, bots=seats, options=canonical)
         moves += sum(1 for _ in play_out(match, MAX_SIMULATED_MOVES))
         finished += match.result is not None
     if as_json:

@@ -17,7 +17,7 @@ set_option = click.option(
 
 def typed_options(game: AnyGame, pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     """A file's text takes the place of its name, since the log must replay without the file."""
-    files = [option.name for option in game.options if option.from_file]
+    files = [option.name for option in game.options if option.upload]
     return {
         name: read_file(value.removeprefix("@")) if name in files else value
         for name, value in pairs

@@ -5,7 +5,7 @@ from service.engine.commands import CLOCK, Ask, Command, Move, Note, Play, ask, 
 from service.engine.dealer import BANK, DEALER, DECK, EVERYONE, Dealer, Paper
 from service.engine.dice import Dice
 from service.engine.forum import Archive, Forum, Lookup, Said
-from service.engine.game import Game, Option, Routine, switch, whole_number
+from service.engine.game import Game, Option, Routine, Upload, switch, whole_number
 from service.engine.refusals import Refusal
 from service.engine.slots import (
     FILLERS,
@@ -56,6 +56,7 @@ __all__ = [
     "Routine",
     "Said",
     "Text",
+    "Upload",
     "Vocabulary",
     "ask",
     "ask_each",

@@ -17,16 +17,30 @@ State = TypeVar("State")
 View = TypeVar("View")
 
 
+class Upload(NamedTuple):
+    """How an organiser's file becomes the text that a table keeps.
+
+    `read` may guess, and may change from release to release, since no replay calls it. `write`
+    turns its value into the exact form that the option's `parse` reads.
+    """
+
+    read: Callable[[str], Any]
+    write: Callable[[Any], str]
+
+
 @dataclass(frozen=True)
 class Option:
-    """A setting of a table. `parse` turns what was typed into a value, or raises ValueError."""
+    """A setting of a table. `parse` turns its text into a value, or raises ValueError.
+
+    Every replay parses that text again, so what `parse` once accepted must keep its meaning.
+    """
 
     name: str
     help: str
     parse: Callable[[str], Any]
     default: Any = None
-    # Whether the operator names a file, whose text is then what `parse` is given.
-    from_file: bool = False
+    # For an option that is given as a file.
+    upload: Upload | None = None
 
 
 class Routine(NamedTuple):
@@ -131,27 +145,45 @@ class Game(ABC, Generic[State, View]):
     def table_sizes(self) -> str:
         return " to ".join(map(str, sorted({self.min_players, self.max_players})))
 
-    def settle_options(self, seats: Sequence[str], typed: Mapping[str, str]) -> dict[str, Any]:
+    def read_uploads(self, typed: Mapping[str, str]) -> dict[str, Any]:
+        """The files among these options, as they are understood."""
+        return {
+            option.name: _read(option.name, option.upload.read, typed[option.name])
+            for option in self.options
+            if option.upload and option.name in typed
+        }
+
+    def canonical_options(self, typed: Mapping[str, str]) -> dict[str, str]:
+        """The options as a table keeps them and a match takes them: each file in its exact form."""
+        uploads = {option.name: option.upload for option in self.options if option.upload}
+        files = self.read_uploads(typed).items()
+        return {**typed, **{name: uploads[name].write(value) for name, value in files}}
+
+    def settle_options(self, seats: Sequence[str], canonical: Mapping[str, str]) -> dict[str, Any]:
         """The value of every option at such a table, or a Refusal that says what is wrong."""
         if not self.min_players <= len(seats) <= self.max_players:
             raise Refusal(f"{self.title} is for {self.table_sizes} players, not {len(seats)}.")
-        values = self.parse_options(typed)
+        values = self.parse_options(canonical)
         if reason := self.check(seats, values):
             raise Refusal(reason)
         return values
 
-    def parse_options(self, typed: Mapping[str, str]) -> dict[str, Any]:
+    def parse_options(self, canonical: Mapping[str, str]) -> dict[str, Any]:
         known = {option.name: option for option in self.options}
         values = {option.name: option.default for option in self.options}
-        for name, text in typed.items():
+        for name, text in canonical.items():
             if name not in known:
                 offered = listing(known) or "none"
                 raise Refusal(f'{self.title} has no option "{name}". Its options: {offered}.')
-            try:
-                values[name] = known[name].parse(text)
-            except ValueError as error:
-                raise Refusal(f'The option "{name}" is wrong: {error}.') from error
+            values[name] = _read(name, known[name].parse, text)
         return values
+
+
+def _read(name: str, reader: Callable[[str], Any], text: str) -> Any:
+    try:
+        return reader(text)
+    except ValueError as error:
+        raise Refusal(f'The option "{name}" is wrong: {error}.') from error
 
 
 AnyGame = Game[Any, Any]

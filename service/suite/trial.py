@@ -29,7 +29,8 @@ class Trial:
     def __init__(
         self, game: AnyGame, size: int, number: int, options: Mapping[str, str] | None = None
     ) -> None:
-        self.game, self.options, self.number = game, options or {}, number
+        self.game, self.number = game, number
+        self.options = game.canonical_options(options or {})
         self.seats = [*_NAMES, *(f"seat{n}" for n in range(5, size + 1))][:size]
         self.seed = f"trial {number}".encode()
         self.match = self.started()

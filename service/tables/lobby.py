@@ -62,7 +62,8 @@ def start_table(
 ) -> str:
     """Seat everyone without asking them, and deal. Returns the table's id."""
     game = find_game(game_name)
-    game.settle_options([entrant.name for entrant in entrants], options or {})
+    names = [entrant.name for entrant in entrants]
+    game.settle_options(names, game.canonical_options(options or {}))
     timing = timing or Timing(deadline=game.usual_deadline)
     with site.database.writing() as session:
         table = open_table(site, session, game, timing, options or {}, moderators)
@@ -87,7 +88,7 @@ def open_table(
     opening = Opening(
         game=game.name,
         version=game.version,
-        options=dict(options),
+        options=game.canonical_options(options),
         timing=timing,
         secret_commitment=chain.secret_commitment(secret),
         site_key=site.signing_key.public_key().public_bytes_raw().hex(),

@@ -61,7 +61,8 @@ def line_up(plan: Plan, organiser: str) -> tuple[list[Entrant], list[Entrant]]:
             guests.append(Entrant(name_for(label, address, taken), address))
     seated += bots(plan.bots, [*seated, *guests])
     names = [entrant.name for entrant in (*seated, *guests)]
-    find_game(plan.game).settle_options([*names, *["?"] * plan.open_seats], plan.options)
+    game = find_game(plan.game)
+    game.settle_options([*names, *["?"] * plan.open_seats], game.canonical_options(plan.options))
     if not (plan.name or guests or plan.open_seats):
         raise Refusal("A table needs a person. Take a seat, or invite someone.")
     return seated, guests

@@ -20,7 +20,10 @@ def preview(
     open_seats: int = 0,
 ) -> list[str]:
     """A line at the margin heads the indented lines below it. Refuses what making it would."""
-    values = game.settle_options([*(e.name for e in entrants), *["?"] * open_seats], options)
+    names = [*(entrant.name for entrant in entrants), *["?"] * open_seats]
+    # Only the files as they were given have the reader's remarks.
+    values = game.settle_options(names, game.canonical_options(options))
+    values |= game.read_uploads(options)
     seats: list[str] = []
     for entrant in entrants:
         seats.append(checked_name(entrant.name, seats))

@@ -163,9 +163,8 @@ def test_names_that_run_together_are_told_apart():
     ],
 )
 def test_bots_finish_with_a_lopsided_deck(rows):
-    match = Match.start(
-        ColdWar(), SEATS[:2], b"s", bots=SEATS[:2], options={"cards": HEADER + rows}
-    )
+    options = ColdWar().canonical_options({"cards": HEADER + rows})
+    match = Match.start(ColdWar(), SEATS[:2], b"s", bots=SEATS[:2], options=options)
     list(play_out(match, 3000))
     assert match.result
 

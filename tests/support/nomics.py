@@ -13,7 +13,8 @@ from tests.support.positions import SEATS
 class Assembly:
     def __init__(self, size=3, **options):
         typed = {name.replace("_", "-"): str(value) for name, value in options.items()}
-        self.match = Match.start(Nomic(), SEATS[:size], b"test", options=typed)
+        game = Nomic()
+        self.match = Match.start(game, SEATS[:size], b"test", options=game.canonical_options(typed))
         self.filed, self.news = [], ""
         self._take()
 

@@ -15,7 +15,7 @@ def arranged(game, arrange, seats=SEATS[:2], seed=b"test", **options):
         def setup(self, dealer):
             return arrange(dealer)
 
-    return Match.start(Arranged(), seats, seed, options=options)
+    return Match.start(Arranged(), seats, seed, options=game.canonical_options(options))
 
 
 def understand(match, seat, text):

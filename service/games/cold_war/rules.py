@@ -14,11 +14,13 @@ from service.engine import (
     Option,
     Play,
     Routine,
+    Upload,
     counted,
     listing,
 )
 from service.games.cold_war import bot, peace, projects, war
 from service.games.cold_war.board import POINT_DECK, POOL, WORLD_PEACE, ColdWarState, Side
+from service.games.cold_war.canonical import parse_card_list, write_card_list
 from service.games.cold_war.card_list import read_card_list
 from service.games.cold_war.cards import (
     HOUSE_DECK,
@@ -43,9 +45,9 @@ class ColdWar(Game[ColdWarState, ColdWarView]):
         Option(
             "cards",
             "A CSV file with the cards of each side's deck.",
-            read_card_list,
+            parse_card_list,
             HOUSE_DECK,
-            from_file=True,
+            Upload(read_card_list, write_card_list),
         ),
     )
     verbs = (

@@ -3,17 +3,21 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from service.engine import EVERYONE, Dealer, Option, counted, listing, whole_number
+from service.engine import EVERYONE, Dealer, Option, Upload, counted, listing, whole_number
 from service.games.nomic import members, statutes
-from service.games.nomic.balances import read_balances
+from service.games.nomic.balances import read_balances, write_balances
+from service.games.nomic.canonical import parse_balances, parse_ruleset
 from service.games.nomic.enacting import SETTINGS_SHELF
 from service.games.nomic.machinery import SETTINGS, UNANIMOUS, Setting
 from service.games.nomic.presets import PRESETS
-from service.games.nomic.rulesets import read_ruleset
+from service.games.nomic.rulesets import read_ruleset, write_ruleset
 from service.games.nomic.state import NomicState
 from service.games.pooker.state import POINTS
 
 FIRST_PROPOSAL = 301
+
+_RULESET = Upload(read_ruleset, lambda ruleset: write_ruleset(ruleset.rules))
+_BALANCES = Upload(read_balances, write_balances)
 
 
 def _preset(text: str) -> str:
@@ -29,8 +33,8 @@ def _option(setting: Setting) -> Option:
 
 OPTIONS = (
     Option("preset", "The rules and settings to start from: open or classic.", _preset, "open"),
-    Option("ruleset", "Rules of your own, as text or Markdown.", read_ruleset, from_file=True),
-    Option("balances", "What members start with, as CSV.", read_balances, from_file=True),
+    Option("ruleset", "Rules of your own, as text or Markdown.", parse_ruleset, upload=_RULESET),
+    Option("balances", "What members start with, as CSV.", parse_balances, upload=_BALANCES),
     Option("next-proposal", "The first proposal's number (301).", whole_number(1, 10**8)),
     Option("clerk", "A member who is an officer from the start.", str.strip),
     *map(_option, SETTINGS.values()),
@@ -57,7 +61,7 @@ def found(dealer: Dealer) -> NomicState:
     state.relaxes = settings["threshold"] == UNANIMOUS and not options["threshold"]
     for name, value in settings.items():
         dealer.file(SETTINGS_SHELF, name, value=value, cause="")
-    statutes.found(state, dealer, (options["ruleset"] or read_ruleset(PRESETS[preset])).rules)
+    statutes.found(state, dealer, (options["ruleset"] or parse_ruleset(PRESETS[preset])).rules)
     state.unclaimed = {name: dict(held) for name, held in (options["balances"] or {}).items()}
     named = (currency for held in state.unclaimed.values() for currency in held)
     dealer.books.currencies += [currency for currency in dict.fromkeys(named) if currency != POINTS]
