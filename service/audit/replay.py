@@ -17,7 +17,7 @@ ENDED = "The moderator has ended the game."
 
 
 class Timing(Strict):
-    """A table's clock. `deadline` is as the organiser typed it. With 0 misses no bot steps in."""
+    """A table's clock. `deadline` names any zone in full. With 0 misses no bot steps in."""
 
     deadline: str = "2d"
     grace_seconds: int = 0

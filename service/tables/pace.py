@@ -9,11 +9,12 @@ from zoneinfo import ZoneInfo
 
 from service import clock
 from service.audit.replay import Timing
-from service.engine.durations import parse_duration
+from service.engine.durations import parse_duration, write_duration
 
 # A question that opens just before the fixed hour waits for the next one.
 LEAST_NOTICE = timedelta(hours=6)
 
+_DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _GROUPS = {"daily": range(7), "weekdays": range(5), "weekends": range(5, 7)}
 _HOUR = re.compile(r"\b(\d{1,2})(?::(\d\d) ?(am|pm)?| ?(am|pm))\b", re.IGNORECASE)
 _FORM = 'such as "mon,wed,fri 18:00 Europe/Berlin"'
@@ -24,6 +25,11 @@ class Schedule:
     at: time
     weekdays: tuple[int, ...]
     zone: str
+
+    def __str__(self) -> str:
+        days = sorted(set(self.weekdays))
+        group = next((name for name, held in _GROUPS.items() if list(held) == days), None)
+        return f"{group or ','.join(_DAYS[day] for day in days)} {self.at:%H:%M} {self.zone}"
 
     def first_from(self, moment: datetime) -> datetime:
         zone = ZoneInfo(self.zone)
@@ -54,8 +60,11 @@ def parse_deadline(text: str) -> timedelta | Schedule | None:
 
 
 def checked_deadline(text: str) -> str:
-    parse_deadline(text)
-    return " ".join(text.split())
+    """As a table keeps it. A city could come to mean another zone, so the zone is named in full."""
+    deadline = parse_deadline(text)
+    if isinstance(deadline, Schedule):
+        return str(deadline)
+    return write_duration(deadline) if deadline else "none"
 
 
 def _days(word: str) -> list[int]:

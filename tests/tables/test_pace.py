@@ -1,10 +1,12 @@
+import json
 from datetime import datetime
 
 import pytest
 
 from service.audit.replay import Timing
 from service.clock import parse_zone, stamp
-from service.tables.pace import Pace, parse_deadline
+from service.tables.pace import Pace, checked_deadline, parse_deadline
+from tests.support.room import run
 
 
 def due(deadline, start):
@@ -26,7 +28,23 @@ def due(deadline, start):
     ],
 )
 def test_a_deadline_keeps_its_local_hour_and_gives_fair_notice(deadline, start, expected):
-    assert due(deadline, start) == expected
+    assert due(deadline, start) == due(checked_deadline(deadline), start) == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [
+        ("18:00 Berlin", "daily 18:00 Europe/Berlin"),
+        ("Fridays and mon at 6am in port-au-prince", "mon,fri 06:00 America/Port-au-Prince"),
+        ("mon-fri 9:30pm UTC+2", "weekdays 21:30 Etc/GMT-2"),
+        ("1.5 days", "1d12h"),
+        ("Never", "none"),
+    ],
+)
+def test_a_table_keeps_its_deadline_in_one_spelling_with_the_zones_full_name(room, typed, kept):
+    made = run("new", "mad", "--bots", 1, "--player=n=n@example.org", "--deadline", typed, "--json")
+    room.table = json.loads(made.stdout)["table"]
+    assert room.export()[1]["detail"]["timing"]["deadline"] == kept == checked_deadline(kept)
 
 
 @pytest.mark.parametrize(
