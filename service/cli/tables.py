@@ -19,7 +19,7 @@ from service.tables import outages
 from service.tables.gathering import lobby_position
 from service.tables.loading import find_table, load_match
 from service.tables.lobby import Entrant, bots, start_table
-from service.tables.pace import checked_deadline
+from service.tables.pace import checked_deadline, usual_timing
 from service.tables.position import position, stored_dues
 from service.tables.previews import preview
 from service.tables.rosters import Roster, roster_for
@@ -88,7 +88,7 @@ def new(
         shown = {"game": rules.name, "seats": seats, "preview": lines}
         click.echo(json.dumps(shown) if as_json else "\n".join([*lines, "Nothing was created."]))
         return
-    deadline = deadline or rules.usual_deadline
+    deadline = deadline or usual_timing(rules).deadline
     table_id = start_table(
         open_signing_site(),
         game,

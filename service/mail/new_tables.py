@@ -21,9 +21,8 @@ from service.store import tallies
 from service.store.models import Address
 from service.tables.letters import Notice, queue
 from service.tables.names import name_for
-from service.tables.organising import Plan, line_up, may_organise, organise
+from service.tables.organising import REQUEST_LASTS, Plan, line_up, may_organise, organise
 
-_LASTS = timedelta(days=2)
 _REQUESTS = Rate(10, timedelta(days=1))
 _REQUEST = re.compile(
     r"^[ \t]*new[ \t]+([^\n@]{1,60}?)[ \t]+with\b(.*?)(?:\n[ \t]*\n|\Z)", re.I | re.M | re.S
@@ -44,18 +43,16 @@ def _serializer(settings: Settings) -> URLSafeTimedSerializer:
 
 
 def read_request(settings: Settings, token: str) -> Request | None:
+    max_age = int(REQUEST_LASTS.total_seconds())
     try:
-        return Request(**_serializer(settings).loads(token, max_age=int(_LASTS.total_seconds())))
+        return Request(**_serializer(settings).loads(token, max_age=max_age))
     except BadData:
         return None
 
 
 def confirm(site: Site, request: Request) -> str:
     """Returns the new table's id."""
-    with site.database.writing() as session:
-        if not tallies.spend(session, {f"confirmed:{request.once}": Rate(1, _LASTS)}):
-            raise Refusal("That has been confirmed already.")
-    return organise(site, request.organiser, request.plan)
+    return organise(site, request.organiser, request.plan, request.once)
 
 
 def handle(site: Site, mail: Incoming, identity: str) -> bool:
@@ -127,7 +124,7 @@ def _ask_to_confirm(site: Site, sender: str, identity: str, game: str, others: s
 
 
 def _answer(site: Site, sender: str, identity: str, text: str, link: str | None = None) -> None:
-    caps = {f"new:{identity}": Rate(1, _LASTS)}
+    caps = {f"new:{identity}": Rate(1, REQUEST_LASTS)}
     caps |= {f"new:{sender}": _REQUESTS} if site.settings.rate_limits else {}
     notice = Notice(subject="Your new table", text=text, button=("Confirm", link) if link else None)
     with site.database.writing() as session:

@@ -22,6 +22,7 @@ from service.tables.list_copies import checked_list
 from service.tables.loading import lock_table, moderators_of, replay_all, seats_at
 from service.tables.log import Log
 from service.tables.names import free_names
+from service.tables.pace import usual_timing
 from service.tables.players import (
     add_seat,
     adopt_settings,
@@ -64,7 +65,7 @@ def start_table(
     game = find_game(game_name)
     names = [entrant.name for entrant in entrants]
     game.settle_options(names, game.canonical_options(options or {}))
-    timing = timing or Timing(deadline=game.usual_deadline)
+    timing = timing or usual_timing(game)
     with site.database.writing() as session:
         table = open_table(site, session, game, timing, options or {}, moderators)
         table.public, table.list_address = public, checked_list(game, list_address)

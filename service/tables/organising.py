@@ -15,14 +15,18 @@ from service.games import find_game
 from service.settings import Settings
 from service.site import Site
 from service.store.models import Player, Seat, Table
+from service.store.tallies import spend
 from service.tables.invitations import has_room, invite, limit
 from service.tables.list_copies import checked_list
 from service.tables.loading import lock_table, moderators_of, seats_at
 from service.tables.lobby import Entrant, bots, deal, open_table, seat_at_once
 from service.tables.names import name_for
+from service.tables.pace import usual_timing
 from service.tables.players import player_for
 
 TABLES_A_DAY = Rate(20, timedelta(days=1))
+# How long a request for a table can be confirmed.
+REQUEST_LASTS = timedelta(days=2)
 
 
 class Plan(BaseModel):
@@ -35,7 +39,8 @@ class Plan(BaseModel):
     bots: int = 0
     # Seats for whoever has the join link.
     open_seats: int = 0
-    timing: Timing = Timing()
+    # None for the game's usual clock.
+    timing: Timing | None = None
     options: dict[str, str] = {}
     moderators: list[str] = []
     public: bool = False
@@ -68,20 +73,26 @@ def line_up(plan: Plan, organiser: str) -> tuple[list[Entrant], list[Entrant]]:
     return seated, guests
 
 
-def organise(site: Site, organiser: str, plan: Plan) -> str:
-    """Open the table and send its invitations. With nobody to wait for, it starts at once."""
+def organise(site: Site, organiser: str, plan: Plan, request: str | None = None) -> str:
+    """Open the table and send its invitations. With nobody to wait for, it starts at once.
+
+    A named `request` makes one table at most, and is used up only if it does.
+    """
     if not may_organise(site.settings, organiser):
         raise Refusal("This site's operator has not let you create tables.")
     seated, guests = line_up(plan, organiser)
     with site.database.writing() as session:
         player = player_for(session, organiser)
+        if request:
+            _use_up(session, player, request)
         limit(site, session, {f"tables:{player.id}": TABLES_A_DAY}, "created as many tables")
         if plan.rematch_of:
             lock_table(session, plan.rematch_of)
             if session.exec(select(Table.id).where(Table.rematch_of == plan.rematch_of)).first():
                 raise Refusal("A rematch has been set up already. Its mail has your link.")
         game = find_game(plan.game)
-        table = open_table(site, session, game, plan.timing, plan.options, plan.moderators)
+        timing = plan.timing or usual_timing(game)
+        table = open_table(site, session, game, timing, plan.options, plan.moderators)
         table.organiser_id, table.public, table.rematch_of = player.id, plan.public, plan.rematch_of
         table.open_seats, table.list_address = (
             plan.open_seats,
@@ -96,6 +107,13 @@ def organise(site: Site, organiser: str, plan: Plan) -> str:
             deal(site, session, table)
     site.bell.ring(broker.SEND)
     return table.id
+
+
+def _use_up(session: Session, organiser: Player, request: str) -> None:
+    # Two confirmations that arrive together queue here, so that the second sees the first.
+    session.refresh(organiser, with_for_update={"key_share": True})
+    if not spend(session, {f"confirmed:{request}": Rate(1, REQUEST_LASTS)}):
+        raise Refusal("That has been confirmed already.")
 
 
 def apply_for_seat(site: Site, table_id: str, name: str, address: str) -> Seat:

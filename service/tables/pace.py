@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from service import clock
 from service.audit.replay import Timing
 from service.engine.durations import parse_duration, write_duration
+from service.engine.game import AnyGame
 
 # A question that opens just before the fixed hour waits for the next one.
 LEAST_NOTICE = timedelta(hours=6)
@@ -65,6 +66,11 @@ def checked_deadline(text: str) -> str:
     if isinstance(deadline, Schedule):
         return str(deadline)
     return write_duration(deadline) if deadline else "none"
+
+
+def usual_timing(game: AnyGame) -> Timing:
+    """The clock of a table whose organiser names none."""
+    return Timing(deadline=game.usual_deadline)
 
 
 def _days(word: str) -> list[int]:

@@ -19,7 +19,7 @@ from service.tables import gathering, organising
 from service.tables.loading import seats_at
 from service.tables.names import name_for
 from service.tables.organising import Plan
-from service.tables.pace import checked_deadline
+from service.tables.pace import checked_deadline, usual_timing
 from service.tables.submit import storable
 from service.tables.tokens import join_link, seat_link, table_for_join_link
 from service.web import moving_in
@@ -78,7 +78,7 @@ def _plan(game: AnyGame, typed: Mapping[str, str]) -> Plan:
         except ValueError as error:
             raise Refusal(f"{label}: {error}.") from error
 
-    usual, count = Timing(deadline=game.usual_deadline), whole_number(0, 100)
+    usual, count = usual_timing(game), whole_number(0, 100)
     period = "Voting period" if isinstance(game, Forum) else "Time for a move"
     options = {option.name: typed.get(f"option-{option.name}", "") for option in game.options}
     moderators = field("moderator", "Moderator", parse_addresses, list[tuple[str, str]]())
