@@ -4,10 +4,11 @@ import email
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 from email import policy
 
-from flask import Blueprint, abort, request
+from flask import Blueprint, Response, abort, request
 from sqlmodel import Session
 
 from service.audit.chain import MOVE_CHANNELS
@@ -15,7 +16,9 @@ from service.engine import EVERYONE
 from service.engine.match import plain
 from service.rendering import render
 from service.store.models import Seat, Table
+from service.tables.glimpse import Glimpse
 from service.tables.loading import load_match
+from service.tables.log import told
 from service.tables.moderating.acts import commands
 from service.tables.moderating.evidence import PAGE, Evidence, Sieve
 from service.tables.moderating.hints import hints
@@ -24,6 +27,7 @@ from service.tables.position import position, stored_dues
 from service.tables.retelling import moment_at
 from service.tables.submit import storable
 from service.tables.tokens import redact
+from service.web import api
 from service.web.context import current_site, linked_seat
 from service.web.forms import forms_for
 
@@ -41,6 +45,14 @@ def _evidence(session: Session, token: str) -> Evidence:
     if moderator.standing != "moderator":
         abort(403, "This page is for the table's moderators.")
     return Evidence(session, session.get_one(Table, moderator.table_id), moderator)
+
+
+def state(session: Session, glimpsed: Glimpse, events: int) -> Response:
+    """The moderator's link as JSON: what a spectator sees, even once the game is unsealed."""
+    table = glimpsed.table
+    seen = position(table, load_match(session, table), glimpsed.dues, None)
+    named = replace(seen, seat=glimpsed.seat.name)
+    return api.seat_state(named, told(session, table, None, events), None)
 
 
 def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[str, object]) -> str:

@@ -51,6 +51,8 @@ def show(token: str) -> ResponseReturnValue:
         if not (glimpsed := glimpse(session, *link) if link else None):
             raise BadLink
         seat, table = glimpsed.seat, glimpsed.table
+        if table.has_started and seat.standing == "moderator" and as_json:
+            return console.state(session, glimpsed, EVENTS_SHOWN)
         if table.has_started and seat.standing == "moderator":
             return console.front_page(session, table, seat, _after_a_post(session, seat, token))
         if table.has_started and seat.standing == "seated":
