@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 
-.PHONY: demo test lint installs bench playthroughs pins
+.PHONY: demo test lint installs bench playthroughs fixtures pins
 
 demo: .venv/installed
 	TURNPOST_DATA_DIR="$${TURNPOST_DATA_DIR:-.demo}" $(BIN)/turnpost demo
@@ -32,6 +32,12 @@ bench: .venv/installed
 playthroughs: .venv/installed
 	for game in $$($(BIN)/turnpost games | sed -n 's/^\([a-z-]*\):.*/\1/p'); do \
 	    $(BIN)/python -m service.suite.playthrough $$game > tests/games/playthroughs/$$game.txt; done
+
+# This release's database, backup and exports, which every later one must open. REPLACE=1 writes
+# over those of a version that is not yet released.
+fixtures: .venv/installed-dev
+	$(BIN)/python -m tests.releases.make $(if $(REPLACE),--replace)
+	$(BIN)/pytest tests/releases
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 COMPILE := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
