@@ -18,10 +18,10 @@ from service.rendering import render
 from service.store.models import Seat, Table
 from service.tables.glimpse import Glimpse
 from service.tables.loading import load_match
-from service.tables.log import told
 from service.tables.moderating.acts import commands
 from service.tables.moderating.evidence import PAGE, Evidence, Sieve
 from service.tables.moderating.hints import hints
+from service.tables.news import told
 from service.tables.outcome import Outcome
 from service.tables.position import position, stored_dues
 from service.tables.retelling import moment_at
