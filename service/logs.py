@@ -75,9 +75,8 @@ def start(settings: Settings, role: str) -> None:
     levels = {
         "service": level,
         "workers": level,
-        # No library goes below INFO, where some print whole mails.
-        "gunicorn.error": max(level, logging.INFO),
-        # At INFO it writes two lines for every task.
+        # No library goes below INFO, where some print whole mails. At INFO this one writes two
+        # lines for every task.
         "celery": logging.INFO if level == logging.DEBUG else max(level, logging.WARNING),
         # These two would log whatever a stranger sends, and every brief queue of requests.
         "mail.log": logging.ERROR,

@@ -71,6 +71,7 @@ class Settings:
     rate_limits: bool
     organisers: tuple[str, ...] | None
     proxies: int
+    web_processes: int
     metrics_token: str | None = field(repr=False)
     # None leaves it to whether the log goes to a terminal.
     log_format: str | None
@@ -109,6 +110,7 @@ class Settings:
             given_keys=setting("TURNPOST_SECRET_KEYS", _keys, ()),
             organisers=setting("TURNPOST_ORGANISERS", _organisers, None),
             proxies=setting("TURNPOST_PROXIES", _count, 0),
+            web_processes=setting("WEB_CONCURRENCY", _count, 1),
             rate_limits=setting("TURNPOST_RATE_LIMITS", _switch, True),
             metrics_token=setting("TURNPOST_METRICS_TOKEN", str, None),
             log_format=setting("TURNPOST_LOG_FORMAT", lambda f: _one_of(f, "json", "text"), None),

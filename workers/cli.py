@@ -136,11 +136,13 @@ def demo(game_name: str) -> None:
 
 @turnpost.command()
 def web() -> None:
-    """Run the web server alone, under gunicorn."""
-    from workers.web import run_gunicorn
+    """Run the web server alone."""
+    from workers import web_alone
 
     # A platform that sets PORT routes to it from outside the machine.
-    run_gunicorn(_start("web", Settings.read(port_host="0.0.0.0")))
+    site = _start("web", Settings.read(port_host="0.0.0.0"))
+    _announce(site, f"The web server is starting at {site.settings.http_listen}.")
+    web_alone.run(site)
 
 
 @turnpost.command()

@@ -1,11 +1,9 @@
-"""The web servers: waitress inside `turnpost serve`, and gunicorn as a process of its own."""
+"""The web server inside `turnpost serve`: waitress, which can run in a thread."""
 
-import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from flask import Flask
 from waitress.server import create_server
 
 from service.site import Site
@@ -13,10 +11,10 @@ from service.web import mailbox
 from service.web.app import create_app
 from service.web.webhooks import MAX_POST
 from workers.ports import bind
-from workers.sweeper import GRACE_SECONDS, pulse, pulsing
+from workers.sweeper import GRACE_SECONDS, pulsing
 
 # A request may wait two seconds for its worker, so threads are mostly idle.
-THREADS = 32
+THREADS = 16
 
 
 @contextmanager
@@ -39,27 +37,3 @@ def serving(site: Site) -> Iterator[None]:
     finally:
         server.accepting = False  # type: ignore[union-attr]
         server.task_dispatcher.shutdown(cancel_pending=False, timeout=GRACE_SECONDS)
-
-
-def run_gunicorn(site: Site) -> None:
-    # Imported here because gunicorn does not load on Windows, where `serve` does run.
-    from gunicorn.app.base import BaseApplication
-
-    class Application(BaseApplication):  # type: ignore[misc]
-        def load_config(self) -> None:
-            self.cfg.set("bind", str(site.settings.http_listen))
-            self.cfg.set("workers", int(os.environ.get("WEB_CONCURRENCY", "2")))
-            self.cfg.set("threads", THREADS)
-            self.cfg.set("graceful_timeout", GRACE_SECONDS)
-            self.cfg.set("control_socket_disable", True)
-            self.cfg.set("logger_class", "workers.gunicorn_log.Logger")
-
-        def load(self) -> Flask:
-            # This runs after the fork, so that no child shares a connection.
-            own = Site.open(site.settings)
-            pulse(own, "web").start()
-            return create_app(own)
-
-    site.announce_web()
-    site.database.engine.dispose()
-    Application().run()

@@ -17,7 +17,7 @@ from service.tables.outcome import Outcome
 _OUTCOMES = select(Inbox.id, Inbox.outcome).where(
     among(Inbox.id, "ids"), col(Inbox.outcome).is_not(None)
 )
-_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.004, 0.025
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.004, 0.012
 
 
 class WaitingRoom:

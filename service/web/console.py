@@ -16,7 +16,7 @@ from service.engine import EVERYONE
 from service.engine.match import plain
 from service.rendering import render
 from service.store.models import Seat, Table
-from service.tables.glimpse import Glimpse
+from service.tables.glimpse import EVENTS_SHOWN, Glimpse
 from service.tables.loading import load_match
 from service.tables.moderating.acts import commands
 from service.tables.moderating.evidence import PAGE, Evidence, Sieve
@@ -47,12 +47,12 @@ def _evidence(session: Session, token: str) -> Evidence:
     return Evidence(session, session.get_one(Table, moderator.table_id), moderator)
 
 
-def state(session: Session, glimpsed: Glimpse, events: int) -> Response:
+def state(session: Session, glimpsed: Glimpse) -> Response:
     """The moderator's link as JSON: what a spectator sees, even once the game is unsealed."""
     table = glimpsed.table
     seen = position(table, load_match(session, table), glimpsed.dues, None)
     named = replace(seen, seat=glimpsed.seat.name)
-    return api.seat_state(named, told(session, table, None, events), None)
+    return api.seat_state(named, told(session, table, None, EVENTS_SHOWN), None)
 
 
 def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[str, object]) -> str:

@@ -52,7 +52,7 @@ def show(token: str) -> ResponseReturnValue:
             raise BadLink
         seat, table = glimpsed.seat, glimpsed.table
         if table.has_started and seat.standing == "moderator" and as_json:
-            return console.state(session, glimpsed, EVENTS_SHOWN)
+            return console.state(session, glimpsed)
         if table.has_started and seat.standing == "moderator":
             return console.front_page(session, table, seat, _after_a_post(session, seat, token))
         if table.has_started and seat.standing == "seated":

@@ -17,7 +17,8 @@ ROOT = Path(__file__).parents[2]
 
 
 def is_a_setting(name):
-    return name.startswith("TURNPOST_") or name in ("DATABASE_URL", "REDIS_URL", "PORT")
+    others = ("DATABASE_URL", "REDIS_URL", "PORT", "WEB_CONCURRENCY")
+    return name.startswith("TURNPOST_") or name in others
 
 
 class Service:

@@ -59,7 +59,7 @@ def test_the_settings_secrets_are_struck_out_and_plain_words_are_kept():
 
 @pytest.mark.parametrize("roles", [["serve"], ["web", "worker", "smtp"]], ids=["serve", "split"])
 def test_real_processes_that_fail_log_json_and_no_secret(roles, request, tmp_path):
-    service = Service(TURNPOST_SECRET_KEYS=KEY, TURNPOST_LOG_LEVEL="debug", WEB_CONCURRENCY="1")
+    service = Service(TURNPOST_SECRET_KEYS=KEY, TURNPOST_LOG_LEVEL="debug")
     if "worker" in roles:
         database = request.getfixturevalue("postgres_url").replace("@", ":db-password@")
         service.environment.update(
@@ -102,7 +102,6 @@ def test_real_processes_that_fail_log_json_and_no_secret(roles, request, tmp_pat
         assert "RuntimeError: Blurted" in failure["exception"]
     assert "<[removed]> is busy" in text
     assert any(name.startswith("celery") for name in by_logger)
-    assert ("Invalid request" in text) == ("gunicorn.error" in by_logger) == ("web" in roles)
 
 
 STRAYS = """

@@ -1,0 +1,64 @@
+"""The web server as a process of its own. Granian reads and writes HTTP outside Python's lock."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from functools import partial
+
+from flask import Flask
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+
+from service import logs
+from service.settings import Settings
+from service.site import Site
+from service.web.app import create_app
+from workers.ports import bind
+from workers.sweeper import GRACE_SECONDS, pulse
+
+# A post may wait two seconds for its worker, so threads are mostly idle.
+_THREADS = 64
+# Handlers of Granian's own would go round ours, which strikes out secrets.
+_LOGGING = {"handlers": {}, "loggers": {"_granian": {"propagate": True}}}
+
+
+def run(site: Site) -> None:
+    settings = site.settings
+    # Granian would share a port that another site is using, and takes no host name.
+    with bind(settings.http_listen, "TURNPOST_HTTP_LISTEN") as probe:
+        host, port = probe.getsockname()[:2]
+    site.announce_web()
+    site.database.engine.dispose()
+    server = Granian(
+        "turnpost",
+        host,
+        port,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        workers=settings.web_processes,
+        blocking_threads=_THREADS,
+        respawn_failed_workers=True,
+        respawn_interval=0,
+        workers_kill_timeout=GRACE_SECONDS,
+        log_level=LogLevels.error,
+        log_dictconfig=_LOGGING,
+    )
+    server.serve(target_loader=partial(_load, settings), wrap_loader=False)
+
+
+def _load(settings: Settings) -> Flask:
+    """This runs in each child, so that none shares a connection."""
+    logs.start(settings, "web")
+    site = Site.open(settings)
+    pulse(site, "web").start()
+    threading.Thread(target=_end_with_parent, name="parent", daemon=True).start()
+    return create_app(site)
+
+
+def _end_with_parent() -> None:
+    """An orphan would keep the port from the server that is started in its parent's place."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
