@@ -75,7 +75,7 @@ class Stack:
         """For each part, with its children. "client" is this process."""
         parts = self.processes | others
         seconds = {
-            name: sum(sum(p.cpu_times()[:2]) for p in (process, *process.children(recursive=True)))
+            name: sum(sum(p.cpu_times()[:4]) for p in (process, *process.children(recursive=True)))
             for name, process in parts.items()
         }
         return seconds | {"client": sum(psutil.Process().cpu_times()[:2])}

@@ -24,6 +24,7 @@ from service.site import Site
 from service.tables.loading import find_table, seats_at
 from service.tables.lobby import Entrant, bots, start_table
 from service.tables.tokens import seat_link
+from workers.garbage import settle_in
 from workers.ports import or_any_free
 
 __all__ = ["turnpost"]
@@ -59,6 +60,7 @@ def _announce(site: Site, news: str) -> None:
 
 
 def _wait_for_signal(site: Site, watched: threading.Thread | None = None) -> None:
+    settle_in()
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())

@@ -4,7 +4,11 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections.abc import Iterable
+from contextlib import closing
 from functools import partial
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask
 from granian import Granian
@@ -15,6 +19,7 @@ from service import logs
 from service.settings import Settings
 from service.site import Site
 from service.web.app import create_app
+from workers.garbage import settle_in
 from workers.ports import bind
 from workers.sweeper import GRACE_SECONDS, pulse
 
@@ -48,13 +53,31 @@ def run(site: Site) -> None:
     server.serve(target_loader=partial(_load, settings), wrap_loader=False)
 
 
-def _load(settings: Settings) -> Flask:
+def _load(settings: Settings) -> WSGIApplication:
     """This runs in each child, so that none shares a connection."""
     logs.start(settings, "web")
     site = Site.open(settings)
     pulse(site, "web").start()
     threading.Thread(target=_end_with_parent, name="parent", daemon=True).start()
-    return create_app(site)
+    app = create_app(site)
+    settle_in()
+    return partial(_in_one_piece, app)
+
+
+def _in_one_piece(app: Flask, environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
+    """Granian sends a list at once. Anything else it streams, which only a download needs."""
+    sized = False
+
+    def note_size(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
+        nonlocal sized
+        sized = any(name == "Content-Length" for name, _ in headers)
+        return respond(status, headers, *error)
+
+    body: Any = app(environ, note_size)
+    if not sized:
+        return body  # type: ignore[no-any-return]
+    with closing(body):
+        return list(body)
 
 
 def _end_with_parent() -> None:

@@ -1,7 +1,6 @@
 """Threads that want the same of a database share one trip to it, and one wait for the disk."""
 
 import threading
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -13,18 +12,22 @@ Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 
-@dataclass(slots=True)
 class _Slip:
-    item: Any
-    done: bool = False
-    answer: Any = None
-    error: BaseException | None = None
+    """Its thread sleeps on `wake` until it has its answer, or must lead the next trip."""
+
+    def __init__(self, item: object) -> None:
+        self.item, self.done = item, False
+        self.answer: Any = None
+        self.error: BaseException | None = None
+        self.wake = threading.Lock()
+        self.wake.acquire()
 
 
 @dataclass
 class _Stop:
-    slips: deque[_Slip] = field(default_factory=deque)
-    turn: threading.Lock = field(default_factory=threading.Lock)
+    # Those on the trip that is under way, and then those who wait for the next.
+    slips: list[_Slip] = field(default_factory=list)
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
 
 _stops: WeakKeyDictionary[Engine, dict[object, _Stop]] = WeakKeyDictionary()
@@ -39,19 +42,28 @@ def share_trip(
     """
     stops, slip = _stops.setdefault(engine, {}), _Slip(item)
     stop = stops.get(purpose) or stops.setdefault(purpose, _Stop())
-    stop.slips.append(slip)
-    with stop.turn:
-        if not slip.done:
-            _go(trip, [stop.slips.popleft() for _ in range(len(stop.slips))])
+    with stop.lock:
+        stop.slips.append(slip)
+        is_first = len(stop.slips) == 1
+    if not is_first:
+        slip.wake.acquire()
+    if not slip.done:
+        _lead(stop, trip)
     if slip.error:
         raise slip.error
     return slip.answer  # type: ignore[no-any-return]
 
 
-def _go(trip: Callable[[list[Any]], Sequence[Any]], slips: list[_Slip]) -> None:
+def _lead(stop: _Stop, trip: Callable[[list[Any]], Sequence[Any]]) -> None:
+    party = stop.slips.copy()
     try:
-        for slip, answer in zip(slips, trip([slip.item for slip in slips]), strict=True):
+        for slip, answer in zip(party, trip([slip.item for slip in party]), strict=True):
             slip.done, slip.answer = True, answer
     except BaseException as error:
-        for slip in slips:
+        for slip in party:
             slip.done, slip.error = True, error
+    with stop.lock:
+        del stop.slips[: len(party)]
+        next_leader = stop.slips[:1]
+    for slip in next_leader + party[1:]:
+        slip.wake.release()

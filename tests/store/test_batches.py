@@ -82,7 +82,7 @@ def test_those_who_come_during_a_trip_share_the_next_and_its_fate(fails):
         first = pool.submit(trips.share_trip, engine, "test", trip, 1)
         eventually(lambda: made, "the first trip")
         later = [pool.submit(trips.share_trip, engine, "test", trip, n) for n in (2, 3, 4)]
-        eventually(lambda: len(trips._stops[engine]["test"].slips) == 3, "the others")
+        eventually(lambda: len(trips._stops[engine]["test"].slips) == 4, "the others")
         go_on.set()
     assert (made, first.result()) == ([[1], [2, 3, 4]], 10)
     if fails:
