@@ -38,6 +38,7 @@ class Database:
             # SQLite's own wait for its lock sleeps and retries. Threads do better to queue.
             self._turnstile = threading.Lock()
         else:
+            event.listen(self.engine, "connect", _prepare_postgres)
             event.listen(self.engine, "checkout", self._try_if_rested)
             self._reader = self.engine.execution_options(isolation_level="REPEATABLE READ")
 
@@ -77,6 +78,13 @@ class Database:
                 # At a rollback psycopg would forget its prepared statements. Nothing is written.
                 session.expunge_all()
                 session.commit()
+
+
+def _prepare_postgres(connection: Any, _record: object) -> None:
+    # A plan is kept, and one that was made while a table was small would go on reading all of it.
+    # A scan that can't be avoided then looks so dear that it would be compiled.
+    connection.execute("SET enable_seqscan = off; SET jit = off")
+    connection.commit()
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:

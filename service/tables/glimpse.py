@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import literal_column, select
 from sqlmodel import Session, col
 
 from service.store.direct import columns, look_up, read_only
@@ -33,7 +33,7 @@ _STOPPED = (
 _GLIMPSES = (
     select(*columns(Seat), *columns(Table), as_json(_DUES))
     .add_columns(_LAST_MAIL.scalar_subquery(), _STOPPED.scalar_subquery())
-    .add_columns(*latest_events(Table.id, Seat.name, EVENTS_SHOWN))
+    .add_columns(*latest_events(Table.id, Seat.name, literal_column(str(EVENTS_SHOWN))))
     .join_from(Seat, Table)
     .where(among(Seat.id, "keys"))
 )

@@ -36,6 +36,8 @@ class Hearing:
         self.keys = [q.key for q in questions if q.key == row.key or q.number <= row.mark]
         self.moved = False
         self._holder = seat.player_id
+        self._read_at: object = None
+        self._read: dict[str, Move | None] = {}
 
     @cached_property
     def _others(self) -> list[Command]:
@@ -65,11 +67,14 @@ class Hearing:
 
     def _as_logged(self, text: str) -> Move | None:
         """A move in the log's own words means that move, whatever else could be typed."""
-        verbs = tuple(command.verb for command in self.offered)
-        with suppress(Refusal):
-            move = text.startswith(verbs) and self.match.understand(self.seat.name, text, self.keys)
-            return move if move and move.question and move.text == text else None
-        return None
+        # A mail's sentence is looked at several times. Any step of the game makes new questions.
+        if self._read_at is not self.match.questions:
+            self._read_at, self._read = self.match.questions, {}
+        if text not in self._read and text.startswith(tuple(c.verb for c in self.offered)):
+            with suppress(Refusal):
+                move = self.match.understand(self.seat.name, text, self.keys)
+                self._read[text] = move if move.question and move.text == text else None
+        return self._read.get(text)
 
     def step(self, text: str) -> Step:
         try:
