@@ -36,7 +36,7 @@ def measure():
         before = stack.cpu_seconds()["serve"]
         time.sleep(IDLE_SECONDS)
         cpu = (stack.cpu_seconds()["serve"] - before) / IDLE_SECONDS
-        memory = stack.processes["serve"].memory_info().rss
+        memory = stack.processes["serve"][0].memory_info().rss
     return {
         "idle_mb": round(memory / 1e6),
         "idle_cpu_percent": round(100 * cpu, 2),

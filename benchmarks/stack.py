@@ -23,6 +23,10 @@ from tests.support.servers import eventually, free_port, running, wait_for_port
 SEATS = ("north", "east", "south", "west")
 
 
+def _cpu_seconds(process):
+    return sum(sum(p.cpu_times()[:4]) for p in (process, *process.children(recursive=True)))
+
+
 class Stack:
     def __init__(self, folder, **settings):
         self.http_port, self.smtp_port, self.relay_port = free_port(), free_port(), free_port()
@@ -45,7 +49,7 @@ class Stack:
         with ExitStack() as started:
             for command in commands:
                 process = started.enter_context(running([BIN / "turnpost", command], **options))
-                self.processes[command] = psutil.Process(process.pid)
+                self.processes.setdefault(command, []).append(psutil.Process(process.pid))
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
             eventually(lambda: direct.open(f"http://127.0.0.1:{self.http_port}/healthz"), "health")
             wait_for_port(self.smtp_port)
@@ -73,9 +77,6 @@ class Stack:
 
     def cpu_seconds(self, **others):
         """For each part, with its children. "client" is this process."""
-        parts = self.processes | others
-        seconds = {
-            name: sum(sum(p.cpu_times()[:4]) for p in (process, *process.children(recursive=True)))
-            for name, process in parts.items()
-        }
+        parts = self.processes | {name: [process] for name, process in others.items()}
+        seconds = {name: sum(map(_cpu_seconds, processes)) for name, processes in parts.items()}
         return seconds | {"client": sum(psutil.Process().cpu_times()[:2])}

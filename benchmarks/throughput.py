@@ -8,6 +8,7 @@ import statistics
 import sys
 import tempfile
 from collections import Counter
+from operator import truediv
 
 import psutil
 
@@ -17,7 +18,8 @@ from benchmarks.stack import Stack
 from benchmarks.wire import relay
 from tests.support import servers
 
-TABLES, SECONDS, ROUNDS = 64, 5, 5
+TABLES, SECONDS, ROUNDS = 64, 4, 7
+PROCESSES = ("web", "worker", "worker", "smtp")
 
 
 async def _rounds(stack, rival, database, rounds):
@@ -27,9 +29,12 @@ async def _rounds(stack, rival, database, rounds):
     cpu, moves = {name: Counter() for name in ways}, Counter()
     async with relay(stack.relay_port, postbag.deliver):
         for number in range(1 + rounds):
-            rates["peer"].append(await asyncio.to_thread(rival.run, SECONDS))
-            for name, players in ways.items():
+            for players in ways.values():
                 await players.prepare(SECONDS)
+            for name, players in ways.items():
+                # The peer runs between the two, as near in time to one as to the other.
+                if name == "mail":
+                    rates["peer"].append(await asyncio.to_thread(rival.run, SECONDS))
                 before = stack.cpu_seconds(**database)
                 rates[name].append(await players.run(SECONDS))
                 if number:
@@ -48,12 +53,16 @@ def measure(rounds=ROUNDS):
     ):
         database = {child.name(): child for child in psutil.Process().children()}
         stack = Stack(folder, DATABASE_URL=postgres.new_database(), REDIS_URL=redis_url)
-        with peer(postgres.new_database(), TABLES) as rival, stack.running("web", "worker", "smtp"):
+        with peer(postgres.new_database(), TABLES) as rival, stack.running(*PROCESSES):
             runs, spent = asyncio.run(_rounds(stack, rival, database, rounds))
-    medians = {name: statistics.median(rates) for name, rates in runs.items()}
+
+    def over_the_peer(way):
+        """A machine's speed drifts, so each rate is held to the peer's of the same round."""
+        return round(statistics.median(map(truediv, runs[way], runs["peer"])), 2)
+
     return {
-        "peer_ratio": round(medians["link"] / medians["peer"], 2),
-        "mail_ratio": round(medians["mail"] / medians["peer"], 2),
+        "peer_ratio": over_the_peer("link"),
+        "mail_ratio": over_the_peer("mail"),
         "moves_a_second": runs,
         "cpu_ms_a_move": spent,
     }
