@@ -2,13 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 
-.PHONY: demo test lint installs bench playthroughs fixtures pins
+.PHONY: demo test lint installs bench figures playthroughs fixtures pins
 
 demo: .venv/installed
 	TURNPOST_DATA_DIR="$${TURNPOST_DATA_DIR:-.demo}" $(BIN)/turnpost demo
 
+# Many tests start processes, which cached bytecode speeds up, and then wait for them.
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -21,12 +22,15 @@ PYTHONS ?= $(PYTHON)
 installs:
 	$(PYTHON) .ci/installs $(PYTHONS)
 
-bench: .venv/installed
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks
+
+# What the games are like, rather than how fast they go.
+figures: .venv/installed
 	$(BIN)/python -m benchmarks.bots
 	$(BIN)/python -m benchmarks.cold_war_endings 500
 	$(BIN)/python -m benchmarks.waiting 100
 	$(BIN)/python -m benchmarks.best
-	$(BIN)/python -m benchmarks.nomic
 
 # The readable games that the tests hold each rule book to.
 playthroughs: .venv/installed

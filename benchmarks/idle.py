@@ -1,7 +1,4 @@
-"""`turnpost serve` on SQLite with little to do: its memory and CPU, and how soon it answers.
-
-python -m benchmarks.idle
-"""
+"""`turnpost serve` on SQLite with little to do: its memory and CPU, and how soon it answers."""
 
 import asyncio
 import statistics
@@ -12,9 +9,9 @@ from benchmarks.players import ByMail, Postbag
 from benchmarks.stack import Stack
 from benchmarks.wire import relay
 
-REPLIES, WARM_UP, IDLE_SECONDS = 100, 5, 30
+REPLIES, WARM_UP, IDLE_SECONDS = 100, 5, 20
 # Long enough for every thread to have gone back to sleep.
-_BETWEEN_REPLIES = 0.4
+_BETWEEN_REPLIES = 0.25
 
 
 async def _delays(stack):
@@ -43,7 +40,3 @@ def measure():
         "reply_median_ms": round(1000 * statistics.median(delays)),
         "reply_p95_ms": round(1000 * statistics.quantiles(delays, n=20)[-1]),
     }
-
-
-if __name__ == "__main__":
-    print(measure())

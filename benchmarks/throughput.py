@@ -1,13 +1,15 @@
 """Moves a second by link and by mail, beside boardgame.io on the same PostgreSQL.
 
-python -m benchmarks.throughput [ROUNDS]
+python -m benchmarks.throughput [ROUNDS [WORKERS FOR THE LINK [WORKERS FOR MAIL]]]
 """
 
 import asyncio
+import json
 import statistics
 import sys
 import tempfile
 from collections import Counter
+from contextlib import ExitStack, contextmanager
 from operator import truediv
 
 import psutil
@@ -18,55 +20,74 @@ from benchmarks.stack import Stack
 from benchmarks.wire import relay
 from tests.support import servers
 
-TABLES, SECONDS, ROUNDS = 64, 4, 7
-PROCESSES = ("web", "worker", "worker", "smtp")
+TABLES, SECONDS = 64, 4
 
 
-async def _rounds(stack, rival, database, rounds):
-    postbag = Postbag()
-    ways = {"link": ByLink(stack, TABLES), "mail": ByMail(stack, TABLES, postbag)}
-    rates = {name: [] for name in ("peer", *ways)}
-    cpu, moves = {name: Counter() for name in ways}, Counter()
-    async with relay(stack.relay_port, postbag.deliver):
-        for number in range(1 + rounds):
-            for players in ways.values():
-                await players.prepare(SECONDS)
-            for name, players in ways.items():
-                # The peer runs between the two, as near in time to one as to the other.
-                if name == "mail":
-                    rates["peer"].append(await asyncio.to_thread(rival.run, SECONDS))
-                before = stack.cpu_seconds(**database)
-                rates[name].append(await players.run(SECONDS))
-                if number:
-                    cpu[name].update(Counter(stack.cpu_seconds(**database)) - Counter(before))
-                    moves[name] += players.moves
-    spent = {n: {part: round(s / moves[n] * 1000, 2) for part, s in cpu[n].items()} for n in ways}
-    # The first round is the warm-up.
-    return {name: [round(rate) for rate in runs[1:]] for name, runs in rates.items()}, spent
+class Way:
+    """One way of moving, on a site of its own."""
+
+    def __init__(self, players, database):
+        self.players, self._database = players, database
+        self.rates, self._cpu, self._moves = [], Counter(), 0
+
+    async def run(self, *, counted):
+        before = self.players.stack.cpu_seconds(postgres=self._database)
+        rate = await self.players.run(SECONDS)
+        if counted:
+            self.rates.append(round(rate))
+            self._cpu.update(self.players.stack.cpu_seconds(postgres=self._database))
+            self._cpu.subtract(before)
+            self._moves += self.players.moves
+
+    @property
+    def cpu_ms(self):
+        return {part: round(1000 * spent / self._moves, 1) for part, spent in self._cpu.items()}
 
 
-def measure(rounds=ROUNDS):
-    with (
-        servers.postgres(durable=True) as postgres,
-        servers.redis() as redis_url,
-        tempfile.TemporaryDirectory() as folder,
-    ):
-        database = {child.name(): child for child in psutil.Process().children()}
+@contextmanager
+def _site(postgres, workers):
+    with servers.redis() as redis_url, tempfile.TemporaryDirectory() as folder:
         stack = Stack(folder, DATABASE_URL=postgres.new_database(), REDIS_URL=redis_url)
-        with peer(postgres.new_database(), TABLES) as rival, stack.running(*PROCESSES):
-            runs, spent = asyncio.run(_rounds(stack, rival, database, rounds))
+        with stack.running("web", "smtp", *["worker"] * workers):
+            yield stack
 
-    def over_the_peer(way):
-        """A machine's speed drifts, so each rate is held to the peer's of the same round."""
-        return round(statistics.median(map(truediv, runs[way], runs["peer"])), 2)
 
+async def _rounds(link, rival, mail, postbag, rounds):
+    """The first is the warm-up. The peer runs in the middle, as near to one way as to the other."""
+    peer_rates = []
+    async with (
+        relay(link.players.stack.relay_port, lambda _: None),
+        relay(mail.players.stack.relay_port, postbag.deliver),
+    ):
+        for number in range(1 + rounds):
+            await mail.players.prepare(SECONDS)
+            await link.players.prepare(SECONDS)
+            await link.run(counted=number)
+            peer_rates.append(round(await asyncio.to_thread(rival.run, SECONDS)))
+            await mail.run(counted=number)
+    return peer_rates[1:]
+
+
+def measure(rounds=7, link_workers=1, mail_workers=2):
+    with ExitStack() as started:
+        postgres = started.enter_context(servers.postgres(durable=True))
+        (database,) = (p for p in psutil.Process().children() if p.name() == "postgres")
+        rival, postbag = started.enter_context(peer(postgres.new_database(), TABLES)), Postbag()
+        sites = [started.enter_context(_site(postgres, n)) for n in (link_workers, mail_workers)]
+        link = Way(ByLink(sites[0], TABLES), database)
+        mail = Way(ByMail(sites[1], TABLES, postbag), database)
+        peer_rates = asyncio.run(_rounds(link, rival, mail, postbag, rounds))
+    # A machine's speed drifts, so each rate is held to the peer's of the same round.
+    peer_ratio, mail_ratio = (
+        round(statistics.median(map(truediv, way.rates, peer_rates)), 2) for way in (link, mail)
+    )
     return {
-        "peer_ratio": over_the_peer("link"),
-        "mail_ratio": over_the_peer("mail"),
-        "moves_a_second": runs,
-        "cpu_ms_a_move": spent,
+        "peer_ratio": peer_ratio,
+        "mail_ratio": mail_ratio,
+        "moves_a_second": {"peer": peer_rates, "link": link.rates, "mail": mail.rates},
+        "cpu_ms_a_move": {"link": link.cpu_ms, "mail": mail.cpu_ms},
     }
 
 
 if __name__ == "__main__":
-    print(measure(*map(int, sys.argv[1:])))
+    print(json.dumps(measure(*map(int, sys.argv[1:]))))

@@ -69,8 +69,9 @@ class Deadlines:
         """A timer waits for everyone who is away, except in a forum, where someone always is."""
         if name == CLOCK and self._match.is_forum:
             return self._now
-        seats = [seat for seat in self._log.seats.values() if not self._match.is_bot(seat.name)]
-        absences = (seat.away_until for seat in seats if name in (seat.name, CLOCK))
+        seats = self._log.seats
+        names = seats if name == CLOCK else seats.keys() & {name}
+        absences = (seats[one].away_until for one in names if not self._match.is_bot(one))
         return max([self._now, *filter(None, absences)])
 
     def move(self, row: OpenQuestion, by: timedelta) -> None:

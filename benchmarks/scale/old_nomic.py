@@ -1,18 +1,12 @@
-"""What a vote costs at a nomic of 100 members: when it is new, and after 5,000 proposals.
-
-python -m benchmarks.nomic [PROPOSALS]
-"""
+"""What a vote costs at a nomic of 100 members: when it is new, and after 5,000 proposals."""
 
 import statistics
-import sys
-import tempfile
 import time
 
-from sqlmodel import func, select
-
-from benchmarks.local import local_site, sitting_at
+from benchmarks.local import sitting_at
+from benchmarks.scale import new_site
+from benchmarks.scale.pooker import play
 from service.engine import CLOCK
-from service.store.models import PaperRow
 from service.tables.advance import advance
 from service.tables.lobby import Entrant, start_table
 from service.tables.submit import submit_for
@@ -20,10 +14,6 @@ from service.tables.submit import submit_for
 MEMBERS = [f"member{number}" for number in range(100)]
 VOTERS, VOTES = 5, 200
 TEXT = "Every member shall, in each week, do what this rule says and nothing that it forbids. " * 6
-
-
-def play(sitting, seat, text):
-    sitting.play(sitting.match.understand(seat, text, []), "link")
 
 
 def hold_a_vote(sitting, count):
@@ -66,21 +56,13 @@ def vote(site, seats, state, count):
     return time.perf_counter() - start
 
 
-def main(proposals):
-    with tempfile.TemporaryDirectory() as folder:
-        site = local_site(folder)
-        tables = [table_after(site, 0), table_after(site, proposals)]
-        times = [[vote(site, *table, count) for table in tables] for count in range(VOTES)]
-        with site.database.reading() as session:
-            papers = session.exec(select(func.count()).select_from(PaperRow)).one()
-        with sitting_at(site, tables[1][0][0].table_id) as sitting:
-            assert len(sitting.match.state.proposals[0].votes) == len(MEMBERS)
+def measure(folder, database=None, proposals=5000):
+    site, _ = new_site(folder, database)
+    tables = [table_after(site, 0), table_after(site, proposals)]
+    times = [[vote(site, *table, count) for table in tables] for count in range(VOTES)]
+    with sitting_at(site, tables[1][0][0].table_id) as sitting:
+        assert len(sitting.match.state.proposals[0].votes) == len(MEMBERS)
+    site.database.engine.dispose()
     new, old = (statistics.median(column[20:]) * 1000 for column in zip(*times, strict=True))
-    print(
-        f"A vote among 100 members: {new:.1f} ms when new, {old:.1f} ms after {proposals:,} "
-        f"proposals ({len(tables[1][1].rules)} rules, {papers:,} papers). Ratio {old / new:.2f}."
-    )
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 5000)
+    figures = {"new_ms": round(new, 1), "old_ms": round(old, 1), "ratio": round(old / new, 2)}
+    return {"vote": figures}
