@@ -2,14 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 
-.PHONY: demo test lint installs bench figures playthroughs fixtures pins
+.PHONY: demo test faults lint installs bench figures playthroughs fixtures pins
 
 demo: .venv/installed
 	TURNPOST_DATA_DIR="$${TURNPOST_DATA_DIR:-.demo}" $(BIN)/turnpost demo
 
 # Many tests start processes, which cached bytecode speeds up, and then wait for them.
 test: .venv/installed-dev
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal -m "not faults"
+
+faults: .venv/installed-dev
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -m faults tests/workers/test_faults.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -14,6 +15,10 @@ from workers.certificate import self_signed
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

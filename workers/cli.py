@@ -3,6 +3,7 @@
 Each imports its servers when it runs, so that the other commands start quickly.
 """
 
+import gc
 import logging
 import signal
 import sys
@@ -24,7 +25,6 @@ from service.site import Site
 from service.tables.loading import find_table, seats_at
 from service.tables.lobby import Entrant, bots, start_table
 from service.tables.tokens import seat_link
-from workers.garbage import settle_in
 from workers.ports import or_any_free
 
 __all__ = ["turnpost"]
@@ -59,11 +59,17 @@ def _announce(site: Site, news: str) -> None:
         click.echo(news)
 
 
-def _wait_for_signal(site: Site, watched: threading.Thread | None = None) -> None:
-    settle_in()
+def _told_to_stop() -> threading.Event:
+    """Called before any work begins, so that no signal finds a process unready for it."""
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
+    return stop
+
+
+def _run_until(stop: threading.Event, site: Site, watched: threading.Thread | None = None) -> None:
+    # What is loaded by now stays, so no collection need walk it.
+    gc.freeze()
     while not stop.wait(_WATCH_SECONDS):
         if watched and not watched.is_alive():
             _give_up("The Celery worker has died. Its error is logged above.")
@@ -84,7 +90,7 @@ def _serve(site: Site, once_ready: Callable[[], None] = lambda: None) -> None:
     from workers.web import serving
     from workers.worker import working
 
-    settings = site.settings
+    settings, stop = site.settings, _told_to_stop()
     # The ways in stop first, so that the worker can still answer what they have in hand.
     with working(site) as celery, listening(site), serving(site):
         url = settings.base_url or settings.http_listen.url
@@ -94,7 +100,7 @@ def _serve(site: Site, once_ready: Callable[[], None] = lambda: None) -> None:
         elif not settings.relay:
             _announce(site, f"No relay is set, so mail stays in {settings.data_dir / 'mailbox'}")
         once_ready()
-        _wait_for_signal(site, celery)
+        _run_until(stop, site, celery)
 
 
 @turnpost.command()
@@ -155,10 +161,10 @@ def worker() -> None:
     settings = Settings.read()
     if not settings.redis_url:
         raise BadSetting("A separate worker needs REDIS_URL. Without Redis, run: turnpost serve")
-    site = _start("worker", settings)
+    site, stop = _start("worker", settings), _told_to_stop()
     with working(site) as celery:
         _announce(site, "The worker is running.")
-        _wait_for_signal(site, celery)
+        _run_until(stop, site, celery)
 
 
 @turnpost.command()
@@ -166,7 +172,7 @@ def smtp() -> None:
     """Run the SMTP listener alone."""
     from workers.smtp import listening
 
-    site = _start("smtp", Settings.read())
+    site, stop = _start("smtp", Settings.read()), _told_to_stop()
     with listening(site):
         _announce(site, f"Turnpost takes mail at {site.settings.smtp_listen}.")
-        _wait_for_signal(site)
+        _run_until(stop, site)

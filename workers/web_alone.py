@@ -1,5 +1,6 @@
 """The web server as a process of its own. Granian reads and writes HTTP outside Python's lock."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -19,7 +20,6 @@ from service import logs
 from service.settings import Settings
 from service.site import Site
 from service.web.app import create_app
-from workers.garbage import settle_in
 from workers.ports import bind
 from workers.sweeper import GRACE_SECONDS, pulse
 
@@ -60,7 +60,7 @@ def _load(settings: Settings) -> WSGIApplication:
     pulse(site, "web").start()
     threading.Thread(target=_end_with_parent, name="parent", daemon=True).start()
     app = create_app(site)
-    settle_in()
+    gc.freeze()
     return partial(_in_one_piece, app)
 
 

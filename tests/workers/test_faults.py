@@ -26,6 +26,7 @@ def fault_run(*options):
     return json.loads(run.stdout.splitlines()[-1])
 
 
+@pytest.mark.faults
 @on_linux
 def test_separate_processes_keep_every_promise_through_each_kind_of_fault():
     for name in ("initdb", "postgres", "redis-server"):
@@ -36,6 +37,7 @@ def test_separate_processes_keep_every_promise_through_each_kind_of_fault():
     assert figures["transfers"] > 0
 
 
+@pytest.mark.faults
 @on_linux
 def test_serve_keeps_every_promise_through_a_crash_and_a_full_disk():
     figures = fault_run("--serve", "--faults=8", "--moves=60", "--seed=14")

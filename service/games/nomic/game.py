@@ -28,7 +28,6 @@ from service.games.nomic import (
     members,
     officers,
     proposals,
-    reading,
     reports,
     seeing,
     turns,
@@ -99,6 +98,9 @@ class Nomic(Forum[NomicState, NomicView]):
             members.hear(state, dealer, seat)
 
     def read(self, message: str, look: Callable[[], NomicView], archive: Archive) -> Iterator[Said]:
+        # Imported here, since compiling its patterns would slow the start of every command.
+        from service.games.nomic import reading
+
         return reading.read(message, look, archive)
 
     def post(self, talk: str) -> str:
