@@ -13,6 +13,7 @@ from contextlib import ExitStack, contextmanager
 from operator import truediv
 
 import psutil
+from sqlalchemy import func
 
 from benchmarks.peer import peer
 from benchmarks.players import ByLink, ByMail, Postbag
@@ -28,16 +29,25 @@ class Way:
 
     def __init__(self, players, database):
         self.players, self._database = players, database
-        self.rates, self._cpu, self._moves = [], Counter(), 0
+        self.rates, self._cpu, self._moves, self._grown = [], Counter(), 0, 0
 
     async def run(self, *, counted):
         before = self.players.stack.cpu_seconds(postgres=self._database)
-        rate = await self.players.run(SECONDS)
+        size, rate = self._size(), await self.players.run(SECONDS)
         if counted:
             self.rates.append(round(rate))
             self._cpu.update(self.players.stack.cpu_seconds(postgres=self._database))
             self._cpu.subtract(before)
             self._moves += self.players.moves
+            self._grown += self._size() - size
+
+    def _size(self):
+        with self.players.stack.site.database.reading() as session:
+            return session.scalar(func.pg_database_size(func.current_database()))
+
+    @property
+    def kilobytes(self):
+        return round(self._grown / self._moves / 1000, 1)
 
     @property
     def cpu_ms(self):
@@ -86,6 +96,7 @@ def measure(rounds=7, link_workers=1, mail_workers=2):
         "mail_ratio": mail_ratio,
         "moves_a_second": {"peer": peer_rates, "link": link.rates, "mail": mail.rates},
         "cpu_ms_a_move": {"link": link.cpu_ms, "mail": mail.cpu_ms},
+        "stored_kb_a_move": {"link": link.kilobytes, "mail": mail.kilobytes},
     }
 
 

@@ -7,9 +7,11 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from sqlmodel import Session
 
 from service.broker import Bell, celery_app
+from service.clock import Rate
 from service.settings import Settings
 from service.store.database import Database
 from service.store.models import SiteValue
+from service.store.tallies import spend
 
 
 @dataclass
@@ -31,6 +33,10 @@ class Site:
         with self.database.reading() as session:
             key = session.get_one(SiteValue, "signing_key").value
         return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(key))
+
+    def allows(self, session: Session, caps: dict[str, Rate]) -> bool:
+        """Uses one of each cap, unless one is used up or rate limits are off."""
+        return not self.settings.rate_limits or spend(session, caps) > 0
 
     def base_url(self, session: Session) -> str:
         if self.settings.base_url:

@@ -39,7 +39,7 @@ def mail_proof(site: Site, typed: str, visitor: str, add_to: Player | None = Non
     email = checked_address(typed)
     with site.database.writing() as session:
         caps = {f"proof:{email}": _FOR_AN_ADDRESS, f"proof:{visitor}": _FOR_A_VISITOR}
-        if site.settings.rate_limits and not tallies.spend(session, caps):
+        if not site.allows(session, caps):
             raise Refusal("Too many links have been asked for. Use one that came, or wait an hour.")
         if not (add_to or _has_business(site.settings, session, email)):
             return

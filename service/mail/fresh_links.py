@@ -21,9 +21,8 @@ def send_fresh_links(site: Site, sender: str, identity: str, message_id: str | N
         address = session.get(Address, sender)
         if not address:
             return False
-        caps = {f"links:{identity}": Rate(1, _DAY)}
-        caps |= {f"links:{address.player_id}": _A_DAY} if site.settings.rate_limits else {}
-        if spend(session, caps):
+        is_new = spend(session, {f"links:{identity}": Rate(1, _DAY)})
+        if is_new and site.allows(session, {f"links:{address.player_id}": _A_DAY}):
             player = session.get_one(Player, address.player_id)
             tables = overview(site, session, seats_of(session, player))
             text = render("mail/overview.txt", tables=tables, digest=False)

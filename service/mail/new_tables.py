@@ -124,10 +124,9 @@ def _ask_to_confirm(site: Site, sender: str, identity: str, game: str, others: s
 
 
 def _answer(site: Site, sender: str, identity: str, text: str, link: str | None = None) -> None:
-    caps = {f"new:{identity}": Rate(1, REQUEST_LASTS)}
-    caps |= {f"new:{sender}": _REQUESTS} if site.settings.rate_limits else {}
     notice = Notice(subject="Your new table", text=text, button=("Confirm", link) if link else None)
     with site.database.writing() as session:
-        if tallies.spend(session, caps):
+        is_new = tallies.spend(session, {f"new:{identity}": Rate(1, REQUEST_LASTS)})
+        if is_new and site.allows(session, {f"new:{sender}": _REQUESTS}):
             queue(site.settings, session, "confirm" if link else "organiser", sender, notice)
     site.bell.ring(broker.SEND)

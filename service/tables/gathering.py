@@ -12,7 +12,6 @@ from service.engine.parser import Reading, parse
 from service.games import find_game
 from service.site import Site
 from service.store.models import Inbox, Player, Seat, Table
-from service.store.tallies import spend
 from service.tables.desk.membership import take_in
 from service.tables.invitations import is_gathering
 from service.tables.letters import Notice, mail_seat, queue
@@ -131,7 +130,7 @@ def _awaited(session: Session, table: Table) -> bool:
 
 
 def _answer(site: Site, session: Session, table: Table, seat: Seat, text: str) -> None:
-    if not seat.player_id or not spend(session, {f"lobby:{seat.id}": _ANSWERS}):
+    if not seat.player_id or not site.allows(session, {f"lobby:{seat.id}": _ANSWERS}):
         return
     link = seat_link(site, session, seat)
     notice = Notice(

@@ -14,7 +14,6 @@ from service.engine.parser import opens_with
 from service.engine.refusals import Stale
 from service.engine.shared import shared_commands
 from service.store.models import Inbox, Seat
-from service.store.tallies import spend
 from service.tables.desk import desk_commands
 from service.tables.desk.call import Call
 from service.tables.inquiries import inquiries
@@ -113,9 +112,9 @@ class Hearing:
         replayed = self.match.recall(move.seat, move.text, move.key, noted=bool(move.note))
         if (replayed.values, replayed.key) != (move.values, move.key):
             raise Refusal("That can't be recorded as it is typed. Please word it another way.")
-        if (most := move.command.daily) and self.sitting.site.settings.rate_limits:
+        if most := move.command.daily:
             cap = {f"{move.verb}:{self.seat.id}": Rate(most, timedelta(days=1))}
-            if not spend(self.sitting.session, cap):
+            if not self.sitting.site.allows(self.sitting.session, cap):
                 raise Refusal(f'You may use "{move.verb}" {most} times a day.')
 
     def refused(self, text: str, refusal: Refusal) -> Step:

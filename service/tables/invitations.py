@@ -13,7 +13,6 @@ from service.games import find_game
 from service.rendering import render
 from service.site import Site
 from service.store.models import Player, Seat, Table
-from service.store.tallies import spend
 from service.tables.letters import Notice, mail_seat
 from service.tables.loading import seats_at
 from service.tables.players import add_seat, checked_address, player_for
@@ -39,7 +38,7 @@ def has_room(table: Table) -> bool:
 
 
 def limit(site: Site, session: Session, caps: dict[str, Rate], done: str) -> None:
-    if site.settings.rate_limits and not spend(session, caps):
+    if not site.allows(session, caps):
         raise Refusal(f"You have {done} as one day allows. Try again tomorrow.")
 
 

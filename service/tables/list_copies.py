@@ -6,7 +6,6 @@ from service.clock import Rate
 from service.engine import Forum, Refusal
 from service.engine.game import AnyGame
 from service.rendering import render
-from service.store.tallies import spend
 from service.tables.letters import MAX_NEWS, Notice, queue
 from service.tables.news import told
 from service.tables.players import checked_address
@@ -27,7 +26,7 @@ def copy_to_list(sitting: Sitting) -> None:
     if not table.list_address or table.listed_event == table.last_event:
         return
     news = told(session, table, None, 10 * MAX_NEWS, after=table.listed_event)
-    if news and settings.rate_limits and not spend(session, {f"list:{table.id}": COPIES}):
+    if news and not sitting.site.allows(session, {f"list:{table.id}": COPIES}):
         return
     table.listed_event = table.last_event
     if news:

@@ -13,7 +13,6 @@ from service.audit.verify import parse_receipt, verify
 from service.clock import Rate
 from service.rendering import render
 from service.store.models import Table
-from service.store.tallies import spend
 from service.tables.moderating.evidence import Evidence
 from service.web.context import current_site, linked_seat
 
@@ -46,9 +45,7 @@ def check() -> ResponseReturnValue:
     if not (file := request.files.get("log")):
         return render("web/verify.html", typed=typed, findings=[], fault=None)
     with site.database.writing() as session:
-        if site.settings.rate_limits and not spend(
-            session, {f"verify:{request.remote_addr}": _CHECKS}
-        ):
+        if not site.allows(session, {f"verify:{request.remote_addr}": _CHECKS}):
             abort(
                 429, f"This page checks {_CHECKS.most} logs an hour. turnpost verify has no limit."
             )

@@ -5,7 +5,6 @@ from datetime import timedelta
 from service.clock import Rate
 from service.engine import EVERYONE, Command, Number, Refusal, Text
 from service.store.models import LogEntry
-from service.store.tallies import spend
 from service.tables.desk.call import Call
 from service.tables.letters import Notice, tell_moderators
 
@@ -29,7 +28,7 @@ def _dispute(call: Call, entry: int | None, complaint: str) -> None:
     found = sitting.session.get(LogEntry, (table.id, entry))
     if not found or not {EVERYONE, name}.intersection(found.readers.split()):
         raise Refusal(f"You can see no entry {entry}. The log on your page has the numbers.")
-    if not spend(sitting.session, {f"dispute:{call.seat.id}": _A_DAY}):
+    if not sitting.site.allows(sitting.session, {f"dispute:{call.seat.id}": _A_DAY}):
         raise Refusal(f"You may open {_A_DAY.most} disputes a day.")
     call.tell(f"{name} disputes entry {entry}: {complaint}")
     call.log(disputed=entry)

@@ -51,7 +51,7 @@ def _pass_on(call: Call, address: None) -> None:
 
 def substitute(sitting: Sitting, seat: Seat, address: str) -> None:
     """The newcomer gets the seat's whole private history. The old links and addresses die."""
-    session, settings, email = sitting.session, sitting.site.settings, checked_address(address)
+    session, email = sitting.session, checked_address(address)
     known = session.get(Address, email)
     if not sitting.match.may_be_reseated(seat.name):
         raise Refusal("That seat is out of the game, so nobody can take it.")
@@ -62,7 +62,7 @@ def substitute(sitting: Sitting, seat: Seat, address: str) -> None:
     ):
         # They would see a hand, with nobody told.
         raise Refusal("That address can't take this seat: it moderates the table.")
-    if settings.rate_limits and not spend(session, {f"substitute:{seat.id}": _SUBSTITUTIONS}):
+    if not sitting.site.allows(session, {f"substitute:{seat.id}": _SUBSTITUTIONS}):
         raise Refusal(f"A seat may change hands {_SUBSTITUTIONS.most} times a day.")
     if seat.player_id:
         _see_off(sitting, seat, session.get_one(Player, seat.player_id))

@@ -1,0 +1,111 @@
+import pytest
+
+from tests.support.forum import FOOTER, commands, parts
+
+DOUBTED = [
+    "I don't vote FOR 301",
+    "If east does, I vote FOR 301",
+    "I vote FOR 301 if east does",
+    "I vote FOR 301, unless east does",
+    "I vote FOR 301 and AGAINST 302, provided that east does",
+    "I vote FOR 301\nif east does",
+    "I vote FOR 301. But only if east does.",
+    "I vote FOR 301.\n\nIf east does.",
+    "I vote as follows:\n301 FOR\n302 FOR\nBut only if east does.",
+    "If it passes:\n- I vote FOR 301\n\n- I transfer 5 points to east",
+    "If it passes\nI vote FOR 301",
+    "For example:\n\nI vote FOR 301",
+    "east wrote:\nI vote FOR 301",
+    "Suppose east is away. I vote FOR 301.",
+    "It would be a very strange thing for anybody here to announce today\nI vote FOR 301",
+    "I will vote FOR 301",
+    "I am going to vote FOR 301",
+    "Please vote FOR 301",
+    "Let's vote FOR 301",
+    "Vote FOR 301, everyone!",
+    "Should I vote FOR 301?",
+    "I vote FOR 301?",
+    "east said I vote FOR 301",
+    "I vote FOR 301, said east.",
+    'Try "Hello. I vote FOR 301. Bye."',
+    "“Hello.\nI vote FOR 301.\nBye.”",
+    "`vote for 301`",
+    "```\n\nvote for 301\n\n```",
+    "(Well. I vote FOR 301. Or so.)",
+    "{\nI vote FOR 301\n}",
+    "I vote FOR 301. Just kidding.",
+    "I vote FOR 301\nscratch that",
+    "I judge TRUE if east agrees",
+    "I propose that we all relax",
+    "I propose a toast",
+    "I might propose enact: Be kind.\n\nI vote FOR 301",
+    "I propose {Repeal 201}\nJust kidding!",
+    "> Proposal 301\nFOR if east is",
+    "301 FOR",
+    "To vote, type\n\n    vote for 301",
+    "You could write something like\nI vote FOR 301",
+    "I transfer 5 points to east. Actually, make that 3.",
+]
+
+
+@pytest.mark.parametrize("message", DOUBTED)
+def test_doubtful_wording_is_reported_and_not_acted_on(message):
+    said = parts(message)
+    assert not any(part.commands or part.fault for part in said)
+    assert any(part.doubt and not part.plain for part in said)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Support is growing.",
+        "Support, as ever, is growing.",
+        "Roll on Friday!",
+        "Rule 101 is silly",
+        "Proposals are piling up",
+        "Proposals for the new year are piling up.",
+        "For now, nothing.",
+        "Present company excepted.",
+        "I object to being called slow.",
+        "I give it 5 stars.",
+        "I intend to win.",
+        "I appeal to your good sense.",
+        "Close call!",
+        "Post early, post often.",
+        "If it passes, the game is over.",
+        "> I vote FOR 301\n| I vote FOR 302\nHm.",
+    ],
+)
+def test_discussion_is_only_talk(message):
+    assert not any(part.commands or part.fault or part.doubt for part in parts(message))
+
+
+@pytest.mark.parametrize(
+    ("message", "named"),
+    [
+        ("I vote FOR", "301 or 302"),
+        ("FOR", "which proposal"),
+        (f"> * Proposal 301\n> * Proposal 302\n{FOOTER}\nFOR", "which proposal"),
+        ("FOR\n> * Proposal 301\n> * Proposal 302", "which proposal"),
+        ("FOR\n> * Proposal 301\n> [cut]", "which proposal"),
+        ("> | Proposal 301\nFOR", "which proposal"),
+        ("> * Proposal 301\n> * Intent 3\nFOR", "which proposal"),
+        ("> * Proposal 301\n302 is better.\nFOR", "which proposal"),
+        ("> * Proposal 301\n> * Proposal 302\nFOR\nAGAINST", "which vote"),
+        ("I vote FOR 301 or 302", "vote FOR 301"),
+        ("I vote FOR 1-999999", "range"),
+        ("transfer -5 points to east", "transfer 5 points to NAME"),
+        ("I judge 2 maybe", "TRUE"),
+        ("I fine east 5 points", "because REASON"),
+        ("I propose {\nRepeal 201\n> x\nI vote FOR 301", "never closed"),
+        ("I propose {Set qorum to 3}", "Set qorum to 3"),
+        ("I propose {Amend rule 2 by shuffling}", "replacing"),
+        ('I propose {Amend rule 201 by replacing "vote" with "poll"}', "more than once"),
+        ('I propose {Amend rule 201 by replacing "moon" with "sun"}', "is not in rule 201"),
+        ("I propose {Make rule 201 mutable}", "already"),
+        ("I propose {AI: 12\nRepeal 201}", "adoption index"),
+    ],
+)
+def test_an_unclear_action_is_refused(message, named):
+    assert not commands(message)
+    assert named in " ".join(part.fault for part in parts(message))
