@@ -8,18 +8,21 @@ import threading
 from collections.abc import Iterable
 from contextlib import closing
 from functools import partial
-from typing import Any
+from typing import IO, Any, cast
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask
+from flask import Flask, Request
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
+from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.utils import cached_property
+from werkzeug.wsgi import LimitedStream
 
 from service import logs
 from service.settings import Settings
 from service.site import Site
-from service.web.app import create_app
+from service.web.app import MAX_REQUEST, create_app
 from workers.ports import bind
 from workers.sweeper import GRACE_SECONDS, pulse
 
@@ -60,8 +63,31 @@ def _load(settings: Settings) -> WSGIApplication:
     pulse(site, "web").start()
     threading.Thread(target=_end_with_parent, name="parent", daemon=True).start()
     app = create_app(site)
+    app.request_class = _WholeRequest
     gc.freeze()
     return partial(_in_one_piece, app)
+
+
+class _Chunks(LimitedStream):
+    def readall(self) -> bytes:
+        # Werkzeug would stop at the limit, and hand over that much as if it were all.
+        body = super().readall()
+        if self.is_exhausted:
+            raise RequestEntityTooLarge
+        return body
+
+
+class _WholeRequest(Request):
+    """Granian passes a body on as it comes, and ends one that was cut off as if it were whole."""
+
+    @cached_property
+    def stream(self) -> IO[bytes]:
+        most = self.max_content_length or MAX_REQUEST
+        if self.content_length is None:
+            return cast(IO[bytes], _Chunks(self.input_stream, most + 1, is_max=True))
+        if self.content_length > most:
+            raise RequestEntityTooLarge
+        return cast(IO[bytes], LimitedStream(self.input_stream, self.content_length))
 
 
 def _in_one_piece(app: Flask, environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
