@@ -149,8 +149,8 @@ def web() -> None:
 
     # A platform that sets PORT routes to it from outside the machine.
     site = _start("web", Settings.read(port_host="0.0.0.0"))
-    _announce(site, f"The web server is starting at {site.settings.http_listen}.")
-    web_alone.run(site)
+    news = f"The web server is starting at {site.settings.http_listen}."
+    web_alone.run(site, lambda: _announce(site, news))
 
 
 @turnpost.command()

@@ -71,7 +71,15 @@ class Sweeper(threading.Thread):
 
 def pulse(site: Site, source: str) -> Sweeper:
     """Shows that this part of the service is up. A gap in the pulse extends deadlines."""
-    return Sweeper(f"{source} pulse", lambda: beat(site, source), PULSE_SECONDS)
+    steady = False
+
+    def job() -> None:
+        nonlocal steady
+        interrupted, steady = not steady, False
+        beat(site, source, interrupted=interrupted)
+        steady = True
+
+    return Sweeper(f"{source} pulse", job, PULSE_SECONDS)
 
 
 @contextmanager

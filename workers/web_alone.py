@@ -5,7 +5,7 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import partial
 from typing import IO, Any, cast
@@ -32,12 +32,13 @@ _THREADS = 64
 _LOGGING = {"handlers": {}, "loggers": {"_granian": {"propagate": True}}}
 
 
-def run(site: Site) -> None:
+def run(site: Site, once_ready: Callable[[], None]) -> None:
     settings = site.settings
     # Granian would share a port that another site is using, and takes no host name.
     with bind(settings.http_listen, "TURNPOST_HTTP_LISTEN") as probe:
         host, port = probe.getsockname()[:2]
     site.announce_web()
+    once_ready()
     site.database.engine.dispose()
     server = Granian(
         "turnpost",
@@ -60,11 +61,11 @@ def _load(settings: Settings) -> WSGIApplication:
     """This runs in each child, so that none shares a connection."""
     logs.start(settings, "web")
     site = Site.open(settings)
-    pulse(site, "web").start()
     threading.Thread(target=_end_with_parent, name="parent", daemon=True).start()
     app = create_app(site)
     app.request_class = _WholeRequest
     gc.freeze()
+    pulse(site, "web").start()
     return partial(_in_one_piece, app)
 
 

@@ -20,7 +20,7 @@ from benchmarks.faults.stack import Stack
 from benchmarks.faults.supervisor import GaveUp, wait_until
 from benchmarks.faults.ways_in import WaysIn
 
-# The site takes a silence of up to 6 seconds for no outage, and a mail 2 seconds late for prompt.
+# The site takes a stall of up to 6 seconds for no outage, and a mail 2 seconds late for prompt.
 DEADLINE = 10
 
 
@@ -57,6 +57,8 @@ def run(plan, logs):
             broken.append(f"turnpost audit failed: {audit.stdout or audit.stderr}")
         crashed = [process for process in stack.processes.values() if process.crashes]
         broken += [f"{p.name} exited of its own accord, {p.crashes} times." for p in crashed]
+        if broken:
+            stack.turnpost("backup", logs / "site.backup")
     setting = {"mode": "serve" if plan.serve else "processes", "seed": plan.seed}
     setting |= {"full_disk": stack.disk.name} if stack.disk else {}
     seconds = round(time.monotonic() - began)

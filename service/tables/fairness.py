@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select, update
 
 from service import clock
@@ -19,6 +20,18 @@ _LONGEST_HOLD = timedelta(days=30)
 _LOOK_AGAIN = timedelta(minutes=1)
 _MOMENT = timedelta(seconds=1)
 ROUTINE_DELAY = timedelta(seconds=2)
+
+_OTHER = aliased(Outbox)
+_FIRST_SENT_AFTER = (
+    select(func.min(_OTHER.sent_at))
+    .where(_OTHER.seat_id == Outbox.seat_id, _OTHER.queued_at >= Outbox.queued_at)
+    .scalar_subquery()
+)
+_SEAT_WAITS = (
+    select(_OTHER.id)
+    .where(_OTHER.seat_id == Outbox.seat_id, col(_OTHER.status).in_(["queued", "sending"]))
+    .exists()
+)
 
 
 def is_late(delay: timedelta, seconds_allowed: float) -> bool:
@@ -64,14 +77,15 @@ def _mail_delays(sitting: Sitting, row: OpenQuestion) -> list[outages.Span] | No
         if row.seat == CLOCK
         else Outbox.queued_at >= row.opened_at
     )
-    asking = select(Outbox).where(
+    # One query, since the sender may mark a mail between two, and neither would show its delay.
+    asking = select(Outbox, _FIRST_SENT_AFTER, _SEAT_WAITS).where(
         col(Outbox.seat_id).in_(seats),
         since,
         col(Outbox.kind).in_(["turn", "reminder"]),
         col(Outbox.status).in_(["queued", "sending", "merged", "sent", "failed"]),
     )
     spans = []
-    for mail in sitting.session.exec(asking).all():
+    for mail, first_sent_after, waits in sitting.session.exec(asking).all():
         if mail.status == "failed":
             # The relay refused the turn mail. Like a bounce, that earns one more turn's time.
             if mail.queued_at == row.opened_at and not sitting.session.get(
@@ -79,22 +93,12 @@ def _mail_delays(sitting: Sitting, row: OpenQuestion) -> list[outages.Span] | No
             ):
                 spans.append((row.opened_at, row.opened_at + timedelta(seconds=row.seconds)))
             continue
-        sent_at = mail.sent_at or _first_sent_after(sitting, mail)
-        if not sent_at and sitting.now - mail.queued_at < _LONGEST_HOLD and _waits(sitting, mail):
+        sent_at = mail.sent_at or first_sent_after
+        if not sent_at and waits and sitting.now - mail.queued_at < _LONGEST_HOLD:
             return None
         if sent_at and is_late(sent_at - mail.queued_at, row.seconds):
             spans.append((mail.queued_at, sent_at))
     return spans
-
-
-def _first_sent_after(sitting: Sitting, mail: Outbox) -> datetime | None:
-    later = (Outbox.seat_id == mail.seat_id, Outbox.queued_at >= mail.queued_at)
-    return sitting.session.exec(select(func.min(Outbox.sent_at)).where(*later)).one()
-
-
-def _waits(sitting: Sitting, mail: Outbox) -> bool:
-    unsent = (Outbox.seat_id == mail.seat_id, col(Outbox.status).in_(["queued", "sending"]))
-    return sitting.session.exec(select(Outbox.id).where(*unsent).limit(1)).first() is not None
 
 
 def _allow_for_bounces(sitting: Sitting, rows: list[OpenQuestion]) -> None:

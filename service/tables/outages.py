@@ -34,7 +34,11 @@ def _is_overdue(pulse: Pulse, now: datetime) -> bool:
     return _SILENCES[pulse.source] / 2 < (now - pulse.at).total_seconds() < _LONGEST.total_seconds()
 
 
-def beat(site: Site, source: str) -> None:
+def beat(site: Site, source: str, *, interrupted: bool = False) -> None:
+    """`interrupted` is for a process that has just started, or whose last beat failed.
+
+    It knows that a gap was an outage, however short. Those of a crash loop add up.
+    """
     if source not in _watched(site.settings):
         return
     with site.database.writing() as session:
@@ -42,7 +46,8 @@ def beat(site: Site, source: str) -> None:
         if pulse is None:
             insert_if_new(session, Pulse(source=source, at=now))
             return
-        span = (pulse.at, now) if is_silent(pulse, now) else None
+        missed = interrupted and (now - pulse.at).total_seconds() > PULSE_SECONDS
+        span = (pulse.at, now) if missed or is_silent(pulse, now) else None
         if span:
             session.add(Outage(source=source, start=pulse.at, end=now))
         pulse.at = max(pulse.at, now)

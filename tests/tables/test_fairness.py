@@ -4,15 +4,17 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from sqlmodel import select
+from sqlalchemy import event
+from sqlmodel import select, update
 
 from service import clock
 from service.mail.carriers import Rejected
-from service.store.models import OpenQuestion, Outbox
+from service.store.models import OpenQuestion, Outbox, Pulse
 from service.tables import outages
 from service.tables.advance import advance, hear_inbox, sweep
 from tests.support.reports import bounce
 from tests.support.room import run
+from workers.sweeper import pulse
 
 SECOND, HOUR, DAY = timedelta(seconds=1), timedelta(hours=1), timedelta(days=1)
 
@@ -221,3 +223,45 @@ def test_a_bounce_leaves_the_deadlines_to_the_tables_next_sitting(any_room, time
         assert session.exec(select(OpenQuestion.wake_at)).one() > clock.now()
     room.post(room.bystander, "status")
     assert room.look(mover)["asks"][0]["due"] == "2027-01-05T12:00:00Z"
+
+
+def test_the_short_gaps_of_a_crash_loop_add_up(room, time, turn):
+    outages.beat(room.site, "web")
+    for _ in range(12):
+        time.tick(5 * SECOND)
+        pulse(room.site, "web")._try()
+    room.sweep()
+    time.tick(2 * DAY - 30 * SECOND)
+    with room.site.database.writing() as session:
+        session.get_one(Pulse, "web").at = clock.now()
+    room.sweep()
+    assert due(room) == "2027-01-03T12:01:00Z"
+
+
+def test_a_restart_beside_a_process_that_stays_up_is_no_outage(room, time):
+    steady = pulse(room.site, "web")
+    for gap, process in ((0, steady), (5, steady), (1, pulse(room.site, "web"))):
+        time.tick(gap * SECOND)
+        process._try()
+    with room.site.database.reading() as session:
+        assert outages.ended_since(session, clock.now() - DAY) == []
+
+
+def test_a_stuck_mail_that_leaves_while_its_deadline_is_looked_at_still_counts(postgres_room, time):
+    room = postgres_room
+    room.workers_are_up = False
+    room.start()
+    time.tick(3 * DAY)
+    pending = [True]
+
+    @event.listens_for(room.site.database.engine, "after_cursor_execute")
+    def send_meanwhile(_connection, _cursor, statement, *_):
+        if "min(outbox" in statement and pending and pending.pop():
+            with room.site.database.writing() as session:
+                session.exec(update(Outbox).values(status="sent", due=None, sent_at=clock.now()))
+
+    sweep(room.site)
+    assert pending == []
+    time.tick(HOUR)
+    room.sweep()
+    assert (due(room), room.moves()) == ("2027-01-06T12:00:00Z", [])
