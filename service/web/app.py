@@ -2,10 +2,15 @@
 
 import logging
 
-from flask import Flask, Response, current_app, jsonify
+from flask import Flask, Response, current_app, jsonify, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import SQLAlchemyError
-from werkzeug.exceptions import HTTPException, ServiceUnavailable, UnprocessableEntity
+from werkzeug.exceptions import (
+    HTTPException,
+    RequestEntityTooLarge,
+    ServiceUnavailable,
+    UnprocessableEntity,
+)
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from service.engine import Refusal
@@ -87,6 +92,7 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
     app.after_request(_add_headers)
     app.register_error_handler(HTTPException, _explain)
     app.register_error_handler(Refusal, lambda refusal: _explain(UnprocessableEntity(str(refusal))))
+    app.register_error_handler(RequestEntityTooLarge, _too_large)
     app.register_error_handler(SQLAlchemyError, _database_is_down)
     return app
 
@@ -126,6 +132,13 @@ def _explain(error: HTTPException) -> ResponseReturnValue:
         error.code or 500,
         headers,
     )
+
+
+def _too_large(error: RequestEntityTooLarge) -> ResponseReturnValue:
+    if error.description == RequestEntityTooLarge.description:
+        most = f"{request.max_content_length:,} bytes"
+        error.description = f"That is too large, so none of it was kept. The most is {most}."
+    return _explain(error)
 
 
 def _database_is_down(error: SQLAlchemyError) -> ResponseReturnValue:

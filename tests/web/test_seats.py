@@ -75,7 +75,8 @@ def test_characters_that_a_database_cannot_hold_are_dropped(room):
 
 
 def test_a_huge_body_is_refused(room):
-    assert room.post("north", "say " + "x" * 300_000).status_code == 413
+    refusal = room.post("north", "say " + "x" * 300_000)
+    assert (refusal.status_code, "262,144 bytes" in refusal.json["reason"]) == (413, True)
 
 
 def test_json_that_curl_labels_as_a_form_is_read(room):
