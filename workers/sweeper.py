@@ -15,7 +15,7 @@ from service.tables.outages import PULSE_SECONDS, beat
 INTERVAL = 1.0
 # How long a process that is told to stop gives the work in hand.
 GRACE_SECONDS = 20
-_ALERT_PAUSE, _LONGEST_PAUSE = 0.01, 0.05
+_ALERT_PAUSE, _LONGEST_PAUSE = 0.01, 0.025
 
 Job = Callable[[], int | None]
 

@@ -27,8 +27,9 @@ from service.tables.sitting import Sitting
 from service.tables.timekeeping import keep_time, note_sign_of_life, remind
 from service.tables.vacancies import announce_vacancy
 
-# Tables that share a transaction, and how long it may go on taking in more of them.
-_BATCH, _BATCH_SECONDS = 64, 0.25
+# Tables that share a transaction, and how long it may go on taking in more of them. In a larger
+# batch all players would wait together, and leave the web server idle meanwhile.
+_BATCH, _BATCH_SECONDS = 16, 0.25
 
 log = logging.getLogger(__name__)
 
