@@ -7,7 +7,7 @@ it has not yet migrated.
 import base64
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import IO
 
 from sqlalchemy import Connection, LargeBinary, Table, select
@@ -16,6 +16,7 @@ from service import clock
 from service.store import backup_file, schema
 from service.store.backup_file import BadBackup, Header
 from service.store.database import Database
+from service.store.portable import in_utc
 
 # Rows held at a time. One that holds a whole mail may have many megabytes.
 _ROWS, _LARGE_ROWS = 500, 4
@@ -56,6 +57,5 @@ def _rows(connection: Connection, table: Table) -> Iterator[list[object]]:
 
 def _plain(value: object) -> object:
     if isinstance(value, datetime):
-        # SQLite keeps UTC, with no offset.
-        return (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)).isoformat()
+        return in_utc(value).isoformat()
     return base64.b64encode(value).decode() if isinstance(value, bytes) else value

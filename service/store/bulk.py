@@ -15,7 +15,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm.attributes import instance_state
 from sqlmodel import Session, SQLModel
 
-from service.store.direct import fetch, table_of
+from service.store.direct import fetch, names_of, table_of
 
 Verb = Literal["insert", "insert if new", "update", "delete"]
 Row = Mapping[str, Any]
@@ -98,7 +98,7 @@ def flush_and_release(session: Session, models: Collection[type[SQLModel]]) -> N
 @cache
 def _layout(model: type[SQLModel]) -> tuple[list[str], list[str]]:
     """The names of its columns, and of its primary key's."""
-    return table_of(model).c.keys(), table_of(model).primary_key.columns.keys()
+    return names_of(model), table_of(model).primary_key.columns.keys()
 
 
 def to_insert(instance: SQLModel) -> Row:

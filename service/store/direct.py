@@ -84,14 +84,14 @@ def columns(model: type[SQLModel]) -> list[Column[Any]]:
 
 
 @cache
-def _names(model: type[SQLModel]) -> list[str]:
+def names_of(model: type[SQLModel]) -> list[str]:
     return [column.name for column in columns(model)]
 
 
 def read_only(model: type[Model], values: Iterable[Any]) -> Model:
     """The next values, in the order of `columns`, as an object that belongs to no session."""
     instance = object.__new__(model)
-    vars(instance).update(zip(_names(model), values, strict=False))
+    vars(instance).update(zip(names_of(model), values, strict=False))
     return instance
 
 

@@ -55,7 +55,11 @@ def as_json(query: Any) -> ColumnElement[str]:
     return Select[str](_JsonRows(*rows.c)).scalar_subquery()
 
 
+def in_utc(stored: datetime) -> datetime:
+    """For a time that no model has read. SQLite keeps UTC with no zone."""
+    return stored.astimezone(UTC) if stored.tzinfo else stored.replace(tzinfo=UTC)
+
+
 def moment(text: str) -> datetime:
-    """A time from `as_json`. SQLite keeps UTC with no zone."""
-    time = datetime.fromisoformat(text)
-    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    """A time from `as_json`."""
+    return in_utc(datetime.fromisoformat(text))

@@ -3,7 +3,7 @@
 import base64
 from collections import Counter
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import IO, Any
 
 from sqlalchemy import (
@@ -23,6 +23,7 @@ from service import clock
 from service.store import backup_file, schema
 from service.store.backup_file import BadBackup, Header
 from service.store.models import Outage
+from service.store.portable import in_utc
 
 _BATCH_BYTES = 500_000
 # A site that has only been migrated or started has rows in these, and is as good as empty.
@@ -70,7 +71,7 @@ def _clear(connection: Connection) -> None:
         if table.name not in _HOUSEKEEPING and connection.execute(select(table).limit(1)).first():
             raise BadBackup(f"The database is not empty: it holds a site. {_NEEDS_EMPTY}")
     pulse = connection.scalar(select(func.max(tables.tables["pulse"].c.at)))
-    if pulse and clock.now() - pulse.replace(tzinfo=pulse.tzinfo or UTC) < _STILL_RUNNING:
+    if pulse and clock.now() - in_utc(pulse) < _STILL_RUNNING:
         raise BadBackup("Turnpost is running on this database. Stop it, and wait a few seconds.")
     if connection.dialect.name == "postgresql":
         # These would outlive their tables, and the migration makes them again.

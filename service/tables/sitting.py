@@ -1,4 +1,4 @@
-"""One transaction at a locked table. Every change to a game is made through a Sitting."""
+"""A locked table's share of a transaction. Every change to a game is made by a Sitting."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
