@@ -23,7 +23,7 @@ lint: .venv/installed-dev
 # A wheel and a git install, on each Python: make installs PYTHONS="python3.11 python3.13"
 PYTHONS ?= $(PYTHON)
 installs:
-	$(PYTHON) .ci/installs $(PYTHONS)
+	$(PYTHON) -m tests.support.installs $(PYTHONS)
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks

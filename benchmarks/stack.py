@@ -1,7 +1,6 @@
 """Turnpost's real processes, with a relay to take their mail and fresh tables to play at."""
 
 import asyncio
-import os
 import subprocess
 import urllib.request
 from contextlib import ExitStack, contextmanager
@@ -17,8 +16,9 @@ from service.tables.loading import find_table, seats_at
 from service.tables.lobby import Entrant, start_table
 from service.tables.players import player_for
 from service.tables.tokens import seat_link
-from tests.support.processes import BIN, is_a_setting
-from tests.support.servers import eventually, free_port, running, wait_for_port
+from tests.support.ports import free_port
+from tests.support.processes import BIN, environment_with, on_loopback
+from tests.support.servers import eventually, running, wait_for_port
 
 SEATS = ("north", "east", "south", "west")
 
@@ -32,10 +32,8 @@ class Stack:
         self.http_port, self.smtp_port, self.relay_port = free_port(), free_port(), free_port()
         self.settings = {
             "TURNPOST_DATA_DIR": str(folder),
-            "TURNPOST_HTTP_LISTEN": f"127.0.0.1:{self.http_port}",
-            "TURNPOST_SMTP_LISTEN": f"127.0.0.1:{self.smtp_port}",
-            "TURNPOST_RELAY_URL": f"smtp://127.0.0.1:{self.relay_port}",
             "TURNPOST_LOG_LEVEL": "warning",
+            **on_loopback(self.http_port, self.smtp_port, self.relay_port),
             **settings,
         }
         self.site = local_site(folder, **self.settings)
@@ -44,8 +42,7 @@ class Stack:
 
     @contextmanager
     def running(self, *commands):
-        environment = {n: v for n, v in os.environ.items() if not is_a_setting(n)} | self.settings
-        options = {"env": environment, "stdout": subprocess.DEVNULL}
+        options = {"env": environment_with(self.settings), "stdout": subprocess.DEVNULL}
         with ExitStack() as started:
             for command in commands:
                 process = started.enter_context(running([BIN / "turnpost", command], **options))

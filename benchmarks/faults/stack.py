@@ -1,9 +1,6 @@
 """The site under test: its processes, each on a port of loopback."""
 
-import os
-import random
 import smtplib
-import socket
 import subprocess
 from contextlib import ExitStack, closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
@@ -15,32 +12,21 @@ from benchmarks.faults.supervisor import Supervised
 from service.cli.base import open_site
 from service.settings import Settings
 from tests.support import servers
-from tests.support.processes import BIN, ROOT, is_a_setting
+from tests.support.ports import free_port
+from tests.support.processes import BIN, ROOT, environment_with, on_loopback
 
 HOST = "127.0.0.1"
-
-
-def _lasting_ports(count):
-    """Below the ephemeral range, where a client's socket could take one while it is down."""
-    ports = set()
-    while len(ports) < count:
-        port = random.SystemRandom().randrange(10_000, 30_000)
-        with suppress(OSError), socket.create_server((HOST, port)):
-            ports.add(port)
-    return ports
 
 
 class Stack:
     def __init__(self, data, logs):
         self._data, self._logs = data, logs
-        ports = _lasting_ports(5)
+        ports = [free_port() for _ in range(5)]
         self.http_port, self.smtp_port, self.relay_port, self._sql_port, self._redis_port = ports
         self._settings = {
             "TURNPOST_DATA_DIR": str(data),
-            "TURNPOST_HTTP_LISTEN": f"{HOST}:{self.http_port}",
-            "TURNPOST_SMTP_LISTEN": f"{HOST}:{self.smtp_port}",
-            "TURNPOST_RELAY_URL": f"smtp://{HOST}:{self.relay_port}",
             "TURNPOST_RATE_LIMITS": "off",
+            **on_loopback(self.http_port, self.smtp_port, self.relay_port),
         }
         self.processes = {}
         self.database = self.site = self.disk = None
@@ -88,8 +74,7 @@ class Stack:
         exits.callback(self.database.engine.dispose)
 
     def _environment(self):
-        inherited = {name: value for name, value in os.environ.items() if not is_a_setting(name)}
-        return inherited | self._settings | {"PYTHONPATH": str(ROOT)}
+        return environment_with(self._settings | {"PYTHONPATH": str(ROOT)})
 
     def _add(self, exits, name, command, **options):
         process = Supervised(name, command, self._logs / f"{name}.log", **options)

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from tests.support.ports import free_port
 from tests.support.post import nested
 from tests.support.processes import Service
 from tests.support.room import run
-from tests.support.servers import free_port
 
 
 def test_receive_stores_a_mail_as_procmail_hands_it_over(room, turn):

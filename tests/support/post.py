@@ -9,7 +9,7 @@ from email.utils import make_msgid, parseaddr
 
 from aiosmtpd.controller import Controller
 
-from tests.support.servers import free_port
+from tests.support.ports import free_port
 
 
 class Mail:

@@ -9,8 +9,9 @@ import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 
+from tests.support.ports import free_port
 from tests.support.post import Sink
-from tests.support.servers import eventually, free_port, running, wait_for_port
+from tests.support.servers import eventually, running, wait_for_port
 
 BIN = Path(sys.executable).parent
 ROOT = Path(__file__).parents[2]
@@ -21,19 +22,31 @@ def is_a_setting(name):
     return name.startswith("TURNPOST_") or name in others
 
 
+def on_loopback(http_port, smtp_port, relay_port):
+    return {
+        "TURNPOST_HTTP_LISTEN": f"127.0.0.1:{http_port}",
+        "TURNPOST_SMTP_LISTEN": f"127.0.0.1:{smtp_port}",
+        "TURNPOST_RELAY_URL": f"smtp://127.0.0.1:{relay_port}",
+    }
+
+
+def environment_with(settings):
+    """This process's environment, with these settings in place of any of its own."""
+    return {name: value for name, value in os.environ.items() if not is_a_setting(name)} | settings
+
+
 class Service:
     def __init__(self, **settings):
         self.relay = Sink()
         self.http_port, self.smtp_port = free_port(), free_port()
-        self.environment = {
-            **{name: value for name, value in os.environ.items() if not is_a_setting(name)},
-            "TURNPOST_DATA_DIR": os.environ.get("TURNPOST_DATA_DIR", ""),
-            "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
-            "TURNPOST_HTTP_LISTEN": f"127.0.0.1:{self.http_port}",
-            "TURNPOST_SMTP_LISTEN": f"127.0.0.1:{self.smtp_port}",
-            "TURNPOST_RELAY_URL": f"smtp://127.0.0.1:{self.relay.port}",
-            **settings,
-        }
+        self.environment = environment_with(
+            {
+                "TURNPOST_DATA_DIR": os.environ.get("TURNPOST_DATA_DIR", ""),
+                "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+                **on_loopback(self.http_port, self.smtp_port, self.relay.port),
+                **settings,
+            }
+        )
 
     @contextmanager
     def serve(self):

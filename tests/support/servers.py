@@ -16,6 +16,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from tests.support.ports import free_port
+
 
 def program(name):
     """The program's path. Without it the test is skipped, or in CI fails."""
@@ -25,11 +27,6 @@ def program(name):
     if not (debian or found):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
     return str(debian[-1]) if debian else found
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def eventually(attempt, what, seconds=60):

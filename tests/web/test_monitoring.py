@@ -8,7 +8,7 @@ from service.mail import stops
 from service.store.database import Database
 from service.store.models import Table
 from service.tables import outages
-from tests.support.servers import free_port
+from tests.support.ports import free_port
 
 
 def scrape(room):

@@ -9,8 +9,8 @@ from sqlalchemy.exc import OperationalError
 
 from service.mail import inbound
 from service.settings import Listen
+from tests.support.ports import free_port
 from tests.support.post import nested
-from tests.support.servers import free_port
 from workers.smtp import listening
 
 

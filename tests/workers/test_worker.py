@@ -7,7 +7,8 @@ from celery.worker import state
 
 from service.broker import Bell, celery_app
 from service.mail.carriers import local_mailbox
-from tests.support.servers import eventually, free_port
+from tests.support.ports import free_port
+from tests.support.servers import eventually
 from workers import sweeper, worker
 
 

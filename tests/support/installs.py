@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Install Turnpost as an operator would, and run the main job outside the checkout.
 
 The installs take the newest dependencies that pyproject.toml allows, and not the pins.
@@ -13,9 +12,9 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-import main_job
+from tests.support import main_job
 
-CHECKOUT = Path(__file__).resolve().parent.parent
+CHECKOUT = Path(__file__).resolve().parents[2]
 # With either, the checkout could stand in for a file that the install lacks.
 for name in ("PYTHONPATH", "PYTHONHOME"):
     os.environ.pop(name, None)

@@ -6,7 +6,6 @@ import json
 import os
 import re
 import smtplib
-import socket
 import subprocess
 import time
 import urllib.request
@@ -14,6 +13,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from email.message import EmailMessage
 from pathlib import Path
+
+from tests.support.ports import free_port
 
 PATIENCE = 90
 SEATS = ("north", "east")
@@ -31,14 +32,6 @@ def require(holds: object, fault: str) -> None:
         raise Failure(fault)
 
 
-def free_ports() -> tuple[int, int]:
-    with (
-        socket.create_server(("127.0.0.1", 0)) as one,
-        socket.create_server(("127.0.0.1", 0)) as two,
-    ):
-        return one.getsockname()[1], two.getsockname()[1]
-
-
 def fetch(url: str, accept: str = "text/html", body: dict | None = None) -> str:
     headers = {"Accept": accept} | ({"Content-Type": "application/json"} if body else {})
     request = urllib.request.Request(url, body and json.dumps(body).encode(), headers)
@@ -52,7 +45,7 @@ def fetch(url: str, accept: str = "text/html", body: dict | None = None) -> str:
 class Served:
     def __init__(self, program: Path, folder: Path) -> None:
         self.program, self.folder = program, folder
-        http_port, self.smtp_port = free_ports()
+        http_port, self.smtp_port = free_port(), free_port()
         self.url = f"http://127.0.0.1:{http_port}"
         # Nothing else is inherited, so that a real site's settings can't reach this one.
         self.environment = {
