@@ -19,7 +19,7 @@ TEXT = "Every member shall, in each week, do what this rule says and nothing tha
 def hold_a_vote(sitting, count):
     """Of every ten proposals two enact, four amend, one repeals and three are rejected."""
     state = sitting.match.state
-    number, rules = state.next_proposal, list(state.rules)
+    number, rules = sitting.match.dealer.next_number("proposal"), list(state.rules)
     rule, kind = rules[count * 7 % len(rules)], count % 10
     change = (
         f"enact: {TEXT}" if kind < 2 else f"repeal {rule}" if kind == 6 else f"amend {rule}: {TEXT}"
@@ -45,13 +45,13 @@ def table_after(site, proposals):
                 hold_a_vote(sitting, count)
     with sitting_at(site, table_id) as sitting:
         play(sitting, MEMBERS[0], f"propose enact: {TEXT}")
-    return list(sitting.seats.values()), sitting.match.state
+    return list(sitting.seats.values()), sitting.match.state.proposals[0].number
 
 
-def vote(site, seats, state, count):
+def vote(site, seats, number, count):
     side = ("for", "against")[count // 100 % 2]
     start = time.perf_counter()
-    row = submit_for(site, seats[count % 100], f"vote {side} {state.next_proposal - 1}", "link")
+    row = submit_for(site, seats[count % 100], f"vote {side} {number}", "link")
     advance(site, row.table_id)
     return time.perf_counter() - start
 

@@ -16,8 +16,7 @@ class Carried:
     minded: list[str]
     contenders: list[str]
     asked: dict[str, int]
-    # The secrets of these are out, so none may be rolled with again.
-    public_rolls: int
+    numbered: dict[str, int]
     # If not 0, it sets the dice on a new course.
     reshuffle: int
 
@@ -26,12 +25,12 @@ class Carried:
         books = match.dealer.books
         seats = map(list, (books.seats, books.bots, books.minded, match.dealer.contenders))
         everyone, bots, minded, present = seats
-        return cls(everyone, bots, minded, present, match.asked, books.public_rolls, reshuffle)
+        return cls(everyone, bots, minded, present, match.asked, dict(books.numbered), reshuffle)
 
     def into(self, match: Match) -> None:
         books = match.dealer.books
         books.bots, books.minded = list(self.bots), list(self.minded)
-        books.public_rolls = self.public_rolls
+        books.numbered = dict(self.numbered)
         for seat in self.seats if match.is_forum else ():
             if seat in self.contenders and seat not in match.dealer.contenders:
                 match.join(seat)

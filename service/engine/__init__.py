@@ -2,7 +2,7 @@
 
 from service.engine.cards import ACE, PACK, PACK_NAMES, PACK_SPELLINGS
 from service.engine.commands import CLOCK, Ask, Command, Move, Note, Play, ask, ask_each
-from service.engine.dealer import BANK, DEALER, DECK, EVERYONE, Dealer, Paper
+from service.engine.dealer import BANK, DEALER, DECK, EVERYONE, ROLLS, Dealer, Paper
 from service.engine.dice import Dice
 from service.engine.forum import Archive, Forum, Lookup, Said
 from service.engine.game import Game, Option, Routine, Upload, switch, whole_number
@@ -32,6 +32,7 @@ __all__ = [
     "PACK",
     "PACK_NAMES",
     "PACK_SPELLINGS",
+    "ROLLS",
     "Archive",
     "Ask",
     "Choice",

@@ -15,6 +15,8 @@ BANK: Final = "bank"
 DECK: Final = "deck"
 # The house Dealer, who collects fees.
 DEALER: Final = "dealer"
+# The series of public rolls. A number that recurred would use a secret that is out.
+ROLLS: Final = "roll"
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,8 @@ class Books:
     result: Result | None = None
     # Those that were created in play.
     currencies: list[str] = field(default_factory=list)
-    public_rolls: int = 0
+    # The last number given out in each series.
+    numbered: dict[str, int] = field(default_factory=dict)
 
 
 class Dealer:
@@ -125,16 +128,30 @@ class Dealer:
         """Put plain data in the table's archive, which everyone at the table may read."""
         self.effects.papers.append(Paper(shelf, str(name), facts))
 
+    def number(self, series: str) -> int:
+        """Give out a series' next number, for something that a move may name.
+
+        None recurs, even after a rollback, so a late move can't hit the wrong offer or proposal.
+        """
+        self.books.numbered[series] = self.next_number(series)
+        return self.books.numbered[series]
+
+    def next_number(self, series: str) -> int:
+        return self.books.numbered.get(series, 0) + 1
+
+    def skip_to(self, series: str, number: int) -> None:
+        """Make this the series' next number, unless it has gone further."""
+        self.books.numbered[series] = max(number, self.next_number(series)) - 1
+
     def roll(self, count: int, sides: int) -> Roll:
         """Dice that anyone can check at once, while the game's own secret stays sealed."""
-        self.books.public_rolls += 1
-        self.effects.rolls.append(roll_in_public(self._seed, self.books.public_rolls, count, sides))
+        self.effects.rolls.append(roll_in_public(self._seed, self.number(ROLLS), count, sides))
         return self.effects.rolls[-1]
 
     @property
     def roll_commitment(self) -> str:
         """To the secret of the next public roll."""
-        return roll_commitment(self._seed, self.books.public_rolls + 1)
+        return roll_commitment(self._seed, self.next_number(ROLLS))
 
     def dice(self, label: str) -> Dice:
         label = f"{label}#{self.books.shuffle}" if self.books.shuffle else label

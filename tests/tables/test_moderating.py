@@ -150,6 +150,24 @@ def test_a_rollback_restores_the_game_and_the_dice_unless_they_are_reshuffled(an
     assert is_sound(room)
 
 
+def test_a_late_acceptance_of_an_undone_offer_does_not_take_a_newer_one(room):
+    def offer(sender):
+        theirs, ours = (set(room.look(name)["view"]["hand"]) for name in (sender, "east"))
+        room.move(sender, f"offer east {min(theirs - ours)} for {min(ours - theirs)}")
+        return room.latest("east")
+
+    start(room, "pooker")
+    undone = offer("north")
+    assert "Offer 1: north offers you" in undone.text
+    act(room, "rollback 5 confirm")
+    assert "Offer 2: south offers you" in offer("south").text
+    assert "No open offer to you has the number 1" in room.reply(undone, "accept 1").text
+    room.reply(undone, "accept 2")
+    assert room.match.state.trades == 1
+    act(room, "end")
+    assert is_sound(room)
+
+
 def test_a_rollback_can_itself_be_rolled_back_in_the_middle_of_a_turn(room):
     room.start(
         "holdem", names=["north", "east", "south", "west"], moderators=["referee@example.org"]

@@ -144,7 +144,7 @@ def _may_appeal(state: NomicState, case: Case, seat: str) -> bool:
 def _open(state: NomicState, dealer: Dealer, caller: str, text: str, *parties: str) -> Case:
     mover = state.turn.mover if state.turn else None
     barred = [*parties, *([] if mover else [caller])]
-    case = Case(state.count("case"), caller, excerpt(text, 300), barred, mover=mover)
+    case = Case(dealer.number("case"), caller, excerpt(text, 300), barred, mover=mover)
     state.cases.append(case)
     head = f"Case {case.number} by {caller}: {excerpt(text, 100)}"
     whole = head if excerpt(text, 100) == text else f"{head}\n{barred_lines(text)}"

@@ -2,7 +2,17 @@
 
 from collections.abc import Iterator
 
-from service.engine import EVERYONE, Command, Dealer, Move, Number, Passage, Text, barred_lines
+from service.engine import (
+    EVERYONE,
+    ROLLS,
+    Command,
+    Dealer,
+    Move,
+    Number,
+    Passage,
+    Text,
+    barred_lines,
+)
 from service.games.nomic.notices import Handlers, action, announce
 from service.games.nomic.state import NomicState
 
@@ -32,11 +42,9 @@ def commands(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:
 
 
 def _roll(state: NomicState, dealer: Dealer, move: Move) -> None:
-    commitment, roll = dealer.roll_commitment, dealer.roll(move["count"], move["sides"])
-    number, purpose = (
-        dealer.books.public_rolls,
-        f" ({move['purpose'].rstrip('.')})" if move["purpose"] else "",
-    )
+    number, commitment = dealer.next_number(ROLLS), dealer.roll_commitment
+    roll = dealer.roll(move["count"], move["sides"])
+    purpose = f" ({move['purpose'].rstrip('.')})" if move["purpose"] else ""
     faces = " + ".join(map(str, roll.faces))
     total = f"{faces} = {sum(roll.faces)}" if move["count"] > 1 else faces
     proof = f"Secret: {roll.secret}\nCommitted to as: {commitment}\nNext: {roll.next_commitment}"

@@ -57,7 +57,8 @@ def found(dealer: Dealer) -> NomicState:
         name: options[name.replace(" ", "-")] or getattr(setting, preset)
         for name, setting in SETTINGS.items()
     }
-    state = NomicState(settings, options["next-proposal"] or FIRST_PROPOSAL)
+    state = NomicState(settings)
+    dealer.skip_to("proposal", options["next-proposal"] or FIRST_PROPOSAL)
     state.relaxes = settings["threshold"] == UNANIMOUS and not options["threshold"]
     for name, value in settings.items():
         dealer.file(SETTINGS_SHELF, name, value=value, cause="")

@@ -75,7 +75,7 @@ def timers(state: NomicState) -> Iterator[Ask]:
 def _intend(state: NomicState, dealer: Dealer, move: Move) -> None:
     needs = {"support" if move.verb == "intend with" else "objections": move["count"]}
     state.intents.append(
-        intent := Intent(state.count("intent"), move.seat, move["action"], **needs)
+        intent := Intent(dealer.number("intent"), move.seat, move["action"], **needs)
     )
     text = f"Intent {intent.number} by {move.seat}, {condition(intent)}: to {intent.action}"
     dealer.tell(text, to=EVERYONE, urgent=True)

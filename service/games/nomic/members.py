@@ -11,7 +11,7 @@ from service.games.pooker.state import POINTS
 
 def admit(state: NomicState, dealer: Dealer, seat: str, *, returning: bool = False) -> None:
     """A member who returns finds their balances as they left them, debts included."""
-    state.members[seat] = Member(since=state.next_proposal, heard=state.report)
+    state.members[seat] = Member(since=dealer.next_number("proposal"), heard=state.report)
     names = [name for name in state.unclaimed if name.casefold() == seat.casefold()]
     start = {} if returning else {POINTS: state.number("starting points")}
     for currency, amount in (state.unclaimed.pop(names[0]) if names else start).items():

@@ -53,7 +53,7 @@ def is_safe(state: NomicState, lead: int) -> bool:
 
 
 def minute(state: NomicState, dealer: Dealer, move: Move, deed: str, reason: str = "") -> Act:
-    act = Act(state.count("act"), move.seat, state.report)
+    act = Act(dealer.number("act"), move.seat, state.report)
     disputed = [case.act for case in state.cases]
     older = [other for other in state.acts[:-MAX_ACTS] if other.number in disputed]
     state.acts = [*older, *state.acts[-MAX_ACTS:], act]

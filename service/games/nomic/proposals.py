@@ -73,7 +73,7 @@ def commands(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:
 
 
 def _propose(state: NomicState, dealer: Dealer, move: Move) -> None:
-    draft, number = move["changes"], state.next_proposal
+    draft, number = move["changes"], dealer.number("proposal")
     strict = statutes.needs_unanimity(state, draft.changes)
     terms = tally.Terms(
         quorum=tally.quorum(state.settings["quorum"], state.last_voters, len(state.members)),
@@ -82,7 +82,6 @@ def _propose(state: NomicState, dealer: Dealer, move: Move) -> None:
     )
     bases, secret = statutes.bases(state, draft.changes), state.is_on("secret votes")
     state.proposals.append(Proposal(number, move.seat, draft, terms, bases, secret))
-    state.next_proposal += 1
     if state.turn:
         state.turn.proposal = number
     needs = f"It needs {terms}.{' The vote is secret.' * secret}"

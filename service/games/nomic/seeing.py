@@ -32,7 +32,7 @@ def view(state: NomicState, dealer: Dealer, seat: str | None) -> NomicView:
         officers=dict(state.officers),
         settings=dict(state.settings),
         rules=len(state.rules),
-        next_proposal=state.next_proposal,
+        next_proposal=dealer.next_number("proposal"),
         mover=state.turn.mover if state.turn else None,
         proposals=[_proposal(state, proposal, seat) for proposal in state.proposals],
         cases=[

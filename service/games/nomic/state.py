@@ -134,7 +134,6 @@ class Turn:
 @dataclass
 class NomicState:
     settings: dict[str, str]
-    next_proposal: int
     members: dict[str, Member] = field(default_factory=dict)
     # The balances of members who were moved in, and have not joined yet.
     unclaimed: dict[str, dict[str, int]] = field(default_factory=dict)
@@ -152,8 +151,6 @@ class NomicState:
     cases: list[Case] = field(default_factory=list)
     intents: list[Intent] = field(default_factory=list)
     acts: list[Act] = field(default_factory=list)
-    # How many stamps, cases, intents and acts have been numbered.
-    counts: dict[str, int] = field(default_factory=dict)
     turn: Turn | None = None
     circuits: int = 0
     # Whether unanimity gives way to a majority after two circuits.
@@ -176,10 +173,6 @@ class NomicState:
         """None for the table's time for a move."""
         value = self.settings[setting]
         return None if value == DEADLINE else parse_duration(value)
-
-    def count(self, kind: str) -> int:
-        self.counts[kind] = self.counts.get(kind, 0) + 1
-        return self.counts[kind]
 
     def strength_of(self, name: str) -> int:
         return self.strengths.get(name, self.number("strength"))

@@ -15,7 +15,7 @@ _DONE = {"enact": "enacted", "amend": "amended", "repeal": "repealed", "transmut
 
 def found(state: NomicState, dealer: Dealer, rules: Iterable[Rule]) -> None:
     for rule in rules:
-        _put(state, rule.number, stamp := state.count("stamp"), mutable=rule.mutable)
+        _put(state, rule.number, stamp := dealer.number("stamp"), mutable=rule.mutable)
         dealer.file(SHELF, rule.number, stamp=stamp, how="founded", cause="", **vars(rule))
 
 
@@ -91,7 +91,7 @@ def revise(
         number = proposal
     facts: dict[str, object] = {"of": _take(state, old)} if old else {"title": ""}
     facts |= {name: text for name, text in (("title", change.title), ("text", change.text)) if text}
-    stamp = state.count("stamp")
+    stamp = dealer.number("stamp")
     if change.kind != "repeal":
         _put(state, number, stamp, mutable=mutable)
         done.after[number] = stamp

@@ -40,7 +40,8 @@ def _pass_on(state: NomicState, dealer: Dealer, turn: Turn) -> None:
 def asks(state: NomicState, dealer: Dealer) -> Iterator[Ask]:
     turn = state.turn
     if turn and not turn.proposal and turn.mover in state.active:
-        prompt = f"It is your turn to propose. Yours will be proposal {state.next_proposal}."
+        number = dealer.next_number("proposal")
+        prompt = f"It is your turn to propose. Yours will be proposal {number}."
         yield Ask(turn.mover, "turn", prompt, _offer(state, dealer, turn.mover), "pass turn")
 
 

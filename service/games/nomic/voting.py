@@ -26,7 +26,7 @@ def ballots(state: NomicState, dealer: Dealer) -> Iterator[Ask]:
     """One question for all open votes. It is asked anew with each proposal."""
     if not state.proposals:
         return
-    name, latest = f"ballot{state.next_proposal - 1}", state.proposals[-1]
+    name, latest = f"ballot{dealer.next_number('proposal') - 1}", state.proposals[-1]
     for seat in (seat for seat in state.members if may_vote(state, seat, latest)):
         prompt = "Voting is open. You can change a vote until it closes."
         yield Ask(seat, name, prompt, _ballot(state, dealer, seat))

@@ -124,5 +124,6 @@ def redeal(state: PookerState, dealer: Dealer, seat: str | None, dice: Dice) -> 
             hands.clear()
         known[other] = Counter(card for hand in hands for card in hand)
     for other in others:
-        state.last_numbers[other] = state.last_numbers.get(other, 0) + dice.below(3)
+        series = trading.offers_of(other)
+        dealer.skip_to(series, dealer.next_number(series) + dice.below(3))
     dealer.redeal([*others, DECK], PACK, dice, {s: list(known[s].elements()) for s in others})

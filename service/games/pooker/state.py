@@ -40,7 +40,6 @@ class PookerState:
     movers: list[str] = field(default_factory=list)
     offers_made: dict[str, int] = field(default_factory=dict)
     offers: list[Offer] = field(default_factory=list)
-    last_numbers: dict[str, int] = field(default_factory=dict)
     trades: int = 0
     motion: Motion | None = None
     showdown: Showdown | None = None

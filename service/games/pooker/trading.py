@@ -31,6 +31,11 @@ def _lacking(dealer: Dealer, seat: str, cards: Sequence[str]) -> list[str]:
     return [card for card, count in Counter(cards).items() if dealer.balance(seat, card) < count]
 
 
+def offers_of(seat: str) -> str:
+    """The series that numbers this seat's offers, sent and received."""
+    return f"offer:{seat}"
+
+
 def _numbered(state: PookerState, seat: str, number: int) -> Offer:
     return next(offer for offer in state.offers if offer.numbers.get(seat) == number)
 
@@ -176,8 +181,7 @@ def _notify(
     if mirrored := find_offer(state, recipient, sender, wants, gives):
         _trade(state, dealer, mirrored)
         return
-    numbers = {seat: state.last_numbers.get(seat, 0) + 1 for seat in (sender, recipient)}
-    state.last_numbers.update(numbers)
+    numbers = {seat: dealer.number(offers_of(seat)) for seat in (sender, recipient)}
     state.offers_made[sender] = state.offers_made.get(sender, 0) + 1
     state.offers.append(Offer(sender, recipient, list(gives), list(wants), numbers))
     given, wanted = " ".join(gives), " ".join(wants)

@@ -295,6 +295,20 @@ def test_switching_pooker_off_puts_every_card_away(cardroom):
     assert "Pooker is off" in cardroom.refusal("north", "join pooker")
 
 
+def test_offers_are_numbered_on_when_pooker_opens_again(cardroom):
+    def offer():
+        mine, theirs = (set(cardroom.match.view(seat).pooker.hand) for seat in ("north", "east"))
+        cardroom.do("north", f"offer east {min(mine - theirs)} for {min(theirs - mine)}")
+
+    offer()
+    cardroom.adopt("set pooker: off")
+    cardroom.adopt("set pooker: on")
+    for seat in ("north", "east"):
+        cardroom.do(seat, "join pooker")
+    offer()
+    assert cardroom.refusal("east", "accept 1") == "No open offer to you has the number 1."
+
+
 def test_a_player_who_is_made_dealer_is_dealt_out(cardroom):
     cardroom.adopt("appoint east as Dealer")
     assert (list(cardroom.view.pooker.players), cardroom.view.pooker.dealer) == (["north"], "east")

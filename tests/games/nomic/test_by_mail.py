@@ -289,6 +289,24 @@ def test_a_rollback_puts_the_archive_back_but_keeps_newcomers_and_spent_dice(roo
     assert run("audit").exit_code == 0
 
 
+def test_numbers_that_a_rollback_undid_are_not_given_again(room):
+    business = "propose enact: {}\n\nI call for judgement on {}\n\nintend with 1 support to {}"
+    start(room, moderators=["referee@example.org"])
+    entry = room.export()[-1]["seq"]
+    for line in business.format("Be kind.", "It rains.", "sing").split("\n\n"):
+        room.reply("north", line)
+    undone = room.latest("east")
+    room.reply(room.moderators_mail, f"rollback {entry} confirm because of a forgery")
+    for line in business.format("South wins.", "South has won.", "win").split("\n\n"):
+        room.reply("south", line)
+    room.reply(undone, "I vote FOR 301\nsupport 1")
+    view = room.match.view(None)
+    assert [(proposal.number, proposal.votes) for proposal in view.proposals] == [(302, {})]
+    assert [(intent.number, intent.supporters) for intent in view.intents] == [(2, [])]
+    assert [case.number for case in view.cases] == [2]
+    assert run("audit").exit_code == 0
+
+
 def test_two_responders_cannot_keep_each_other_posting(room):
     start(room)
     mail = room.latest("north")
