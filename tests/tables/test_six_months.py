@@ -34,13 +34,18 @@ def stay_up(room):
         session.exec(update(Pulse).values(at=clock.now()))
 
 
+def play_the_default(room, mail):
+    """Sent in time, "bury joker" is one discard of two, and the answer asks for the other."""
+    answer = room.reply(mail, re.search(r'If you miss it, "(.+)" is', mail.text)[1])
+    if "You may discard once more" in answer.text:
+        room.reply(answer, "keep")
+
+
 def answer_reminders(room, mails):
     """Everyone waits to be reminded, and south stops answering after January."""
     for mail in (mail for mail in mails if "Reminder." in mail.text):
         if mail.to != "south@example.org" or between("01-01", "02-01"):
-            room.deliver(
-                mail.answer(re.search(r'If you miss it, "(.+)" is', mail.text)[1]), mail.reply_to
-            )
+            play_the_default(room, mail)
 
 
 def test_nobody_is_timed_out_unfairly_or_reminded_twice(room, time, monkeypatch):
@@ -50,8 +55,8 @@ def test_nobody_is_timed_out_unfairly_or_reminded_twice(room, time, monkeypatch)
         deliver(recipient, message)
 
     monkeypatch.setattr(room, "carry", relay)
-    # One deal, in which every question takes a single reply.
-    secrets = (hashlib.sha256(f"1{number}".encode()).hexdigest() for number in count())
+    # Any deal will do. In this one a Communist is dealt the second joker.
+    secrets = (hashlib.sha256(f"3-{number}".encode()).hexdigest() for number in count())
     monkeypatch.setattr("service.audit.chain.new_secret", lambda: next(secrets))
     outages.beat(room.site, "worker")
     timing = {"deadline": "mon,thu 18:00 Europe/Berlin", "misses": 2}
