@@ -23,7 +23,8 @@ _LAST_MAIL = (
     select(col(Outbox.status))
     .where(col(Outbox.seat_id) == Seat.id)
     .order_by(col(Outbox.queued_at).desc())
-    .limit(1)
+    # With a bound limit, PostgreSQL would plan the whole query afresh each time.
+    .limit(literal_column("1"))
 )
 _STOPPED = (
     select(col(StoppedAddress.cause))

@@ -108,14 +108,20 @@ class Hearing:
         refuse_if_muted(self.seat, move)
         if move.question and self.sitting.table.status == "paused":
             raise Refusal('The table is paused. It goes on once everyone has sent "resume".')
-        # An entry that replayed differently would leave a table that can never be loaded.
-        replayed = self.match.recall(move.seat, move.text, move.key, noted=bool(move.note))
-        if (replayed.values, replayed.key) != (move.values, move.key):
+        if not self._replays_alike(move):
             raise Refusal("That can't be recorded as it is typed. Please word it another way.")
         if most := move.command.daily:
             cap = {f"{move.verb}:{self.seat.id}": Rate(most, timedelta(days=1))}
             if not self.sitting.site.allows(self.sitting.session, cap):
                 raise Refusal(f'You may use "{move.verb}" {most} times a day.')
+
+    def _replays_alike(self, move: Move) -> bool:
+        """An entry that replayed differently would leave a table that can never be loaded."""
+        if self._read.get(move.text) is move and self.keys == [move.key]:
+            # It has just been read from the very words, and for the very key, that a replay has.
+            return True
+        replayed = self.match.recall(move.seat, move.text, move.key, noted=bool(move.note))
+        return (replayed.values, replayed.key) == (move.values, move.key)
 
     def refused(self, text: str, refusal: Refusal) -> Step:
         about_the_game = self.is_about_the_game(text)

@@ -115,8 +115,8 @@ def asset(kind: str) -> Response:
 
 
 def _add_headers(response: Response) -> Response:
-    for name, value in _HEADERS.items():
-        response.headers.setdefault(name, value)
+    own = set(response.headers.keys())
+    response.headers.extend([pair for pair in _HEADERS.items() if pair[0] not in own])
     return response
 
 
