@@ -3,8 +3,11 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from typing import Any, cast
 
 from waitress.server import create_server
+from waitress.wasyncore import dispatcher
 
 from service.site import Site
 from service.web import mailbox
@@ -35,5 +38,6 @@ def serving(site: Site) -> Iterator[None]:
         with pulsing(site, "web"):
             yield
     finally:
-        server.accepting = False  # type: ignore[union-attr]
+        # The server's own `close` would also end the loop's trigger, which answers in hand need.
+        cast(Any, server).trigger.pull_trigger(partial(dispatcher.close, cast(dispatcher, server)))
         server.task_dispatcher.shutdown(cancel_pending=False, timeout=GRACE_SECONDS)
