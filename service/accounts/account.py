@@ -1,6 +1,5 @@
 """What a signed-in player can change. What concerns a table goes to it through its inbox."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
@@ -25,9 +24,13 @@ from service.store.models import (
 )
 from service.tables.desk import absence, preferences
 from service.tables.errands import live_seats, pass_on
-from service.tables.tokens import random_name
+from service.tables.invitations import is_gathering
+from service.tables.letters import Notice, mail_moderator, mail_seat
+from service.tables.loading import IN_PLAY
+from service.tables.tokens import random_name, seat_link
 
 _VIA = "account"
+_INVITED = ("invited", "applied")
 
 
 def change(site: Site, player_id: int, typed: str) -> str:
@@ -76,19 +79,31 @@ def replace_links(site: Site, player_id: int) -> Player:
             select(Seat).where(Seat.player_id == player_id).order_by(col(Seat.id))
         ):
             seat.nonce = random_name()
-        waiting = [seat for seat in _in_lobbies(session, player) if seat.standing != "declined"]
-        pass_on(session, [*live_seats(session, player), *waiting], "status", _VIA, "confirmed")
+        pass_on(session, live_seats(session, player), "status", _VIA, "confirmed")
+        for seat in _not_playing(session, player):
+            _mail_new_link(site, session, seat)
     site.bell.ring(broker.ADVANCE)
+    site.bell.ring(broker.SEND)
     return player
+
+
+def _mail_new_link(site: Site, session: Session, seat: Seat) -> None:
+    subject = f"Your new link for table {seat.table_id}"
+    text = "You have replaced your links, so those in earlier mails no longer work."
+    if seat.standing == "moderator":
+        mail_moderator(site, session, seat, Notice(subject=subject, text=text))
+        return
+    link = seat_link(site, session, seat)
+    step = "See who has answered" if seat.standing == "seated" else "Accept or decline"
+    notice = Notice(subject=subject, text=f"{text}\n\n{step}:\n{link}", button=(step, link))
+    mail_seat(site, session, "invitation", seat, notice)
 
 
 def delete_account(site: Site, player_id: int) -> None:
     """Resign everywhere, and erase every address and mail. Logs hold neither, and stay whole."""
     with site.database.writing() as session:
         player = session.get_one(Player, player_id)
-        invited = [
-            seat for seat in _in_lobbies(session, player) if seat.standing in ("invited", "applied")
-        ]
+        invited = [seat for seat in _not_playing(session, player) if seat.standing in _INVITED]
         # Nobody is left to be answered, and a resignation bears on whether the table sleeps.
         pass_on(session, live_seats(session, player), "resign", _VIA, errand=None)
         pass_on(session, invited, "decline", _VIA, errand=None)
@@ -96,9 +111,17 @@ def delete_account(site: Site, player_id: int) -> None:
     site.bell.ring(broker.ADVANCE)
 
 
-def _in_lobbies(session: Session, player: Player) -> Sequence[Seat]:
-    theirs = select(Seat).join(Table).where(Seat.player_id == player.id, Table.status == "lobby")
-    return session.exec(theirs).all()
+def _not_playing(session: Session, player: Player) -> list[Seat]:
+    """Seats that are still of use, but have no game to show: as moderator, or before joining."""
+    unfinished = or_(Table.status == "lobby", IN_PLAY)
+    theirs = select(Seat, Table).join(Table).where(Seat.player_id == player.id, unfinished)
+    return [
+        seat
+        for seat, table in session.exec(theirs)
+        if seat.standing == "moderator"
+        or (seat.standing == "seated" and table.status == "lobby")
+        or (seat.standing in _INVITED and is_gathering(table))
+    ]
 
 
 def _erase(session: Session, player: Player) -> None:

@@ -160,6 +160,34 @@ def test_replacing_links_kills_the_old_ones_and_other_sign_ins(room, turn):
     assert (elsewhere.get("/me").status_code, room.browser.get("/me").status_code) == (302, 200)
 
 
+def new_mail_after_replacing(room, name):
+    room.sign_in(name)
+    before = len(room.mails_to(name))
+    setting(room, "replace")
+    (mail,) = room.mails_to(name)[before:]
+    assert room.browser.get(mail.link_to("s")).status_code == 200
+    return mail
+
+
+def test_a_moderator_who_replaces_their_links_is_mailed_a_new_console(room, turn):
+    assert "Your console" in new_mail_after_replacing(room, "referee").text
+    assert room.browser.get(room.moderators_mail.link_to("s")).status_code == 404
+
+
+def test_someone_invited_to_a_running_nomic_can_join_after_replacing_their_links(room):
+    room.start("nomic")
+    room.reply("north", "invite newcomer@example.org")
+    assert "Accept or decline" in new_mail_after_replacing(room, "newcomer").text
+    assert "newcomer joins." in room.reply("newcomer", "accept").text
+
+
+@pytest.mark.parametrize(("name", "step"), [("north", "See who"), ("east", "Accept or decline")])
+def test_replacing_links_in_a_lobby_mails_the_new_one(room, name, step):
+    room.sign_in("north")
+    room.submit("/new/mad", name="north", guests="east@example.org")
+    assert step in new_mail_after_replacing(room, name).text
+
+
 def test_a_deleted_account_leaves_no_address_and_its_games_still_verify(any_room):
     room = any_room
     room.start(options={"hand": "2"})
