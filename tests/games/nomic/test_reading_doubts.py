@@ -4,6 +4,12 @@ from tests.support.forum import FOOTER, commands, parts
 
 DOUBTED = [
     "I don't vote FOR 301",
+    "I'm not voting for 301",
+    "I'm voting for 301 if east does",
+    "I'm probably voting for 301",
+    "I'm voting for 301 tomorrow",
+    "Am I voting FOR 301?",
+    "East thinks I am voting for 301",
     "If east does, I vote FOR 301",
     "I vote FOR 301 if east does",
     "I vote FOR 301, unless east does",

@@ -77,6 +77,7 @@ _UNDOING = phrase(
 _SIDE = r"(?:for|against|present|yes|no|aye|nay)\b"
 _ACTION = phrase(
     rf"\b(?:vote (?:{_SIDE}|(?:on )?{PROPOSAL}\d|as follows)|(?:change|retract) my vote"
+    rf"|(?:i'?m|am) (?:\w+ )?voting {_SIDE}"
     rf"|endorse {NAME} on\b|(?:transfer|give|pay|award|fine|penali[sz]e) (?:(?!it\b){NAME} )?\d"
     rf"|transfer {AMOUNT}|call for (?:a )?judge?ment"
     r"|(?:submit|make) (?:the following|this) proposal"

@@ -37,7 +37,10 @@ _ALL = (
 _IT = r"(?:it|(?:this|that|the|my)(?: above| new| own)? proposal|this one|that one|this|that)\b"
 _OBJECT = rf"(?:{PROPOSAL}(?P<numbers>{NUMBERS})|{_ALL}|(?P<motion>(?:the )?motion)\b|{_IT})"
 _ON = rf"(?:~:~| )(?:(?:on|for|of|to) )?{_OBJECT}"
-_VOTE = r"(?:votes?|cast (?:a|my) vote(?: of)?|(?:change|switch) my vote|my vote is)"
+_VOTE = (
+    r"(?:votes?|cast (?:a|my) vote(?: of)?|(?:change|switch) my vote|my vote is"
+    r"|(?:i'?m|am) (?:(?:also|now|hereby) )?(?:voting|(?:changing|switching) my vote))"
+)
 _THEN = r"(?:~[:,=—–-]>?~| )"
 
 LIST = phrase(
