@@ -48,8 +48,10 @@ class Players:
         start, self.moves = time.perf_counter(), 0
         self._until = start + seconds
         await asyncio.gather(*(self._play() for _ in range(self.tables)))
-        self._rate = self.moves / (time.perf_counter() - start)
-        return self._rate
+        rate = self.moves / (time.perf_counter() - start)
+        # After a slow run, too few tables would be dealt for a fast one.
+        self._rate = max(self._rate, rate)
+        return rate
 
     @property
     def going(self):
