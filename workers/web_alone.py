@@ -4,9 +4,10 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from typing import IO, Any, cast
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -57,8 +58,20 @@ def run(site: Site, once_ready: Callable[[], None]) -> None:
     server.serve(target_loader=partial(_load, settings), wrap_loader=False)
 
 
+def _wait_in_turn() -> None:
+    """Most threads are waiting for Python's lock, and should not hinder the one that has it."""
+    # Each of them wakes this often to ask for it.
+    sys.setswitchinterval(0.02)
+    if sys.platform == "linux":
+        # A thread that wakes then no longer pushes a running one off its core.
+        with suppress(OSError):
+            if os.sched_getscheduler(0) == os.SCHED_OTHER:
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
 def _load(settings: Settings) -> WSGIApplication:
     """This runs in each child, so that none shares a connection."""
+    _wait_in_turn()
     logs.start(settings, "web")
     site = Site.open(settings)
     threading.Thread(target=_end_with_parent, name="parent", daemon=True).start()

@@ -18,7 +18,8 @@ from service.web.context import current_site
 class _Cookies(SecureCookieSessionInterface):
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
         # Flask would set up a signer first, for every request to a seat's link too.
-        return super().open_session(app, request) if request.cookies else self.session_class()
+        has_cookies = "HTTP_COOKIE" in request.environ
+        return super().open_session(app, request) if has_cookies else self.session_class()
 
 
 def configure(app: Flask, settings: Settings) -> None:
