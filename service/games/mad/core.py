@@ -1,6 +1,7 @@
 """The Core: where a card may go, and what goes critical. A Core maps spaces to cards."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from service.engine import Vocabulary, listing
 from service.games.mad.cards import CARDS, Card
@@ -42,6 +43,15 @@ def why_not(core: Core, card: str, space: str, *, proliferation: bool) -> str | 
 
 
 def placements(core: Core, cards: Iterable[str], *, proliferation: bool) -> list[tuple[str, str]]:
+    return list(_placements(tuple(core.items()), tuple(cards), proliferation))
+
+
+# A turn, its question and its view all ask the same.
+@lru_cache(maxsize=256)
+def _placements(
+    placed: tuple[tuple[str, str], ...], cards: tuple[str, ...], proliferation: bool
+) -> list[tuple[str, str]]:
+    core = dict(placed)
     # The numbers and elements beside each free space.
     free: dict[str, set[int | str]] = {space: set() for space in SPACES if space not in core}
     for taken, card in core.items():
