@@ -21,7 +21,7 @@ from service.tables.inquiries import inquiries
 from service.tables.loading import load_match
 from service.tables.outcome import Outcome
 from service.tables.position import position, questions_to_show
-from service.tables.submit import find_sent, fingerprint, storable, submit
+from service.tables.submit import find_sent, fingerprint, storable, submit_by_link
 from service.tables.tokens import open_link
 from service.web import api, console
 from service.web.context import (
@@ -109,33 +109,37 @@ def _show_game(
 @blueprint.post("/s/<token>")
 def move(token: str) -> ResponseReturnValue:
     site = current_site()
-    with site.database.reading(snapshot=False) as session:
-        seat = linked_seat(session, token)
+    if not (link := open_link(site.settings, "s", token)):
+        raise BadLink
     if site.settings.rate_limits:
-        floodgate().admit(seat.id)
+        floodgate().admit(link)
     # curl labels JSON as a form. Reading the body first keeps it for a second look.
     request.get_data(cache=True)
     from_page = not wants_json() and "once" in request.form
     try:
         text, key, once = _posted()
     except ValueError as error:
+        with site.database.reading() as session:
+            linked_seat(session, token)
         return api.Refused(result="refused", reason=str(error)).model_dump(), 422
+    seat_id, nonce = link
     row = Inbox(
-        table_id=seat.table_id,
-        seat_id=seat.id,
+        table_id="",
+        seat_id=seat_id,
         fingerprint=fingerprint("link", once or secrets.token_hex(16)),
         received_at=clock.now(),
         via="link",
         text=text,
         key=storable(key[:100]) if key else None,
     )
-    stored = submit(site, row)
+    if not (stored := submit_by_link(site, row, nonce)):
+        raise BadLink
     if (stored.text, stored.key) != (row.text, row.key):
         reason = "This Idempotency-Key was already used for another move. Use a new one."
         return api.Refused(result="refused", reason=reason).model_dump(), 422
     outcome = waiting_room().outcome_of(stored.id, PATIENCE)
     if outcome and outcome.moved and stored is row:
-        floodgate().pardon(seat.id)
+        floodgate().pardon(link)
     if from_page:
         return redirect(url_for(".show", token=token, sent=row.fingerprint), 303)
     return _report(outcome)

@@ -11,7 +11,7 @@ from sqlmodel import select
 from service.store import trips
 from service.store.bulk import flush_and_release
 from service.store.models import Inbox, Outage, RawMail, Seat
-from service.tables.submit import _store, fingerprint
+from service.tables.submit import _Post, _store, fingerprint
 from tests.support.servers import eventually
 
 AWKWARD = ['"quoted" \\ back', "line\nbreak\t\x1e", "Zoë 🂡", "'; DROP TABLE outage; --", "%s $1"]
@@ -56,7 +56,8 @@ def test_posts_that_are_stored_together_each_get_their_own_row_or_their_twins(an
 
     def post(name):
         sent = {"fingerprint": fingerprint(name), "received_at": MOMENT, "via": "mail"}
-        return Inbox(table_id=any_room.table, seat_id=1, text=name, **sent), name.encode() + b"\xff"
+        row = Inbox(table_id=any_room.table, seat_id=1, text=name, **sent)
+        return _Post(row, name.encode() + b"\xff")
 
     (earlier,) = _store(database, [post("old")])
     stored = _store(database, [post(name) for name in ("a", "old", "b", "a")])
@@ -65,6 +66,24 @@ def test_posts_that_are_stored_together_each_get_their_own_row_or_their_twins(an
     with database.reading() as session:
         kept = session.exec(select(Inbox.text, RawMail.raw).join(RawMail).order_by(Inbox.id)).all()
     assert kept == [("old", b"old\xff"), ("a", b"a\xff"), ("b", b"b\xff")]
+
+
+def test_a_dead_link_stores_nothing_even_beside_a_live_one_for_the_same_seat(any_room):
+    any_room.start()
+    database = any_room.site.database
+    with database.reading() as session:
+        live = session.get_one(Seat, 1).nonce
+
+    def post(seat_id, nonce):
+        sent = {"fingerprint": "same", "received_at": MOMENT, "via": "link", "text": nonce}
+        return _Post(Inbox(table_id="", seat_id=seat_id, **sent), nonce=nonce)
+
+    dead = [post(1, "replaced"), post(2, live), post(999, live), post(2**40, live)]
+    assert _store(database, dead) == [None] * 4
+    *refused, stored = _store(database, [*dead, post(1, live)])
+    assert (refused, stored.table_id) == ([None] * 4, any_room.table)
+    with database.reading() as session:
+        assert session.exec(select(Inbox.seat_id, Inbox.text)).all() == [(1, live)]
 
 
 @pytest.mark.parametrize("fails", [False, True])

@@ -149,3 +149,16 @@ def test_a_flood_of_posts_is_turned_away_unstored_but_moves_do_not_count(time, r
     assert room.post(mover, "say hello").status_code == 200
     room.configure(TURNPOST_RATE_LIMITS="off")
     assert {room.post(mover, "help").status_code for _ in range(3)} == {200}
+
+
+def test_posts_to_a_replaced_link_are_not_found_and_do_not_shut_out_the_new(
+    time, room, monkeypatch
+):
+    monkeypatch.setattr("service.web.floods.MOST_A_MINUTE", 2)
+    old = room.link("north")
+    room.sign_in("north")
+    room.submit("/me/settings", do="replace")
+    bodies = [{"move": "resign"}, "no move", {"move": "resign"}]
+    assert [room.browser.post(old, json=body).status_code for body in bodies] == [404, 404, 429]
+    assert room.post("north", "status").status_code == 200
+    assert room.look("north")["resigned"] == []
