@@ -74,3 +74,19 @@ def test_a_move_needs_no_script(room, page, browser):
         plain.get_by_role("button", name="Play", exact=True).click()
         plain.get_by_text("Done:").wait_for()
     assert ("north", "link", f"play {card} {space}") in room.moves()
+
+
+@pytest.mark.parametrize("page", ["phone"], indirect=True)
+def test_a_second_address_is_accepted_and_then_shown_on_one_line(room, page):
+    room.start()
+    turn, address = room.latest("north"), "north.at.work@example.net"
+    (question,) = room.deliver(turn.answer("status", From=address), turn.reply_to)
+    page.goto(question.link_to("held"))
+    assert faults(page) == []
+    page.get_by_role("button", name="Yes").click()
+    room.submit("/signin", email=turn.to)
+    page.goto(room.latest("north").link_to("signin"))
+    page.get_by_role("button", name="Sign in as").click()
+    page.get_by_role("link", name="Settings").click()
+    second, first = (page.locator("p", has_text=text).bounding_box() for text in (address, turn.to))
+    assert second["height"] < 1.5 * first["height"]
