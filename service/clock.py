@@ -1,14 +1,15 @@
 """The one source of time, and the ways time is written."""
 
 import re
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from functools import cache
 from typing import NamedTuple
-from zoneinfo import available_timezones
+from zoneinfo import ZoneInfo, available_timezones
 
 from service.engine.durations import parse_duration
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_OFFSET = re.compile(r"(?:utc|gmt)_?([+-])_?0?(1[0-4]|[0-9])(?::?(00|30|45))?", re.IGNORECASE)
 
 
 def now() -> datetime:
@@ -44,15 +45,24 @@ def _zones() -> dict[str, list[str]]:
 def parse_zone(text: str) -> str:
     """Read "Europe/Berlin", "new york" or "UTC+2", or raise ValueError."""
     key = "_".join(text.lower().split())
-    if offset := re.fullmatch(r"(?:utc|gmt)_?([+-])0?(\d{1,2})(?::00)?", key):
-        # The database's signs are the other way round.
-        key = f"etc/gmt{'-' if offset[1] == '+' else '+'}{offset[2]}"
+    if offset := _OFFSET.fullmatch(key):
+        # The database's own names for these, such as Etc/GMT-2, have the other sign.
+        sign, hours, minutes = offset.groups("00")
+        return f"UTC{sign}{hours}:{minutes}".removesuffix(":00")
     found = _zones().get(key, [])
     if len(found) > 1:
         raise ValueError(f'"{text}" could be {" or ".join(found)}')
     if not found:
         raise ValueError(f'"{text[:60]}" is not a time zone, such as Europe/Berlin or New York')
     return found[0]
+
+
+def zone_named(name: str) -> tzinfo:
+    """For a name that `parse_zone` gave."""
+    if not (offset := _OFFSET.fullmatch(name)):
+        return ZoneInfo(name)
+    sign, hours, minutes = offset.groups("00")
+    return timezone(timedelta(hours=int(sign + hours), minutes=int(sign + minutes)), name)
 
 
 class Rate(NamedTuple):

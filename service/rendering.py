@@ -5,7 +5,6 @@ from datetime import datetime
 from functools import cache
 from inspect import cleandoc
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 import jinja2
 from markdown_it import MarkdownIt
@@ -25,7 +24,7 @@ TEMPLATES = _CHECKOUT if (_CHECKOUT / "games").is_dir() else _PACKAGE / "templat
 
 
 def _when(stamp: str, zone: str) -> str:
-    moment = datetime.fromisoformat(stamp).astimezone(ZoneInfo(zone))
+    moment = datetime.fromisoformat(stamp).astimezone(clock.zone_named(zone))
     # Some zones have no abbreviation, only an offset such as "-03".
     return f"{moment:%a} {clock.day_name(moment)}, {moment:%H:%M %Z}".replace(
         " +", " UTC+"

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from functools import lru_cache
 from itertools import count
-from zoneinfo import ZoneInfo
 
 from service import clock
 from service.audit.replay import Timing
@@ -17,7 +16,9 @@ LEAST_NOTICE = timedelta(hours=6)
 
 _DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _GROUPS = {"daily": range(7), "weekdays": range(5), "weekends": range(5, 7)}
-_HOUR = re.compile(r"\b(\d{1,2})(?::(\d\d) ?(am|pm)?| ?(am|pm))\b", re.IGNORECASE)
+_HOUR = re.compile(
+    r"(?<!(?:utc|gmt)[+-])\b(\d{1,2})(?::(\d\d) ?(am|pm)?| ?(am|pm))\b", re.IGNORECASE
+)
 _FORM = 'such as "mon,wed,fri 18:00 Europe/Berlin"'
 
 
@@ -33,7 +34,7 @@ class Schedule:
         return f"{group or ','.join(_DAYS[day] for day in days)} {self.at:%H:%M} {self.zone}"
 
     def first_from(self, moment: datetime) -> datetime:
-        zone = ZoneInfo(self.zone)
+        zone = clock.zone_named(self.zone)
         days = (moment.astimezone(zone).date() + timedelta(days=n) for n in count())
         # Each day's hour is worked out in the zone, so daylight saving does not move it.
         hours = (datetime.combine(d, self.at, zone) for d in days if d.weekday() in self.weekdays)
@@ -50,7 +51,7 @@ def parse_deadline(text: str) -> timedelta | Schedule | None:
         return parse_duration(text)
     days: list[int] = []
     zones = []
-    for word in re.findall(r"[^\s,]+", text.replace(hour[0], " ")):
+    for word in re.findall(r"[^\s,]+", _HOUR.sub(" ", text, count=1)):
         if word.lower() not in ("at", "on", "in", "and", "every", "day"):
             named = _days(word.lower())
             days += named

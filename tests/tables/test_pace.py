@@ -36,7 +36,9 @@ def test_a_deadline_keeps_its_local_hour_and_gives_fair_notice(deadline, start, 
     [
         ("18:00 Berlin", "daily 18:00 Europe/Berlin"),
         ("Fridays and mon at 6am in port-au-prince", "mon,fri 06:00 America/Port-au-Prince"),
-        ("mon-fri 9:30pm UTC+2", "weekdays 21:30 Etc/GMT-2"),
+        ("mon-fri 9:30pm UTC+2", "weekdays 21:30 UTC+2"),
+        ("5:30 utc+5:30", "daily 05:30 UTC+5:30"),
+        ("GMT+05:30 18:00", "daily 18:00 UTC+5:30"),
         ("1.5 days", "1d12h"),
         ("Never", "none"),
     ],
@@ -63,7 +65,20 @@ def test_a_wrong_deadline_is_refused_with_the_cause(typed, reason):
 
 @pytest.mark.parametrize(
     ("typed", "zone"),
-    [("new york", "America/New_York"), ("EUROPE/paris", "Europe/Paris"), ("UTC+2", "Etc/GMT-2")],
+    [("new york", "America/New_York"), ("EUROPE/paris", "Europe/Paris"), ("gmt +02", "UTC+2")],
 )
 def test_a_zone_is_read_as_typed(typed, zone):
     assert parse_zone(typed) == zone
+
+
+@pytest.mark.parametrize(
+    ("zone", "in_utc"), [("UTC+2", "16:00"), ("UTC+5:45", "12:15"), ("UTC-3:30", "21:30")]
+)
+def test_an_offset_is_counted_east_of_greenwich(zone, in_utc):
+    assert due(f"18:00 {zone}", "2027-01-04T00:00:00Z") == f"2027-01-04T{in_utc}:00Z"
+
+
+def test_a_player_who_gives_an_offset_reads_it_back_as_they_gave_it(room, time, turn):
+    answer = room.reply(turn, "zone UTC+5:30").text
+    assert "given for UTC+5:30." in answer
+    assert "Deadline: Sun 3 Jan 2027, 17:30 UTC+5:30 (" in answer

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import takewhile
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from service import clock
 from service.engine import NUMBER_WORDS, Dice, Refusal
@@ -50,11 +49,11 @@ class Until(Slot):
     def settle(self, found: list[str]) -> Absence:
         if found[0] not in _UNTIL:
             return self._lasting(found[found[0] == "for" :])
-        today = self.now.astimezone(ZoneInfo(self.zone)).date()
+        today = self.now.astimezone(clock.zone_named(self.zone)).date()
         day = _date([word for word in found[1:] if word not in ("the", "of", "/")], today)
         if day < today:
             raise Refusal(f"{clock.day_name(day)} has passed.")
-        end = datetime.combine(day + timedelta(days=1), time(), ZoneInfo(self.zone))
+        end = datetime.combine(day + timedelta(days=1), time(), clock.zone_named(self.zone))
         return Absence(end.astimezone(UTC), f"until {clock.day_name(day)}")
 
     def _lasting(self, words: Sequence[str]) -> Absence:
