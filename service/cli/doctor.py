@@ -1,5 +1,6 @@
 """`turnpost doctor`: try each part of the site, and say what to fix."""
 
+import re
 import smtplib
 import time
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from typing import TypeVar
 from urllib.parse import urlsplit
 
 import click
+from imapclient.exceptions import LoginError
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, col, func, select
 
@@ -137,12 +139,17 @@ def _relay(settings: Settings) -> str:
 def _mailbox(settings: Settings) -> str:
     if not settings.imap:
         return "none is set, so replies must come by SMTP, turnpost receive or a webhook."
+    fix = "Check TURNPOST_IMAP_URL: port 993 takes imaps://, and 143 imap+starttls://."
     try:
         with imap.connect(settings.imap) as client:
+            fix = "Check the folder that ends TURNPOST_IMAP_URL."
             client.select_folder(imap.folder(settings.imap), readonly=True)
     except imap.TROUBLES as error:
-        fix = "Check TURNPOST_IMAP_URL. Many providers want an app password."
-        raise _Fault(f"{error}. {fix}") from error
+        if isinstance(error, LoginError):
+            fix = "Check the user and password in TURNPOST_IMAP_URL. It may take an app password."
+        # The library gives the server's words as Python would print their bytes.
+        said = re.sub(r"^b(['\"])(.*)\1$", r"\2", str(error))
+        raise _Fault(f"{said.rstrip('.')}. {fix}") from error
     return f"{imap.folder(settings.imap)} at {settings.imap.hostname} opens."
 
 

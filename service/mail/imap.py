@@ -117,7 +117,7 @@ class Collector:
         # One byte past the limit is enough to know that a mail is too large.
         fetched = self._client.fetch([uid], [f"BODY.PEEK[]<0.{MAX_BYTES + 1}>"]).get(uid, {})
         raw = next((value for name, value in fetched.items() if name.startswith(b"BODY[")), None)
-        if raw and receive_unrefusable(self._site, raw, []):
+        if raw and receive_unrefusable(self._site, raw, []) == "taken":
             self._client.add_flags([uid], [SEEN], silent=True)
 
     def _keep_place(self, uid: int) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from sqlmodel import Session, select
 
@@ -24,6 +25,9 @@ _REPLY_PREFIXES = re.compile(r"^(?:\s*(?:re|aw|sv|r)\s*:)+", re.IGNORECASE)
 _GAME = select(Table.id, Table.game).where(among(Table.id, "keys"))
 _HEAD = 256 * 1024
 
+# "answered" is for a player's mail that names no seat, and so may not be about a game at all.
+Fate = Literal["taken", "answered", "ignored"]
+
 
 class Undeliverable(Exception):
     """The mail names no seat, and is from no player."""
@@ -33,8 +37,8 @@ class Undeliverable(Exception):
         self.to_bare_address = to_bare_address
 
 
-def receive(site: Site, raw: bytes, recipients: Sequence[str], sender: str | None = None) -> bool:
-    """On return the mail is on disk, or needs no keeping. Returns whether it was about a game.
+def receive(site: Site, raw: bytes, recipients: Sequence[str], sender: str | None = None) -> Fate:
+    """On return the mail is on disk, or needs no keeping.
 
     `recipients` and `sender` are the envelope's, where known. Raises Unreadable or Undeliverable.
     """
@@ -43,7 +47,7 @@ def receive(site: Site, raw: bytes, recipients: Sequence[str], sender: str | Non
 
 def receive_unrefusable(
     site: Site, raw: bytes, recipients: Sequence[str], sender: str | None = None
-) -> bool:
+) -> Fate:
     """For a mail that someone else has accepted for us, so that its sender can't be refused.
 
     A player whose mail is past a limit is told so by mail. A stranger is told nothing.
@@ -55,30 +59,30 @@ def receive_unrefusable(
             head = re.split(rb"\r?\n\r?\n", raw[:_HEAD], maxsplit=1)[0] + b"\r\n\r\n"
             return _route(site, read(head, envelope_sender=sender), head, recipients, str(error))
     except (Unreadable, Undeliverable):
-        return False
+        return "ignored"
 
 
 def _route(
     site: Site, mail: Incoming, raw: bytes, recipients: Sequence[str], fault: str | None = None
-) -> bool:
+) -> Fate:
     everyone = [*recipients, *mail.recipients]
     if probe.arrived(site, everyone):
-        return True
+        return "taken"
     if mail.kind != "human":
         # Never a move, and never answered: answering a machine is how mail loops start.
-        return returns.note(site, mail, raw, recipients)
+        return "taken" if returns.note(site, mail, raw, recipients) else "ignored"
     accepted = holds.accept_by_reply(site, mail)
     with site.database.reading(snapshot=False) as session:
         found = addressees(site.settings, session, recipients, mail)
         texts = [_text_for(session, mail, seat) for seat, _ in found]
     if accepted:
         if not any(holds.says_more(mail, seat) for seat, _ in found):
-            return True
+            return "taken"
         texts = [holds.without_yes(text) for text in texts]
     identity = mail.message_id or hashlib.sha256(raw).hexdigest()
     for_the_site = is_for_the_site(site.settings, everyone)
     if not found and for_the_site and new_tables.handle(site, mail, fingerprint(identity)):
-        return True
+        return "taken"
     # It goes back out in a header, so only a well-formed one is kept.
     message_id = mail.message_id if MESSAGE_ID.fullmatch(mail.message_id) else None
     sender = storable(mail.sender[:320])
@@ -96,10 +100,10 @@ def _route(
             fault=fault,
         )
         submit(site, row, raw)
-    if found or (
-        for_the_site and send_fresh_links(site, sender, fingerprint(identity), message_id)
-    ):
-        return True
+    if found:
+        return "taken"
+    if for_the_site and send_fresh_links(site, sender, fingerprint(identity), message_id):
+        return "answered"
     addressed = map(str.lower, recipients or mail.recipients)
     raise Undeliverable(to_bare_address=site.settings.address in addressed)
 

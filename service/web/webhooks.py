@@ -64,8 +64,8 @@ def _store(unpack: Callable[[], Delivery]) -> dict[str, str]:
         delivery = unpack()
     except ValueError as error:
         abort(400, f"This is not the provider's inbound mail: {error}")
-    ours = receive_unrefusable(current_site(), *delivery)
-    return {"result": "received" if ours else "ignored"}
+    fate = receive_unrefusable(current_site(), *delivery)
+    return {"result": "ignored" if fate == "ignored" else "received"}
 
 
 def _require_password() -> None:

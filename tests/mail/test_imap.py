@@ -8,6 +8,7 @@ import pytest
 
 from service.mail.imap import Collector
 from tests.support.processes import Service
+from tests.support.room import run
 from tests.support.servers import dovecot, eventually
 
 PERSONAL = b"From: a@example.net\r\nTo: play@localhost\r\nSubject: Lunch\r\n\r\nTuesday?\r\n"
@@ -73,6 +74,27 @@ def test_replies_are_collected_and_the_owners_mail_is_left_alone(room, turn, mai
     assert [move[:7] for _, _, move in room.moves()] == ["say one", "say two"]
     assert mailbox.unread() == 1
     assert "a@example.net" not in [mail.to for mail in room.mails]
+
+
+def test_a_players_letter_to_the_owner_stays_unread(room, turn, mailbox):
+    mailbox.put(PERSONAL.replace(b"a@example.net", turn.to.encode()))
+    collect(room, mailbox.urls["imap"])
+    assert (mailbox.unread(), room.mails[-1].kind) == (1, "links")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "advice"),
+    [
+        ("p%2Fw", "guess", "Authentication failed. Check the user and password"),
+        ("", "/Games", "Check the folder"),
+    ],
+)
+def test_doctor_tells_a_wrong_password_from_a_wrong_folder(
+    room, mailbox, monkeypatch, right, wrong, advice
+):
+    url = mailbox.urls["imap"]
+    monkeypatch.setenv("TURNPOST_IMAP_URL", url.replace(right, wrong) if right else url + wrong)
+    assert advice in run("doctor").output
 
 
 def test_a_reply_that_could_not_be_stored_is_collected_again(room, turn, mailbox, monkeypatch):
