@@ -25,9 +25,11 @@ CHARSET = re.compile(r"cp\d{3,4}|iso8859_\d\d?|(iso2022|euc|koi8|mac|gb|big5|utf
 LINE_ENDS = re.compile("\r\n?|[\x85\u2028\u2029]")
 SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u205f]")
 INVISIBLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e"
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e"
     "\u2060-\u2069\ud800-\udfff\ufeff\ufffc]"
 )
+# Joiners spell Persian and Indic words, and build emoji. After ASCII they are only padding.
+IDLE_JOINERS = re.compile("(?<![^\x00-\x7f])[\u200c\u200d]+")
 
 
 def decode(data: bytes, charset: str = "") -> str:
@@ -41,7 +43,7 @@ def decode(data: bytes, charset: str = "") -> str:
 
 def clean(text: str) -> str:
     """Give plain line ends and spaces, and remove what cannot be seen or stored."""
-    return INVISIBLE.sub("", SPACES.sub(" ", LINE_ENDS.sub("\n", text)))
+    return IDLE_JOINERS.sub("", INVISIBLE.sub("", SPACES.sub(" ", LINE_ENDS.sub("\n", text))))
 
 
 def _codec(charset: str) -> str:

@@ -162,3 +162,11 @@ def test_flowed_text_is_unwrapped_but_never_into_a_quote():
 
 def test_invisible_characters_go():
     assert typed("\ufeffplay\xa07p\u200bu\0 c3\r\npass") == "play 7pu c3\npass"
+    assert typed("\u200c\xa0\u034f\u200c\u200c\npl\u200day 7pu\u200c c3") == "play 7pu c3"
+
+
+@pytest.mark.parametrize(
+    "word", ["\U0001f469\u200d\U0001f467", "\u0645\u06cc\u200c\u0631\u0648\u0645"]
+)
+def test_joiners_that_spell_something_stay(word):
+    assert typed(f"say {word}") == f"say {word}"
