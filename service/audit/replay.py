@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 from service.audit import chain
 from service.audit.logfile import Strict
-from service.audit.rollback import Carried, reversals
+from service.audit.rollback import Carried, in_force, reversals
 from service.engine import Move, Note, Refusal
 from service.engine.dealer import Effects
 from service.engine.match import Match
@@ -69,12 +68,6 @@ Entry = tuple[chain.Body, str | None]
 Reread = Callable[[int], Iterable[Entry]]
 
 
-class _WentBack(NamedTuple):
-    seq: int
-    to: int
-    carried: Carried
-
-
 class Replay:
     """Feed it entries in order. Give it a `match` to go on from a checkpoint.
 
@@ -89,7 +82,9 @@ class Replay:
         self._opening: Opening | None = None
         self._joined: list[Joining] = []
         self._reread = reread
-        self._rollbacks: list[_WentBack] = []
+        # By each rollback's entry: where it went back to, and what it carried there.
+        self._targets: dict[int, int] = {}
+        self._carried: dict[int, Carried] = {}
         self._started_at = self._latest = 0
 
     @property
@@ -104,7 +99,7 @@ class Replay:
             assert self.match
             carried = Carried.out_of(self.match, body.seq if going.reshuffle else 0)
             self.match = self.rolled_back(going.to, carried.reshuffle)
-            self._rollbacks.append(_WentBack(body.seq, going.to, carried))
+            self._targets[body.seq], self._carried[body.seq] = going.to, carried
         else:
             self._apply(body, note)
         self._latest = body.seq
@@ -134,16 +129,13 @@ class Replay:
 
     def _history(self, to: int, carried: Carried) -> Iterator[Entry | Carried]:
         """What stands after going back to that entry. Earlier rollbacks leave gaps in it."""
-        ahead: list[_WentBack] = []
-        for rollback in reversed(self._rollbacks):
-            if rollback.seq <= (ahead[-1].to if ahead else to):
-                ahead.append(rollback)
+        ahead = in_force(self._targets, to)
         assert self._reread
         for body, note in self._reread(to):
-            if not ahead or body.seq <= ahead[-1].to:
+            if not ahead or body.seq <= self._targets[ahead[-1]]:
                 yield body, note
-            elif body.seq == ahead[-1].seq:
-                yield ahead.pop().carried
+            elif body.seq == ahead[-1]:
+                yield self._carried[ahead.pop()]
         yield carried
 
     def _apply(self, body: chain.Body, note: str | None) -> None:

@@ -1,5 +1,6 @@
 """Going back to an earlier entry, by appending one. The undone entries stay in the log."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from service.engine import BANK
@@ -40,6 +41,19 @@ class Carried:
         books.resigned = [seat for seat in books.resigned if seat not in self.contenders]
         books.shuffle = self.reshuffle or books.shuffle
         match.renumber(self.asked)
+
+
+def in_force(targets: Mapping[int, int], at: int) -> list[int]:
+    """The rollbacks that stand at that entry, newest first. One may have undone another.
+
+    `targets` has, under each rollback's entry, the entry that it went back to.
+    """
+    found = []
+    for seq in sorted(targets, reverse=True):
+        if seq <= at:
+            found.append(seq)
+            at = targets[seq]
+    return found
 
 
 def reversals(now: Match, then: Match) -> list[Transfer]:

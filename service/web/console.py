@@ -62,7 +62,10 @@ def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[s
     )
     since, until = (request.args.get(name, type=date.fromisoformat) for name in ("since", "until"))
     sieve = Sieve(seat, via, kind, text, since, until, _page())
-    seen = position(table, load_match(session, table), stored_dues(session, table), None)
+    match = load_match(session, table)
+    seen = position(table, match, stored_dues(session, table), None)
+    useless = {"adjust": not match.currencies, "copy": not match.is_forum}
+    acts = [command for command in commands(seen.seats) if not useless.get(command.verb)]
     entries = evidence.entries(sieve)
     rulings = [
         json.loads(entry.detail) for entry in evidence.entries(Sieve(kind="act", text='"rule"'))
@@ -75,9 +78,10 @@ def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[s
         channels=[*MOVE_CHANNELS, "desk", "host"],
         entries=[(entry, json.loads(entry.detail)) for entry in entries[:PAGE]],
         more=len(entries) > PAGE,
+        undone=evidence.undone(entries),
         rulings={ruling["dispute"]: ruling["reason"] for ruling in rulings if "dispute" in ruling},
         hints=hints(evidence),
-        forms=forms_for(commands(seen.seats)) if table.status != "finished" else [],
+        forms=forms_for(acts) if table.status != "finished" else [],
         **shown,
     )
 
@@ -112,6 +116,7 @@ def entry(token: str, seq: int) -> str:
             evidence=evidence,
             entry=found,
             detail=detail,
+            undone=evidence.undone([found]),
             **context,
         )
 

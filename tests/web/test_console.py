@@ -67,6 +67,32 @@ def test_the_log_is_filtered_and_paged(any_room, time):
     assert get(room, "?page=99999999999999999999&since=x&text=%00").status_code == 200
 
 
+def test_what_a_rollback_undid_is_marked_until_that_is_itself_undone(room):
+    def marks():
+        rows = get(room).text.split("<tr>")
+        found = (re.search(r"(?s)/entries/(\d+).*Undone by entry (\d+)", row) for row in rows)
+        return {int(mark[1]): int(mark[2]) for mark in found if mark}
+
+    room.start("pooker", moderators=["referee@example.org"])
+    room.move("north", "ready")
+    for command in ("adjust east 5", "mute south", "rollback 5 confirm"):
+        act(room, command)
+    assert marks() == {6: 9, 7: 9}
+    assert "Undone by the rollback at entry 9" in get(room, "/entries/7").text
+    assert "adjust east +5" in get(room).text
+    assert "rollback to entry 5" in get(room).text
+    act(room, "rollback 6 confirm")
+    assert marks() == {7: 10, 9: 10}
+
+
+@pytest.mark.parametrize(
+    ("game", "offered"), [("mad", []), ("pooker", ["Adjust"]), ("nomic", ["Adjust", "Copy"])]
+)
+def test_only_acts_that_the_game_has_a_use_for_are_offered(room, game, offered):
+    room.start(game, moderators=["referee@example.org"])
+    assert re.findall(r"<summary>(Adjust|Copy)", get(room).text) == offered
+
+
 def test_a_late_move_has_its_evidence_and_no_token_shows(room, time, turn):
     late = room.mover
     time.tick(timedelta(days=2, minutes=1))

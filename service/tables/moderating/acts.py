@@ -219,7 +219,7 @@ class Act:
         _void_what_waits(sitting)
         dice = "What was undrawn is reshuffled." if reshuffle else "The dice go back too."
         sitting.match.dealer.tell(
-            f"Everything after entry {entry} is undone. {dice} {seen}", to=EVERYONE
+            f"All play after entry {entry} is undone. {dice} {seen}", to=EVERYONE
         )
         self._announce("rolls the game back", "rollback", to=entry, reshuffle=reshuffle)
 

@@ -1,5 +1,6 @@
 """What a moderator is shown. While a game is sealed, no filter or search reaches a secret."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -9,6 +10,8 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, delete, select, update
 
 from service import clock
+from service.audit.chain import HOST, MOVE_CHANNELS
+from service.audit.rollback import in_force
 from service.engine import EVERYONE
 from service.site import Site
 from service.store.bulk import insert_if_new
@@ -70,6 +73,19 @@ class Evidence:
             select(LogEntry).where(*self._visible(), LogEntry.seq == seq)
         ).first()
 
+    def undone(self, entries: Sequence[LogEntry]) -> dict[int, int]:
+        """For those of them that no longer count, the entry of the rollback that undid each."""
+        play = [e.seq for e in entries if e.via in MOVE_CHANNELS or _is_undoable_act(e)]
+        later = select(LogEntry.seq, LogEntry.detail).where(
+            LogEntry.table_id == self.table.id,
+            LogEntry.seq > min(play, default=self.table.last_seq),
+            LogEntry.via == HOST,
+            LogEntry.move == "rollback",
+        )
+        targets = {seq: json.loads(detail)["to"] for seq, detail in self.session.exec(later)}
+        standing = in_force(targets, self.table.last_seq)
+        return {seq: by for seq in play for by in standing if targets[by] < seq < by}
+
     def attempts(self, page: int = 1, inbox_id: int | None = None) -> Sequence[Inbox]:
         """To a rival even the time of a private act is a secret, so they get public moves only."""
         query = select(Inbox).where(col(Inbox.seat_id).in_(self.seats))
@@ -91,6 +107,10 @@ class Evidence:
             query = query.where(Outbox.kind == "turn", col(Outbox.inbox_id).is_(None))
         newest = query.order_by(col(Outbox.id).desc())
         return self.session.exec(newest.offset((page - 1) * PAGE).limit(PAGE + 1)).all()
+
+
+def _is_undoable_act(entry: LogEntry) -> bool:
+    return entry.via == HOST and entry.move in ("adjust", "rollback")
 
 
 def forget_old_mail(site: Site) -> bool:
