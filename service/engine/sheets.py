@@ -14,6 +14,7 @@ _HEADER_WITHIN = 100
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 # Markdown's fences and the dashes under its headers, and the line that tells Excel the separator.
 _FRAME = re.compile(r"```\w*|:?-{3}[-:| ]*|sep=.?")
+_TOTAL = re.compile(r"(?:grand)?totals?(?:cards|copies|members|points)?|sum")
 # A last line of our own. A quote that is never closed swallows it, with all the rows before it.
 _END = "\uffff"
 
@@ -82,7 +83,7 @@ def word_of(cell: str) -> str:
 def is_remark(row: Sequence[str]) -> bool:
     """A comment or a line of totals."""
     first = next(filter(None, row))
-    return first.startswith("#") or word_of(first) in ("total", "totals", "sum", "grandtotal")
+    return first.startswith("#") or bool(_TOTAL.fullmatch(word_of(first)))
 
 
 def quoted(cell: str) -> str:

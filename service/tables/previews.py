@@ -22,13 +22,18 @@ def preview(
     """A line at the margin heads the indented lines below it. Refuses what making it would."""
     names = [*(entrant.name for entrant in entrants), *["?"] * open_seats]
     # Only the files as they were given have the reader's remarks.
-    values = game.settle_options(names, game.canonical_options(options))
-    values |= game.read_uploads(options)
+    canonical, uploads = game.canonical_options(options), game.read_uploads(options)
+    values = game.settle_options(names, canonical) | uploads
     seats: list[str] = []
     for entrant in entrants:
         seats.append(checked_name(entrant.name, seats))
     list_address = checked_list(game, list_address)
-    lines = list(game.preview(seats, values)) if isinstance(game, Forum) else []
+    lines: list[str] = []
+    if isinstance(game, Forum):
+        lines += game.preview(seats, values)
+    else:
+        for name in uploads:
+            lines += [name.capitalize(), *(f"  {line}" for line in canonical[name].splitlines())]
     recipients = [(e.name, e.address) for e in entrants]
     recipients += [("Moderator", address) for address in moderators]
     recipients += [("Mailing list", list_address)] if list_address else []

@@ -72,7 +72,7 @@ SAVED = {
     "decimals": re.sub(r"(\d)", r"\1.0", HOUSE),
     "decimal commas": re.sub(r"(\d)", r"\1,00", HOUSE.replace(",", ";")),
     "short rows": re.sub(r",+\n", "\n", HOUSE),
-    "remarks": f"{HOUSE}{HEADER}# to do\nTotal,,32\nSpare,Peace,0,1,1\n",
+    "remarks": f"{HOUSE}{HEADER}# to do\nTotal,,32\nTotal cards:,,32\nSpare,Peace,0,1,1\n",
 }
 
 

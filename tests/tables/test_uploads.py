@@ -82,3 +82,10 @@ def test_a_ruleset_that_its_indents_take_past_the_limit_is_kept():
 def test_the_presets_are_in_the_kept_form(preset):
     text = PRESETS[preset]
     assert option_of("nomic", "ruleset").parse(text) == read_ruleset(text)
+
+
+def test_a_preview_shows_the_cards_as_they_were_read(room, tmp_path):
+    deck = tmp_path / "deck.csv"
+    deck.write_bytes("Card;Kind;Qty;Cost;Limit\nDétente;peace;10,0;1;2".encode("cp1252"))
+    shown = run("new", "cold-war", "--bots=2", f"--set=cards={deck}", "--preview").stdout
+    assert "\n  Détente,Peace,10,1,2" in shown
