@@ -36,7 +36,7 @@ _ALL_OR_NOTHING = "A command after it was refused, and these are played together
 def hear_post(hearing: Hearing) -> Outcome:
     """Anything but a mail holds one command, and nothing else."""
     if hearing.row.errand == "unconfirmed":
-        reason = "It came through your link, and would change your other tables."
+        reason = "It came through your link, so for now it counts at this table alone."
         return nothing_done("held", hearing.row.text, reason)
     if hearing.match.is_forum:
         return discussion.hear_by_link(hearing)
@@ -122,13 +122,13 @@ def _nothing_understood(hearing: Hearing, chat: Sequence[str]) -> Outcome:
             "refused", "", "I found nothing typed. Quoted text is never read as a move."
         )
     known = [command.verb for command in (*hearing.offered, *hearing.always)]
-    hint = "Put each command in a sentence of its own, with no question mark."
+    reason = "I found no command in it. Put each in a sentence of its own, with no question mark."
     for attempt in [text for text in chat if opens_with(text, known) and "?" not in text][:1]:
         try:
             hearing.understand(attempt)
         except Refusal as refusal:
-            hint = str(refusal)
-    outcome = nothing_done("refused", " ".join(chat), f"I found no command in it. {hint}")
+            reason = str(refusal)
+    outcome = nothing_done("refused", " ".join(chat), reason)
     outcome.steps[0].nearest = nearest(hearing.offered, " ".join(chat))
     return outcome
 

@@ -89,7 +89,9 @@ def test_through_a_link_the_other_tables_wait_for_a_confirmation(room):
     assert due(room, "north") == "2027-01-13T12:00"
     room.table = other
     assert due(room, "north") == "2027-01-03T12:00"
-    room.browser.post(room.latest("north").link_to("held"))
+    question = room.latest("north")
+    assert ("at this table alone" in question.text, "Not done" in question.text) == (True, False)
+    room.browser.post(question.link_to("held"))
     assert due(room, "north") == "2027-01-13T12:00"
 
 
@@ -191,6 +193,7 @@ def test_a_substitute_gets_the_history_but_not_the_record_and_old_links_die(room
     assert "north has met 0 of 0" in room.post("east", "record").json["answer"]
     assert room.browser.get(old.link_to("s")).status_code == 404
     assert "Your links are dead" in room.latest("north").text
+    assert ("new@example.org" in room.latest("north").text) == (way == "player")
     assert "/s/" not in room.latest("north").text
     room.deliver(old.answer("resign"), old.reply_to)
     assert room.latest("north").kind == "links"

@@ -46,6 +46,13 @@ def test_a_queued_move_can_be_forgotten(room, waiting):
     assert room.mover == name
 
 
+def test_an_order_can_be_forgotten_in_the_words_that_gave_it(room):
+    room.start("nuclear-war")
+    for command in ("always intercept", "targets east", "forget always intercept"):
+        room.post("north", command)
+    assert 'Your orders: "targets east".' in room.post("north", "orders").json["answer"]
+
+
 @pytest.mark.parametrize(
     "chat", ["Next time I win", "Never mind", "Back soon", "Forget it", "Away we go"]
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from service.engine import Choice, Command, Many, Refusal, Text, listing
+from service.engine import Choice, Command, Many, Refusal, Text, Vocabulary, listing
 from service.engine.match import Match
 from service.engine.parser import opens_with
 from service.engine.words import Line
@@ -61,13 +61,13 @@ def commands(match: Match, seat: Seat) -> Iterator[Command]:
         yield Command(
             "targets", "Aim at once at the first of these who is left.", [names], action=_aim
         )
-    which = Choice(
-        "order", ["next", *game.routines, *(["targets"] if game.targeting else [])], optional=True
-    )
+    orders = ["next", *game.routines, *(["targets"] if game.targeting else [])]
+    as_listed = {name: [f"always {name}", f"never {name}"] for name in game.routines}
+    spellings = Vocabulary({order: as_listed.get(order, []) for order in orders})
     yield Command(
         "forget",
-        "Drop one of your orders, or all of them.",
-        [which],
+        f"Drop all your orders, or one: {listing(orders, 'or')}.",
+        [Choice("order", orders, spellings, optional=True)],
         aliases=("forget orders", "cancel orders", "cancel"),
         action=_forget,
     )

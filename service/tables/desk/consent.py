@@ -56,7 +56,7 @@ def _agree(call: Call, wish: str) -> None:
     first = not _agreed(sitting, wish)
     seat.consent, seat.consent_at = wish, sitting.now
     others = [other.name for other in sitting.people() if other.name not in _agreed(sitting, wish)]
-    needed = f' It happens if {listing(others)} also send "{wish}" within a week.' if others else ""
+    needed = f' It takes "{wish}" from {listing(others)} too, within a week.' if others else ""
     call.tell(f"{seat.name} agrees {_WISHES[wish]}.{needed}", urgent=first)
     call.log()
 

@@ -46,10 +46,10 @@ def _nudge(call: Call) -> None:
 
 def _pass_on(call: Call, address: None) -> None:
     assert call.move.note
-    substitute(call.sitting, call.seat, call.move.note.text.rstrip("."))
+    substitute(call.sitting, call.seat, call.move.note.text.rstrip("."), own_choice=True)
 
 
-def substitute(sitting: Sitting, seat: Seat, address: str) -> None:
+def substitute(sitting: Sitting, seat: Seat, address: str, *, own_choice: bool = False) -> None:
     """The newcomer gets the seat's whole private history. The old links and addresses die."""
     session, email = sitting.session, checked_address(address)
     known = session.get(Address, email)
@@ -65,7 +65,8 @@ def substitute(sitting: Sitting, seat: Seat, address: str) -> None:
     if not sitting.site.allows(session, {f"substitute:{seat.id}": _SUBSTITUTIONS}):
         raise Refusal(f"A seat may change hands {_SUBSTITUTIONS.most} times a day.")
     if seat.player_id:
-        _see_off(sitting, seat, session.get_one(Player, seat.player_id))
+        leaving = session.get_one(Player, seat.player_id)
+        _see_off(sitting, seat, leaving, email if own_choice else None)
     occupy(seat, player_for(session, email))
     sitting.match.reseat(seat.name)
     sitting.match.dealer.tell(
@@ -78,14 +79,18 @@ def substitute(sitting: Sitting, seat: Seat, address: str) -> None:
     bring_absence(sitting, seat)
 
 
-def _see_off(sitting: Sitting, seat: Seat, player: Player) -> None:
+def _see_off(sitting: Sitting, seat: Seat, player: Player, chosen: str | None) -> None:
+    """An address that they have `chosen` themselves is repeated, so that a slip shows."""
     session = sitting.session
     player.on_time += seat.on_time
     player.late += seat.late
     sitting.call_off_post([seat], "The seat has changed hands.")
-    notice = Notice(
-        subject=f"Table {seat.table_id}: your seat has a substitute",
-        text=f"Someone else now plays {seat.name} at table {seat.table_id}. Your links are dead.",
-    )
+    text = f"Someone else now plays {seat.name} at table {seat.table_id}. Your links are dead."
+    if chosen:
+        text += (
+            f"\n\nYou gave the seat to {chosen}. If that address is wrong, ask the table's "
+            "moderator or the site's operator to replace it."
+        )
+    notice = Notice(subject=f"Table {seat.table_id}: your seat has a substitute", text=text)
     queue(sitting.site.settings, session, "update", player.email, notice).table_id = seat.table_id
     sitting.mailed = True
