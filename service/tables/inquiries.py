@@ -47,7 +47,8 @@ def inquiries(
         return render(
             "answers/status.txt",
             over=bool(match.result),
-            awaited=match.awaited(),
+            # A bot that is awaited now has moved by the time this is read.
+            awaited=[name for name in match.awaited() if not match.is_bot(name)],
             seat=seat,
             orders=describe(seat),
             allowance=describe_duration(allowance),

@@ -231,7 +231,9 @@ def test_a_table_where_nobody_answers_sleeps_until_someone_does(room, time, game
     time.tick(100 * DAY)
     room.sweep()
     assert (len(room.mails), len(room.export())) == (mails, entries)
-    assert room.reply("north", "status").kind == "turn"
+    answer = room.reply("north", "status")
+    assert answer.kind == "turn"
+    assert "waiting for bot" not in answer.text
     assert room.look("north")["status"] == "playing"
 
 
