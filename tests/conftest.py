@@ -1,6 +1,8 @@
 import gc
+import hashlib
 import os
 import shutil
+from itertools import count
 
 import pytest
 from freezegun import freeze_time
@@ -27,6 +29,18 @@ def _no_settings_from_outside(monkeypatch, tmp_path):
         if is_a_setting(name):
             monkeypatch.delenv(name)
     monkeypatch.setenv("TURNPOST_DATA_DIR", str(tmp_path))
+
+
+@pytest.fixture(autouse=True)
+def deal(monkeypatch, request):
+    """Gives a test the same cards on every run. Call it with a name to choose them."""
+
+    def choose(name):
+        secrets = (hashlib.sha256(f"{name}-{number}".encode()).hexdigest() for number in count())
+        monkeypatch.setattr("service.audit.chain.new_secret", lambda: next(secrets))
+
+    choose(request.node.nodeid + os.environ.get("DEAL", ""))
+    return choose
 
 
 @pytest.fixture

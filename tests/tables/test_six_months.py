@@ -1,10 +1,8 @@
 """Half a year at one table, whose deadline is Mondays and Thursdays at 18:00 in Berlin."""
 
-import hashlib
 import re
 from collections import Counter
 from datetime import UTC, datetime, timedelta
-from itertools import count
 
 from sqlmodel import select, update
 
@@ -48,7 +46,7 @@ def answer_reminders(room, mails):
             play_the_default(room, mail)
 
 
-def test_nobody_is_timed_out_unfairly_or_reminded_twice(room, time, monkeypatch):
+def test_nobody_is_timed_out_unfairly_or_reminded_twice(room, time, monkeypatch, deal):
     def relay(recipient, message, deliver=room.carry):
         if between("04-12", "04-26"):
             raise Unreachable("The relay is down")
@@ -56,8 +54,7 @@ def test_nobody_is_timed_out_unfairly_or_reminded_twice(room, time, monkeypatch)
 
     monkeypatch.setattr(room, "carry", relay)
     # Any deal will do. In this one a Communist is dealt the second joker.
-    secrets = (hashlib.sha256(f"3-{number}".encode()).hexdigest() for number in count())
-    monkeypatch.setattr("service.audit.chain.new_secret", lambda: next(secrets))
+    deal("3")
     outages.beat(room.site, "worker")
     timing = {"deadline": "mon,thu 18:00 Europe/Berlin", "misses": 2}
     # Hold'em does not end while everyone keeps their cards and passes.
