@@ -1,6 +1,5 @@
 """Logs that are read in several pages, or read again for a rollback."""
 
-import io
 import json
 import random
 
@@ -8,7 +7,7 @@ import pytest
 
 from service.audit import chain, export
 from service.audit.logfile import BadLog
-from service.audit.verify import verify
+from tests.support.exports import verified
 from tests.support.room import run
 
 
@@ -19,10 +18,6 @@ def _short_pages(monkeypatch):
 
 def moderate(room, act):
     assert run("moderate", room.table, *act.split(), "--reason", "a test").exit_code == 0
-
-
-def verified(lines):
-    return verify(io.BytesIO("".join(f"{json.dumps(line)}\n" for line in lines).encode()))
 
 
 def test_a_download_is_the_log_as_it_stood_and_holds_no_connection(room):

@@ -13,11 +13,8 @@ from hypothesis import strategies as st
 
 from service.audit.logfile import BadLog
 from service.audit.verify import verify
+from tests.support.exports import saved
 from tests.support.room import run
-
-
-def saved(lines, newline="\n", encoding="utf-8"):
-    return io.BytesIO("".join(json.dumps(line) + newline for line in lines).encode(encoding))
 
 
 def rehash(lines):

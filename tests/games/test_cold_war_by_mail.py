@@ -1,11 +1,10 @@
 """A whole turn in one mail, played whole or not at all up to what reveals something."""
 
-import json
-
 import pytest
 
 from service.engine import Dice
 from tests.support.cold_war import board, own, seat_at, side
+from tests.support.exports import saved
 from tests.support.room import run
 
 HAND = "victory-monument united-nations overtime"
@@ -154,5 +153,5 @@ def test_a_whole_game_is_played_by_mail_and_verifies(room, tmp_path):
         assert "Not done" not in room.reply("north", "\n".join(lines)).text
     assert match.result.reason in room.latest("north").text
     log = tmp_path / "game.jsonl"
-    log.write_text("".join(json.dumps(entry) + "\n" for entry in room.export()))
+    log.write_bytes(saved(room.export()).getvalue())
     assert run("verify", log, "--receipt", room.latest("north").receipt).exit_code == 0

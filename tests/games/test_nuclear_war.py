@@ -1,8 +1,5 @@
 """The cards, the opening and the turn. Figures come from the rule book and the rulings on it."""
 
-import io
-import json
-
 import pytest
 
 from service.audit.verify import verify
@@ -12,6 +9,7 @@ from service.engine.match import Match
 from service.games.nuclear_war import cards
 from service.games.nuclear_war.game import NuclearWar
 from service.rendering import rules_text
+from tests.support.exports import saved
 from tests.support.nuclear_war import (
     asked,
     country,
@@ -222,8 +220,7 @@ def test_a_whole_game_is_played_by_mail(room):
         move = match.bot_move(question, 0).text
         assert f'Done: "{move}"' in room.reply(question.ask.seat, move).text
     assert match.result.reason in room.latest("north").text
-    log = io.BytesIO("".join(json.dumps(line) + "\n" for line in room.export()).encode())
-    verdict = verify(log, [room.latest("north").receipt])
+    verdict = verify(saved(room.export()), [room.latest("north").receipt])
     assert verdict.winners == match.result.winners
 
 

@@ -1,10 +1,5 @@
 """A nomic at a table in the `room`."""
 
-import io
-import json
-
-from service.audit.verify import verify
-
 NAMES = ("north", "east", "south", "west")
 WEEK = {"deadline": "7d"}
 
@@ -13,7 +8,3 @@ def start(room, names=NAMES[:3], **options):
     settings = {key: options.pop(key) for key in ("moderators", "list_address") if key in options}
     typed = {name.replace("_", "-"): value for name, value in options.items()}
     room.start("nomic", names, timing=WEEK, options=typed, **settings)
-
-
-def verified(entries):
-    return verify(io.BytesIO("".join(f"{json.dumps(entry)}\n" for entry in entries).encode()))

@@ -1,15 +1,12 @@
 """A table keeps an organiser's files in an exact form, and no replay reads them by guessing."""
 
-import io
-import json
-
 import pytest
 
-from service.audit.verify import verify
 from service.engine import Refusal, Upload
 from service.games import find_game
 from service.games.nomic.presets import PRESETS
 from service.games.nomic.rulesets import MAX_RULESET, read_ruleset
+from tests.support.exports import verified
 from tests.support.room import run
 
 FILES = [
@@ -38,8 +35,7 @@ def test_a_table_replays_whatever_becomes_of_the_reader(room, monkeypatch, game,
     assert room.look("north")["view"] == before
     assert run("audit").exit_code == 0
     run("moderate", room.table, "end", "north", "--reason", "time")
-    log = "".join(f"{json.dumps(line)}\n" for line in room.export())
-    assert verify(io.BytesIO(log.encode())).winners == ["north"]
+    assert verified(room.export()).winners == ["north"]
 
 
 @pytest.mark.parametrize(("game", "name", "text"), FILES)

@@ -6,7 +6,8 @@ from datetime import timedelta
 
 import pytest
 
-from tests.support.mailed_nomic import NAMES, start, verified
+from tests.support.exports import verified
+from tests.support.mailed_nomic import NAMES, start
 from tests.support.room import run
 
 

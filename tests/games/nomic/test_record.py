@@ -4,7 +4,8 @@ import pytest
 
 from service.audit import chain
 from service.audit.logfile import BadLog
-from tests.support.mailed_nomic import NAMES, start, verified
+from tests.support.exports import verified
+from tests.support.mailed_nomic import NAMES, start
 from tests.support.room import run
 
 
