@@ -2,14 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 
-.PHONY: demo test faults lint installs bench figures playthroughs fixtures pins
+.PHONY: demo test test-slow faults lint installs bench figures playthroughs fixtures pins
 
 demo: .venv/installed
 	TURNPOST_DATA_DIR="$${TURNPOST_DATA_DIR:-.demo}" $(BIN)/turnpost demo
 
-# Many tests start processes, which cached bytecode speeds up, and then wait for them.
 test: .venv/installed-dev
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal -m "not faults"
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 2 --dist worksteal -m "not slow and not faults"
+
+# Many of these start processes, which cached bytecode speeds up, and then wait for them.
+test-slow: .venv/installed-dev
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal -m "slow and not faults"
 
 faults: .venv/installed-dev
 	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -m faults tests/workers/test_faults.py

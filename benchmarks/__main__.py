@@ -1,6 +1,7 @@
 """Measure Turnpost's speed. The last line is every figure, as JSON.
 
-python -m benchmarks [--sqlite] [throughput] [idle] [old_table] [old_nomic] [many_tables] [long_log]
+python -m benchmarks [--sqlite] [throughput] [idle] [large_nomic]
+    [old_table] [old_nomic] [many_tables] [long_log]
 
 --sqlite is for the last four, which otherwise run on PostgreSQL.
 """
@@ -15,7 +16,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import idle, throughput
+from benchmarks import idle, large_nomic, throughput
 from benchmarks.scale import long_log, many_tables, old_nomic, old_table
 from tests.support.servers import postgres
 
@@ -29,7 +30,11 @@ def _at_scale(module, on_sqlite):
 
 
 def main(arguments):
-    measures = {"throughput": throughput.measure, "idle": idle.measure}
+    measures = {
+        "throughput": throughput.measure,
+        "idle": idle.measure,
+        "large_nomic": large_nomic.measure,
+    }
     for module in (old_table, old_nomic, many_tables, long_log):
         name = module.__name__.rpartition(".")[2]
         measures[name] = partial(_at_scale, module, "--sqlite" in arguments)

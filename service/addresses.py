@@ -1,25 +1,47 @@
 """Mail addresses as people write them."""
 
 import re
+from contextlib import suppress
 from email.utils import parseaddr
+
+import idna
 
 _ADDRESS = re.compile(r"[a-z0-9!#$%&'*+/=?^_`{|}~.-]{1,64}@[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?")
 _PASTED = re.compile(
     r"""(?:(?<![^\s,;])["']?[^\s,;<>@]+@[^\s,;<>]+\s*)?<(?P<bracketed>[^<>]*)>"""
     r"""|(?<![^\s,;"])(?P<bare>[^\s,;<>"@]*@[^\s,;<>"]*)"""
 )
+_IN_PROSE = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 MAX_LIST = 5000
+
+
+def canonical(address: str) -> str:
+    """As addresses are stored and compared: in lower case, with the domain in ASCII."""
+    local, at, domain = address.rpartition("@")
+    if not domain.isascii():
+        # One that is no domain stays as it is, and equals no stored address.
+        with suppress(UnicodeError):
+            domain = idna.encode(domain, uts46=True).decode()
+    return f"{local}{at}{domain}".lower()
+
+
+def spellings_of(address: str) -> list[str]:
+    """A canonical address, and how people write it if its domain is not ASCII."""
+    local, _, domain = address.rpartition("@")
+    with suppress(UnicodeError):
+        domain = idna.decode(domain)
+    return list(dict.fromkeys([address, f"{local}@{domain}"]))
+
+
+def without_addresses(text: str) -> str:
+    """For words that go into a log, which is kept for good and holds no address."""
+    return _IN_PROSE.sub("[address]", text)
 
 
 def parse_address(text: str) -> str:
     """The lower-case address in "Name <address>" or a bare address, or ValueError."""
     text = text.strip().removeprefix("mailto:")
-    address = parseaddr(text)[1] if text.endswith(">") else text
-    local, _, domain = address.lower().rpartition("@")
-    try:
-        address = f"{local}@{domain.encode('idna').decode()}"
-    except UnicodeError:
-        address = ""
+    address = canonical(parseaddr(text)[1] if text.endswith(">") else text)
     if not _ADDRESS.fullmatch(address) or not text.isprintable():
         raise ValueError(f"{text!r} is not a mail address")
     return address

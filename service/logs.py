@@ -78,9 +78,9 @@ def start(settings: Settings, role: str) -> None:
         # No library goes below INFO, where some print whole mails. At INFO this one writes two
         # lines for every task.
         "celery": logging.INFO if level == logging.DEBUG else max(level, logging.WARNING),
-        # These two would log whatever a stranger sends, and every brief queue of requests.
+        # These two would log a line for whatever a stranger sends.
         "mail.log": logging.ERROR,
-        "waitress.queue": logging.ERROR,
+        "uvicorn.error": logging.ERROR,
     }
     for name, own in levels.items():
         logging.getLogger(name).setLevel(own)

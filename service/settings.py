@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from platformdirs import user_data_dir
 
-from service.addresses import parse_address
+from service.addresses import canonical, parse_address
 from service.clock import Rate
 
 T = TypeVar("T")
@@ -282,5 +282,8 @@ def _count(text: str) -> int:
 
 def _organisers(text: str) -> tuple[str, ...]:
     return tuple(
-        e if e in ("anyone", "nobody") or e[0] == "@" else parse_address(e) for e in _words(text)
+        canonical(entry)
+        if entry in ("anyone", "nobody") or entry[0] == "@"
+        else parse_address(entry)
+        for entry in _words(text)
     )

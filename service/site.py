@@ -8,6 +8,7 @@ from sqlmodel import Session
 
 from service.broker import Bell, celery_app
 from service.clock import Rate
+from service.intake import Intake
 from service.settings import Settings
 from service.store.database import Database
 from service.store.models import SiteValue
@@ -19,6 +20,7 @@ class Site:
     settings: Settings
     database: Database
     bell: Bell = field(default_factory=Bell)
+    intake: Intake = field(default_factory=Intake)
 
     @classmethod
     def open(cls, settings: Settings) -> "Site":

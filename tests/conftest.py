@@ -7,6 +7,7 @@ from itertools import count
 import pytest
 from freezegun import freeze_time
 from hypothesis import settings
+from sqlalchemy import create_engine
 
 from service.store.database import Database
 from service.store.schema import migrate
@@ -17,6 +18,33 @@ from workers.certificate import self_signed
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+# Whatever needs one of these starts a server.
+SLOW_FIXTURES = {"browser", "mailbox", "postgres", "postgres_room", "postgres_url", "redis_url"}
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        given = getattr(item, "callspec", None) and item.callspec.params.values()
+        if SLOW_FIXTURES & {*item.fixturenames, *(p for p in given or () if isinstance(p, str))}:
+            item.add_marker("slow")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _compile_each_statement_once():
+    """Each test opens a database, and SQLAlchemy would compile every statement afresh for it."""
+    dialects, statements = {}, {}
+
+    def create(url, **options):
+        engine = create_engine(url, execution_options={"compiled_cache": statements}, **options)
+        if engine.name == "sqlite":
+            engine.dialect = dialects.setdefault(engine.name, engine.dialect)
+        return engine
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("service.store.database.create_engine", create)
+        yield
 
 
 def pytest_collection_finish():
@@ -41,6 +69,12 @@ def deal(monkeypatch, request):
 
     choose(request.node.nodeid + os.environ.get("DEAL", ""))
     return choose
+
+
+@pytest.fixture(autouse=True)
+def _sittings_never_run_out_of_time(monkeypatch):
+    """Or a busy machine would change how many moves one of them plays."""
+    monkeypatch.setattr("service.tables.sitting.SECONDS", 3600)
 
 
 @pytest.fixture

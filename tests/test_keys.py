@@ -102,6 +102,7 @@ def test_an_old_key_may_be_dropped_once_a_newer_one_signs(room, monkeypatch):
         restart(room)
 
 
+@pytest.mark.slow
 def test_a_listener_left_behind_by_a_rotation_stops_rather_than_bounce_replies(monkeypatch):
     command, environment = (
         [BIN / "turnpost", "smtp"],

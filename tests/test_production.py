@@ -68,6 +68,7 @@ def test_a_misspelt_allowance_is_refused():
 
 
 @pytest.mark.parametrize("role", ["serve", "web", "worker", "smtp"])
+@pytest.mark.slow
 def test_a_process_names_every_hazard_and_touches_nothing(role, tmp_path):
     unsafe = {"TURNPOST_BASE_URL": "http://games.club.org", "REDIS_URL": "redis://127.0.0.1:1"}
     environment = Service(**CARELESS, **unsafe).environment

@@ -5,13 +5,14 @@ Each imports its servers when it runs, so that the other commands start quickly.
 
 import gc
 import logging
+import os
 import signal
+import socket
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import NoReturn
 
 import click
 from sqlalchemy.exc import SQLAlchemyError
@@ -25,11 +26,13 @@ from service.site import Site
 from service.tables.loading import find_table, seats_at
 from service.tables.lobby import Entrant, bots, start_table
 from service.tables.tokens import seat_link
+from workers import vitals
 from workers.ports import or_any_free
 
 __all__ = ["turnpost"]
 
 _WATCH_SECONDS = 3
+_LONGEST_STOP = 2 * vitals.GRACE_SECONDS
 
 log = logging.getLogger(__name__)
 
@@ -59,40 +62,51 @@ def _announce(site: Site, news: str) -> None:
         click.echo(news)
 
 
-def _told_to_stop() -> threading.Event:
+def _heed_signals() -> None:
     """Called before any work begins, so that no signal finds a process unready for it."""
-    stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
-    return stop
+        signal.signal(number, lambda *_: vitals.stop.set())
 
 
-def _run_until(stop: threading.Event, site: Site, watched: threading.Thread | None = None) -> None:
+def _run_until_stopped(site: Site, *, needs_current_keys: bool = True) -> None:
+    from workers.sweeper import repeating
+    from workers.watchdog import Watchdog
+
     # What is loaded by now stays, so no collection need walk it.
     gc.freeze()
-    while not stop.wait(_WATCH_SECONDS):
-        if watched and not watched.is_alive():
-            _give_up("The Celery worker has died. Its error is logged above.")
-        # An outage of the database is for the sweeps to report.
-        with suppress(SQLAlchemyError), site.database.reading() as session:
-            if not keys.are_current(site.settings, session):
-                _give_up("The site now signs with a key that this process lacks. Start it again.")
+    with repeating("watchdog", Watchdog(), 1):
+        while not vitals.stop.wait(_WATCH_SECONDS):
+            if needs_current_keys:
+                _check_keys(site)
+    # A thread that is stuck must not keep a process that no longer serves.
+    last_resort = threading.Timer(_LONGEST_STOP, os._exit, [1])
+    last_resort.daemon = True
+    last_resort.start()
+    if vitals.failed.is_set():
+        sys.exit(1)
 
 
-def _give_up(reason: str) -> NoReturn:
-    log.critical("%s", reason)
-    sys.exit(1)
+def _check_keys(site: Site) -> None:
+    # An outage of the database is for the sweeps to report.
+    with suppress(SQLAlchemyError), site.database.reading() as session:
+        if not keys.are_current(site.settings, session):
+            vitals.give_up("The site now signs with a key that this process lacks. Start it again.")
 
 
 def _serve(site: Site, once_ready: Callable[[], None] = lambda: None) -> None:
     from service.web import mailbox
     from workers.smtp import listening
-    from workers.web import serving
+    from workers.web import open_port, serving
     from workers.worker import working
 
-    settings, stop = site.settings, _told_to_stop()
+    _heed_signals()
+    settings, sock = site.settings, open_port(site)
     # The ways in stop first, so that the worker can still answer what they have in hand.
-    with working(site) as celery, listening(site), serving(site):
+    with (
+        working(site),
+        listening(site),
+        serving(site, sock, with_mailbox=mailbox.is_safe(settings)),
+    ):
         url = settings.base_url or settings.http_listen.url
         _announce(site, f"Turnpost is at {url}, and takes mail at {settings.smtp_listen}.")
         if mailbox.is_safe(settings):
@@ -100,7 +114,7 @@ def _serve(site: Site, once_ready: Callable[[], None] = lambda: None) -> None:
         elif not settings.relay:
             _announce(site, f"No relay is set, so mail stays in {settings.data_dir / 'mailbox'}")
         once_ready()
-        _run_until(stop, site, celery)
+        _run_until_stopped(site)
 
 
 @turnpost.command()
@@ -145,12 +159,35 @@ def demo(game_name: str) -> None:
 @turnpost.command()
 def web() -> None:
     """Run the web server alone."""
-    from workers import web_alone
+    from workers import web_processes
+    from workers.web import open_port
 
     # A platform that sets PORT routes to it from outside the machine.
     site = _start("web", Settings.read(port_host="0.0.0.0"))
-    news = f"The web server is starting at {site.settings.http_listen}."
-    web_alone.run(site, lambda: _announce(site, news))
+    _heed_signals()
+    web_processes.wait_in_turn()
+    sock = open_port(site)
+    _announce(site, f"The web server is starting at {site.settings.http_listen}.")
+    with web_processes.others(site, sock, _another_web_process):
+        _serve_pages(site, sock)
+
+
+def _another_web_process(settings: Settings, sock: socket.socket) -> None:
+    from workers import web_processes
+
+    _heed_signals()
+    _start_logging(settings, "web")
+    web_processes.wait_in_turn()
+    web_processes.end_with_parent()
+    _serve_pages(Site.open(settings), sock)
+
+
+def _serve_pages(site: Site, sock: socket.socket) -> None:
+    from workers.web import serving
+
+    # With an old key it fails /readyz, so that a balancer can drain it first.
+    with serving(site, sock):
+        _run_until_stopped(site, needs_current_keys=False)
 
 
 @turnpost.command()
@@ -161,10 +198,11 @@ def worker() -> None:
     settings = Settings.read()
     if not settings.redis_url:
         raise BadSetting("A separate worker needs REDIS_URL. Without Redis, run: turnpost serve")
-    site, stop = _start("worker", settings), _told_to_stop()
-    with working(site) as celery:
+    site = _start("worker", settings)
+    _heed_signals()
+    with working(site):
         _announce(site, "The worker is running.")
-        _run_until(stop, site, celery)
+        _run_until_stopped(site)
 
 
 @turnpost.command()
@@ -172,7 +210,8 @@ def smtp() -> None:
     """Run the SMTP listener alone."""
     from workers.smtp import listening
 
-    site, stop = _start("smtp", Settings.read()), _told_to_stop()
+    site = _start("smtp", Settings.read())
+    _heed_signals()
     with listening(site):
         _announce(site, f"Turnpost takes mail at {site.settings.smtp_listen}.")
-        _run_until(stop, site)
+        _run_until_stopped(site)

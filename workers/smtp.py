@@ -2,10 +2,13 @@
 
 import asyncio
 import logging
-import threading
+import smtplib
+import socket
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import partial
+from ssl import SSLContext
 
 from aiosmtpd.smtp import SMTP, Envelope, Session, TLSSetupException
 
@@ -14,62 +17,104 @@ from service.mail.reading import MAX_BYTES, Unreadable
 from service.mail.routing import is_ours
 from service.site import Site
 from workers.certificate import server_context
-from workers.ports import bind
-from workers.sweeper import GRACE_SECONDS, pulsing
+from workers.connections import Bounded, Connections, Limits
+from workers.heartbeat import PROBE_SECONDS, pulsing
+from workers.ports import ACCEPTED_AT_ONCE, BACKLOG, bind, connections_allowed, own_address
+from workers.vitals import GRACE_SECONDS, VitalThread
 
 MAX_RECIPIENTS = 20
+MAX_CONNECTIONS, FROM_ONE_PEER, IDLE_SECONDS = 400, 100, 60
+# aiosmtpd keeps each line of a mail as an object, which takes this much beside its text.
+_BYTES_A_LINE = 64
 
 log = logging.getLogger(__name__)
 
 
-class _Server(SMTP):
+class _Server(Bounded, SMTP):
     # The standard allows 1,000 octets, but some clients send HTML as one long line.
     line_length_limit = 1_000_000
 
+    def weight_of(self, data: bytes) -> int:
+        return len(data) + _BYTES_A_LINE * data.count(b"\n")
+
 
 class Handler:
-    def __init__(self, site: Site) -> None:
-        self._site = site
-        # Mails that are being stored, whose senders still wait for the answer.
-        self.in_hand = 0
+    def __init__(self, site: Site, bounds: Connections) -> None:
+        self._site, self._bounds = site, bounds
 
     async def handle_RCPT(  # noqa: N802
         self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
     ) -> str:
         if len(envelope.rcpt_tos) >= MAX_RECIPIENTS:
             return "452 4.5.3 Too many recipients"
-        if not await asyncio.to_thread(is_ours, self._site, address):
-            return "550 5.1.1 No such address here. Reply to one of your game's mails."
+        with self._bounds.working_for(connection := self._bounds.find(session.peer)):
+            if not await asyncio.to_thread(is_ours, self._site, address):
+                return "550 5.1.1 No such address here. Reply to one of your game's mails."
+        if connection:
+            # Enough that a mail which is somewhat too large is told so, and not just cut off.
+            connection.allowance = 4 * MAX_BYTES
         envelope.rcpt_tos.append(address)
         return "250 2.1.5 OK"
 
     async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:  # noqa: N802
         raw, sender = envelope.original_content or b"", (envelope.mail_from or "").strip("<>")
-        self.in_hand += 1
+        connection = self._bounds.find(session.peer)
         try:
-            await asyncio.to_thread(receive, self._site, raw, envelope.rcpt_tos, sender)
+            with self._bounds.working_for(connection):
+                await asyncio.to_thread(receive, self._site, raw, envelope.rcpt_tos, sender)
         except Unreadable as error:
             return f"554 5.6.0 {error}"
         except Undeliverable as error:
             return f"550 5.1.1 {error}"
         finally:
-            self.in_hand -= 1
+            self._bounds.release(connection)
         return "250 2.0.0 Stored"
 
     async def handle_exception(self, error: Exception) -> str:
-        if isinstance(error, TLSSetupException):
-            log.info("A sender's TLS handshake failed")
-            return "454 4.7.0 TLS failed"
+        if isinstance(error, TLSSetupException | ConnectionError):
+            log.info("A sender's connection or TLS handshake failed")
+            return "454 4.7.0 The connection failed"
         # aiosmtpd would answer 500, and the sender would give the mail up for good.
         log.error("A mail could not be stored", exc_info=error)
         return "451 4.3.0 The mail could not be stored. Try again later."
 
 
-async def _wind_down(server: asyncio.Server, handler: Handler) -> None:
-    """A sender that is cut off before its answer sends again, so the wait only spares it that."""
-    server.close()
+def _probe(site: Site, address: tuple[str, int]) -> None:
+    """As far as a sender goes before its mail, which takes a thread as the mail would."""
+    with closing(smtplib.SMTP(*address, "localhost", PROBE_SECONDS)) as smtp:
+        smtp.helo()
+        smtp.mail("")
+        code, reply = smtp.rcpt(site.settings.address)
+    if code != 250:
+        raise smtplib.SMTPResponseException(code, reply)
+
+
+async def _serve(site: Site, sock: socket.socket, tls: SSLContext, stop: asyncio.Event) -> None:
+    most = connections_allowed(MAX_CONNECTIONS)
+    bounds = Connections(Limits(most, min(FROM_ONE_PEER, most), IDLE_SECONDS, 64 * 1024))
+    handler = Handler(site, bounds)
+
+    def connect() -> SMTP:
+        server = _Server(
+            handler,
+            hostname=site.settings.domain,
+            ident="Turnpost",
+            data_size_limit=MAX_BYTES,
+            enable_SMTPUTF8=True,
+            tls_context=tls,
+            loop=loop,
+        )
+        server.bounds = bounds
+        return server
+
+    loop = asyncio.get_running_loop()
+    listener = await loop.create_server(connect, sock=sock, backlog=ACCEPTED_AT_ONCE)
+    sock.listen(BACKLOG)
+    await stop.wait()
+    listener.close()
+    # A sender that is cut off before its answer sends again, so the wait only spares it that.
     give_up = time.monotonic() + GRACE_SECONDS
-    while handler.in_hand and time.monotonic() < give_up:
+    while bounds.any_busy and time.monotonic() < give_up:
         await asyncio.sleep(0.02)
 
 
@@ -77,27 +122,13 @@ async def _wind_down(server: asyncio.Server, handler: Handler) -> None:
 def listening(site: Site) -> Iterator[None]:
     tls = server_context(site.settings)
     sock = bind(site.settings.smtp_listen, "TURNPOST_SMTP_LISTEN")
-    loop = asyncio.new_event_loop()
-    handler, name = Handler(site), site.settings.domain
-
-    def connect() -> SMTP:
-        return _Server(
-            handler,
-            hostname=name,
-            ident="Turnpost",
-            data_size_limit=MAX_BYTES,
-            enable_SMTPUTF8=True,
-            tls_context=tls,
-            loop=loop,
-        )
-
-    server = loop.run_until_complete(loop.create_server(connect, sock=sock))
-    thread = threading.Thread(target=loop.run_forever, name="smtp", daemon=True)
+    loop, stop = asyncio.new_event_loop(), asyncio.Event()
+    thread = VitalThread("smtp", lambda: loop.run_until_complete(_serve(site, sock, tls, stop)))
     thread.start()
     try:
-        with pulsing(site, "smtp"):
+        with pulsing(site, "smtp", partial(_probe, site, own_address(sock))):
             yield
     finally:
-        asyncio.run_coroutine_threadsafe(_wind_down(server, handler), loop).result()
-        loop.call_soon_threadsafe(loop.stop)
-        thread.join(timeout=5)
+        thread.stopping = True
+        loop.call_soon_threadsafe(stop.set)
+        thread.join(GRACE_SECONDS + 1)

@@ -9,12 +9,9 @@ from contextlib import contextmanager
 from sqlalchemy.exc import SQLAlchemyError
 
 from service.broker import MERGED_SECONDS
-from service.site import Site
-from service.tables.outages import PULSE_SECONDS, beat
+from workers.vitals import VitalThread
 
 INTERVAL = 1.0
-# How long a process that is told to stop gives the work in hand.
-GRACE_SECONDS = 20
 _ALERT_PAUSE, _LONGEST_PAUSE = 0.01, 0.025
 
 Job = Callable[[], int | None]
@@ -22,16 +19,15 @@ Job = Callable[[], int | None]
 log = logging.getLogger(__name__)
 
 
-class Sweeper(threading.Thread):
+class Sweeper(VitalThread):
     """A job that may have more to do returns how much it found, and is run again at once."""
 
     def __init__(self, name: str, job: Job, interval: float | None = None) -> None:
-        super().__init__(name=name, daemon=True)
+        super().__init__(name, self._repeat)
         self._job = job
         self._interval = interval or INTERVAL
         self._woken = threading.Event()
         self._alert_until = 0.0
-        self.stopping = False
 
     def wake(self) -> None:
         """Run the job now. Calls that arrive while it runs are merged into one more run."""
@@ -42,7 +38,7 @@ class Sweeper(threading.Thread):
         self._alert_until = time.monotonic() + 1.5 * MERGED_SECONDS
         self.wake()
 
-    def run(self) -> None:
+    def _repeat(self) -> None:
         while not self.stopping:
             self._woken.clear()
             started = time.monotonic()
@@ -69,22 +65,9 @@ class Sweeper(threading.Thread):
         self.wake()
 
 
-def pulse(site: Site, source: str) -> Sweeper:
-    """Shows that this part of the service is up. A gap in the pulse extends deadlines."""
-    steady = False
-
-    def job() -> None:
-        nonlocal steady
-        interrupted, steady = not steady, False
-        beat(site, source, interrupted=interrupted)
-        steady = True
-
-    return Sweeper(f"{source} pulse", job, PULSE_SECONDS)
-
-
 @contextmanager
-def pulsing(site: Site, source: str) -> Iterator[None]:
-    thread = pulse(site, source)
+def repeating(name: str, job: Job, interval: float) -> Iterator[None]:
+    thread = Sweeper(name, job, interval)
     thread.start()
     try:
         yield

@@ -1,6 +1,5 @@
 """The Celery worker: its two tasks, and the threads that they wake to work in batches."""
 
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,8 +15,11 @@ from service.mail.imap import Collector
 from service.mail.outbound import send_due
 from service.site import Site
 from service.tables.advance import hear_inbox, sweep
+from service.tables.checkpoints import save_owed_checkpoints
 from service.tables.moderating.evidence import forget_old_mail
-from workers.sweeper import GRACE_SECONDS, Sweeper, pulsing
+from workers.heartbeat import pulsing
+from workers.sweeper import Sweeper
+from workers.vitals import GRACE_SECONDS, VitalThread
 
 DIGEST_SECONDS = 30
 # It holds no work, and is waited for only so that it can leave its broker tidily.
@@ -33,7 +35,7 @@ def _prepare(site: Site) -> Celery:
 
 
 @contextmanager
-def working(site: Site) -> Iterator[threading.Thread]:
+def working(site: Site) -> Iterator[None]:
     """Run a worker beside the caller. With no REDIS_URL its broker is in this process."""
     app = _prepare(site)
     # One thread does all the sending, so a relay that hangs holds up no game.
@@ -45,6 +47,7 @@ def working(site: Site) -> Iterator[threading.Thread]:
     site.bell.at_hand[broker.SEND] = mail.wake
     sweepers.append(Sweeper("digests", lambda: queue_digests(site), DIGEST_SECONDS))
     sweepers.append(Sweeper("old mail", lambda: forget_old_mail(site), 3600))
+    sweepers.append(Sweeper("checkpoints", lambda: save_owed_checkpoints(site), 600))
     if site.settings.imap:
         sweepers.append(Sweeper("IMAP", Collector(site).collect))
 
@@ -62,13 +65,14 @@ def working(site: Site) -> Iterator[threading.Thread]:
         without_heartbeat=True,
         without_mingle=True,
     )
-    celery = threading.Thread(target=controller.start, name="celery", daemon=True)
+    celery = VitalThread("celery", controller.start)
     for thread in (celery, *sweepers):
         thread.start()
     try:
         with pulsing(site, "worker"):
-            yield celery
+            yield
     finally:
+        celery.stopping = True
         for sweeper in sweepers:
             sweeper.stop()
         # The flag that Celery's own signal handlers set. Its loop looks at it between messages.

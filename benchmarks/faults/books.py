@@ -6,6 +6,7 @@ from datetime import datetime
 
 from sqlmodel import col, func, select
 
+from benchmarks.faults.stepped_clock import true_time
 from service.store.models import Inbox, LedgerRow, LogEntry, OpenQuestion, Outbox, Table
 from service.tables.submit import fingerprint
 
@@ -22,6 +23,9 @@ class Entry:
     sent: str | None = None
     # For a default: the deadline that passed.
     due: float | None = None
+    # For an extension: its most seconds. And whether the site's clock was ahead at the time.
+    extension: int = 0
+    ahead: bool = False
 
 
 @dataclass
@@ -53,7 +57,9 @@ class Books:
 
 
 def is_settled(session):
-    waiting = select(Inbox.id).where(Inbox.status == "waiting")
+    waiting = (
+        select(Inbox.id).join(Table).where(Inbox.status == "waiting", Table.status != "halted")
+    )
     unsent = select(Outbox.id).where(col(Outbox.status).in_(["queued", "sending"]))
     return not any(session.exec(query.limit(1)).first() for query in (waiting, unsent))
 
@@ -71,18 +77,27 @@ def read_books(session, record, read_at):
         read_at=read_at,
         statuses={table.id: table.status for table in tables},
         quick_tables={t.id for t in tables if json.loads(t.timing)["deadline"].endswith("s")},
-        entries=[_entry(row, ids) for row in session.exec(log)],
+        entries=(entries := [_entry(row, ids, read_at) for row in session.exec(log)]),
         inbox={ids[row.id]: row.status for row in rows},
         outbox=[Owed(*row[:3], ids.get(row[3])) for row in session.exec(mails.order_by(Outbox.id))],
-        awaited=[(q.table_id, q.seat, q.opened_at.timestamp()) for q in session.exec(questions)],
+        awaited=[_awaited(question, entries) for question in session.exec(questions)],
         transfers=session.exec(select(func.count()).select_from(LedgerRow)).one(),
     )
 
 
-def _entry(row, ids):
-    due = _seconds(json.loads(row.detail)["due"]) if row.via == "clock" else None
-    facts = (row.table_id, _seconds(row.at), row.actor, row.via, row.move, row.hash)
-    return Entry(*facts, ids.get(row.inbox_id), due)
+def _awaited(question, entries):
+    """Setting the clock back moves a question's opening to that moment, after its mail has gone."""
+    moves = (e.at for e in entries if e.table == question.table_id and e.via != "host")
+    opened_at = question.opened_at.timestamp()
+    return question.table_id, question.seat, min(opened_at, max(moves, default=0))
+
+
+def _entry(row, ids, now):
+    detail, at = json.loads(row.detail), _seconds(row.at)
+    due = true_time(_seconds(detail["due"]), now) if row.via == "clock" else None
+    extension = max((moved["seconds"] for moved in detail.get("deadlines", ())), default=0)
+    facts = (row.table_id, true_time(at, now), row.actor, row.via, row.move, row.hash)
+    return Entry(*facts, ids.get(row.inbox_id), due, extension, true_time(at, now) != at)
 
 
 def _seconds(stamp):

@@ -7,11 +7,15 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 
-from benchmarks.faults.supervisor import kill, wait_until
+from benchmarks.faults.supervisor import wait_until
 from service.mail.carriers import TIMEOUT
+from service.tables.outages import PULSE_SECONDS
+from tests.support.crowds import idle_connections
 
 # How many mails or moves one fault of the post befalls.
 _RUN = 3
+# At each of the two ports.
+_CROWD = 1100
 
 
 @dataclass(frozen=True)
@@ -30,17 +34,15 @@ class Fault:
         return bool({"postgres", "web", "smtp", "serve"}.intersection(self.touches))
 
 
-def for_separate_processes(stack, relay, players):
+def for_separate_processes(stack, relay, players, troublemakers):
     """The brief faults, and those that are made to outlast a deadline."""
-    processes, (brief, long) = stack.processes, _of_the_post(relay, players)
+    processes, (brief, long) = stack.processes, _of_any_site(stack, relay, players, troublemakers)
     web, smtp = _ending(stack, "kill web", "web"), _ending(stack, "kill smtp", "smtp")
     crash = _ending(stack, "kill postgres", "postgres")
     freeze = Fault("freeze redis", ("redis",), partial(_freeze, processes["redis"]))
     brief += [
         _ending(stack, "kill worker", "worker1"),
         _ending(stack, "kill worker", "worker2"),
-        _ending(stack, "kill web master", "web", with_children=False),
-        Fault("kill web child", ("web",), lambda _: _kill_a_child(processes["web"])),
         _ending(stack, "restart postgres", "postgres", number=signal.SIGINT),
         _ending(stack, "kill redis", "redis"),
         Fault("flush redis", ("redis",), lambda _: stack.flush_redis()),
@@ -49,8 +51,8 @@ def for_separate_processes(stack, relay, players):
     return brief + both, [*both, _ending(stack, "kill both workers", "worker1", "worker2"), *long]
 
 
-def for_serve(stack, relay, players):
-    brief, long = _of_the_post(relay, players)
+def for_serve(stack, relay, players, troublemakers):
+    brief, long = _of_any_site(stack, relay, players, troublemakers)
 
     def fill(seconds):
         with stack.disk.full(stack.processes["serve"]):
@@ -58,6 +60,34 @@ def for_serve(stack, relay, players):
 
     both = [_ending(stack, "kill serve", "serve"), Fault("fill disk", ("serve",), fill)]
     return brief + both, both + long
+
+
+def _of_any_site(stack, relay, players, troublemakers):
+    """These shut no way in, so a player who is timed out during one has been wronged."""
+
+    def crowd(seconds):
+        with ExitStack() as held:
+            for port in (stack.http_port, stack.smtp_port):
+                # Another fault may have the port shut just now.
+                wait_until(lambda: held.enter_context(idle_connections(port, _CROWD)), "a crowd")  # noqa: B023
+            time.sleep(seconds)
+
+    def step_the_clock(seconds):
+        stack.clock_flag.touch()
+        # For long enough that every process has a pulse at the wrong time.
+        time.sleep(seconds + PULSE_SECONDS)
+        stack.clock_flag.unlink()
+
+    brief, long = _of_the_post(relay, players)
+    both = [
+        Fault("idle connections", ("ports",), crowd),
+        Fault("step clock", ("clock",), step_the_clock),
+    ]
+    brief += [
+        Fault("refused tables", ("tables",), troublemakers.refused_tables),
+        Fault("oversized answer", ("answers",), troublemakers.oversized_answer),
+    ]
+    return brief + both, long + both
 
 
 def _of_the_post(relay, players):
@@ -94,10 +124,6 @@ def _ending(stack, name, *targets, **how):
             process.wait_until_ready()
 
     return Fault(name, targets, inflict)
-
-
-def _kill_a_child(process):
-    kill(min(wait_until(process.children, f"a child of {process.name}")))
 
 
 def _freeze(process, seconds):

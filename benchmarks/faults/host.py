@@ -54,7 +54,8 @@ class Host:
         try:
             with database.reading() as session:
                 count = select(func.count())
-                playing = session.exec(count.where(Table.status == "playing")).one()
+                ours = (Table.status == "playing", Table.game != "nomic")
+                playing = session.exec(count.where(*ours)).one()
                 by_players = col(LogEntry.via).in_(["mail", "link"])
                 self.moves = session.exec(count.where(by_players)).one()
             for _ in range(self._tables - playing if self.opening else 0):

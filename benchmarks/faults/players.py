@@ -25,7 +25,8 @@ class Players:
 
     def read(self, mail):
         """A reply address names the questions that were open, so each is answered once."""
-        if mail.reply_to in self._answered or not re.search("YOUR MOVE|IF YOU WISH", mail.text):
+        asks = mail.seat in SEATS and re.search("YOUR MOVE|IF YOU WISH", mail.text)
+        if mail.reply_to in self._answered or not asks:
             return
         self._answered.add(mail.reply_to)
         turn = Turn(mail.table, mail.seat, time.time(), "YOUR MOVE" in mail.text)

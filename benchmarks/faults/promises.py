@@ -6,6 +6,8 @@ from benchmarks.faults.defaults import judge_defaults
 
 ACKNOWLEDGED = {200, 202, 250}
 _TURNED_DOWN = {409, 422}
+# Seconds and bytes that only a fault of the site would reach.
+_LONGEST_FAULT, _LARGEST_MAIL = 86400, 5_000_000
 
 
 def broken_promises(record, books, deadline):
@@ -17,8 +19,17 @@ def broken_promises(record, books, deadline):
         *_receipts(record, books),
         *_questions(record, books),
         *judge_defaults(record, books, deadline).wrongful,
-        *(f"Table {table} is halted." for table, its in books.statuses.items() if its == "halted"),
+        *_tables(record, books),
     ]
+
+
+def _tables(record, books):
+    for table, status in books.statuses.items():
+        if status == "halted" and table not in record.troublemakers:
+            yield f"Table {table} is halted."
+    for entry in (entry for entry in books.entries if entry.extension > _LONGEST_FAULT):
+        if not entry.ahead:
+            yield f"Table {entry.table} got {entry.extension} s more, for no such outage."
 
 
 def played(books):
@@ -76,6 +87,8 @@ def _receipts(record, books):
     for delivery in (delivery for delivery in record.deliveries if delivery.at < books.read_at):
         if delivery.message_id not in queued:
             yield f"Mail {delivery.message_id} arrived, but is not in the outbox."
+        if delivery.size > _LARGEST_MAIL:
+            yield f"Mail {delivery.message_id} has {delivery.size:,} bytes."
         if delivery.receipt not in hashes:
             yield f"The receipt in mail {delivery.message_id} is in no log."
     for sent in (sent for sent in record.sent if sent.receipt not in hashes):
@@ -88,5 +101,5 @@ def _questions(record, books):
     for turn in (turn for turn in record.turns if turn.owed):
         asked[turn.table, turn.seat] = turn.at
     for table, seat, opened_at in books.awaited:
-        if asked[table, seat] < opened_at:
+        if asked[table, seat] < opened_at and table not in record.troublemakers:
             yield f"Table {table} waits for {seat}, who was never told."

@@ -14,6 +14,7 @@ class Delivery:
     message_id: str
     at: float
     receipt: str | None = None
+    size: int = 0
 
 
 @dataclass
@@ -51,6 +52,8 @@ class Record:
     sent: list[Sent] = field(default_factory=list)
     # When a way in was shut on purpose.
     outages: list[Span] = field(default_factory=list)
+    # The tables that were made to misbehave, and may halt.
+    troublemakers: set[str] = field(default_factory=set)
     # From then on the players answer nothing new.
     stopped_at: float = float("inf")
     # Broken promises that showed while the run went on.

@@ -53,7 +53,8 @@ class Relay:
             # If the sender hangs up meanwhile, this is cancelled and the mail is not taken.
             await asyncio.sleep(max(left, _SHORT_HANG))
         mail = Mail(envelope.original_content)
-        self._record.deliveries.append(Delivery(mail.id, time.time(), mail.find(r"Receipt: (\w+)")))
+        receipt, size = mail.find(r"Receipt: (\w+)"), len(envelope.original_content)
+        self._record.deliveries.append(Delivery(mail.id, time.time(), receipt, size))
         self._reader(mail)
         if how == "drop":
             server.transport.abort()

@@ -18,6 +18,7 @@ from benchmarks.faults.record import Record
 from benchmarks.faults.relay import Relay
 from benchmarks.faults.stack import Stack
 from benchmarks.faults.supervisor import GaveUp, wait_until
+from benchmarks.faults.troublemakers import Troublemakers
 from benchmarks.faults.ways_in import WaysIn
 
 # The site takes a stall of up to 6 seconds for no outage, and a mail 2 seconds late for prompt.
@@ -42,9 +43,10 @@ class Plan:
 def run(plan, logs):
     """Returns the figures. Those under "broken" are the promises that were not kept."""
     record, began = Record(), time.monotonic()
-    with _site(plan, logs, record) as (stack, relay, players):
+    with _site(plan, logs, record) as (stack, *others):
         kinds = faults.for_serve if plan.serve else faults.for_separate_processes
-        schedule = storm.schedule(*kinds(stack, relay, players), DEADLINE, plan.seed)
+        _, players, _ = others
+        schedule = storm.schedule(*kinds(stack, *others), DEADLINE, plan.seed)
         with Host(stack, plan.tables, DEADLINE, hurry=plan.hurry).hosting() as host:
             with _noting(record):
                 storm.rage(islice(schedule, plan.faults), record, host, plan.moves)
@@ -72,12 +74,12 @@ def _site(plan, logs, record):
         ways_in = WaysIn(stack, record)
         players = Players(record, ways_in, plan.seed)
         relay = exits.enter_context(Relay(record, players.read).listening(stack.relay_port))
-        megabytes = 64 + plan.moves // 16 + plan.faults * 4
+        megabytes = 96 + plan.moves // 16 + plan.faults * 4
         exits.enter_context(
             stack.all_in_one(megabytes, may_mount=plan.mount) if plan.serve else stack.apart()
         )
         exits.callback(ways_in.close)
-        yield stack, relay, players
+        yield stack, relay, players, Troublemakers(stack, ways_in, record)
 
 
 @contextmanager

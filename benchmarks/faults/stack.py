@@ -2,6 +2,7 @@
 
 import smtplib
 import subprocess
+import sys
 from contextlib import ExitStack, closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
 
@@ -30,6 +31,8 @@ class Stack:
         }
         self.processes = {}
         self.database = self.site = self.disk = None
+        # While this file exists, the clock of the site's processes is ahead.
+        self.clock_flag = logs / "clock-is-ahead"
 
     @contextmanager
     def apart(self):
@@ -81,7 +84,8 @@ class Stack:
         self.processes[name] = exits.enter_context(process)
 
     def _add_ours(self, exits, name, verb, **readiness):
-        self._add(exits, name, [BIN / "turnpost", verb], env=self._environment(), **readiness)
+        command = [sys.executable, "-m", "benchmarks.faults.stepped_clock", self.clock_flag, verb]
+        self._add(exits, name, command, env=self._environment(), **readiness)
 
     def _wait(self):
         for process in self.processes.values():

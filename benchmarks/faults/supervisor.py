@@ -83,10 +83,10 @@ class Supervised:
         self._was_ready = True
 
     @contextmanager
-    def down(self, number=signal.SIGKILL, *, with_children=True):
+    def down(self, number=signal.SIGKILL):
         """End it with the signal, and start it again after the block."""
         with self._held:
-            if number == signal.SIGKILL and with_children:
+            if number == signal.SIGKILL:
                 # Stopped first, so that it can't replace a child. A process group would not
                 # do: each of PostgreSQL's children has its own.
                 self.send(signal.SIGSTOP)

@@ -34,7 +34,13 @@ class WaysIn:
             f"{sent.move}\n\nOn Friday, Turnpost <play@localhost> wrote:\n{quote}"
         )
         raw = message.replace("\n", "\r\n").encode()
-        self._note(sent, self._persist(sent.turn, lambda: self._smtp(mail, raw)))
+        self._note(sent, self.send(sent.turn, mail.to, mail.reply_to, raw))
+
+    def send(self, turn, sender, recipient, raw):
+        return self._persist(turn, lambda: self._smtp(sender, recipient, raw))
+
+    def say(self, turn, path):
+        self._persist(turn, lambda: self._http("POST", path, json.dumps({"move": "say hello"})))
 
     def look(self, turn, path):
         status, seat = self._persist(turn, lambda: self._http("GET", path)) or (None, None)
@@ -64,13 +70,13 @@ class WaysIn:
                 time.sleep(_PAUSE)
         return None
 
-    def _smtp(self, mail, raw):
+    def _smtp(self, sender, recipient, raw):
         with closing(smtplib.SMTP(HOST, self._stack.smtp_port, "player", _TIMEOUT)) as smtp:
             try:
-                smtp.sendmail(mail.to, [mail.reply_to], raw)
+                smtp.sendmail(sender, [recipient], raw)
                 status = 250
             except smtplib.SMTPRecipientsRefused as error:
-                status = error.recipients[mail.reply_to][0]
+                status = error.recipients[recipient][0]
             except smtplib.SMTPResponseException as error:
                 status = error.smtp_code
         if status != 250 and status < 500:
@@ -86,6 +92,6 @@ class WaysIn:
         if response.status == 500:
             self._record.count("http_500")
         # A server that is killed in the middle of its headers seems to have sent an empty body.
-        if response.status >= 500 or not content:
+        if response.status >= 500 or response.status == 429 or not content:
             raise TryAgain
         return response.status, json.loads(content)

@@ -7,7 +7,7 @@ from functools import cache
 
 from service.audit import chain
 from service.audit.logfile import FORMAT_VERSION, Header, Line
-from service.audit.replay import Opening, Replay, Timing
+from service.audit.replay import Opening, Past, Replay, Timing
 from service.audit.rolls import FIRST
 from service.engine import CLOCK, Refusal
 from service.engine.dice import roll_commitment, roll_in_public
@@ -24,7 +24,10 @@ class ListedReplay(Replay):
 
     def __init__(self) -> None:
         self._entries = []
-        super().__init__(SECRET, reread=lambda last: self._entries[:last])
+        super().__init__(SECRET, past=Past(self._reread))
+
+    def _reread(self, stretches):
+        return [self._entries[seq - 1] for stretch in stretches for seq in stretch]
 
     def feed(self, body, note=None) -> None:
         super().feed(body, note)

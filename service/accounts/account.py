@@ -1,27 +1,23 @@
 """What a signed-in player can change. What concerns a table goes to it through its inbox."""
 
-from datetime import datetime
-from typing import Any
+from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement
-from sqlalchemy.orm import Mapped
-from sqlmodel import Session, and_, col, delete, or_, select, update
+from sqlmodel import Session, col, or_, select, union
 
 from service import broker, clock
+from service.accounts import browsers
+from service.accounts.erasing import erase
 from service.engine import Refusal
 from service.engine.parser import parse
 from service.site import Site
 from service.store.models import (
     Address,
     FormerAddress,
-    Inbox,
-    Outbox,
     Player,
-    RawMail,
     Seat,
-    StoppedAddress,
     Table,
 )
+from service.tables import account_links
 from service.tables.desk import absence, preferences
 from service.tables.errands import live_seats, pass_on
 from service.tables.invitations import is_gathering
@@ -33,10 +29,10 @@ _VIA = "account"
 _INVITED = ("invited", "applied")
 
 
-def change(site: Site, player_id: int, typed: str) -> str:
+def change(site: Site, me: Player, typed: str) -> str:
     """Apply `notify`, `zone`, `away` or `back` to the account and all its tables."""
     with site.database.writing() as session:
-        player = session.get_one(Player, player_id)
+        player = browsers.lock_account(session, me)
         commands = [*absence.commands(player.zone or "UTC", clock.now()), *preferences.commands()]
         command, values = parse(typed, commands)
         player.notify, player.zone = (
@@ -55,10 +51,10 @@ def addresses_of(session: Session, player: Player) -> list[str]:
     return sorted(session.exec(select(Address.email).where(Address.player_id == player.id)))
 
 
-def set_address(site: Site, player_id: int, email: str, *, keep: bool) -> None:
+def set_address(site: Site, me: Player, email: str, *, keep: bool) -> None:
     """Make one of the player's addresses the one that mail goes to, or remove it."""
     with site.database.writing() as session:
-        player = session.get_one(Player, player_id)
+        player = browsers.lock_account(session, me)
         if email not in addresses_of(session, player):
             raise Refusal("That is not one of your addresses.")
         if keep:
@@ -70,21 +66,40 @@ def set_address(site: Site, player_id: int, email: str, *, keep: bool) -> None:
             session.merge(FormerAddress(player_id=player.id, email=email, removed_at=clock.now()))
 
 
-def replace_links(site: Site, player_id: int) -> Player:
-    """Every link, reply address and sign-in dies. Each live table sends a mail with new ones."""
+def _lock_tables(session: Session, me: Player) -> Sequence[str]:
+    """Waits for any worker that is at one of them, and may yet mail the player."""
+    theirs = union(
+        select(Seat.table_id).where(Seat.player_id == me.id),
+        select(Table.id).where(Table.organiser_id == me.id),
+    )
+    tables = select(Table.id).where(col(Table.id).in_(theirs)).order_by(col(Table.id))
+    return session.exec(tables.with_for_update(key_share=True)).all()
+
+
+def _lock_everything(session: Session, me: Player) -> tuple[Player, Sequence[str]]:
+    """Tables come first, as they do for a worker. Once the player is locked, none is added."""
+    _lock_tables(session, me)
+    return browsers.lock_account(session, me), _lock_tables(session, me)
+
+
+def replace_links(site: Site, me: Player) -> browsers.Ticket:
+    """Every link, reply address and sign-in dies. Each live table sends a mail with new ones.
+
+    Returns a new sign-in, for the browser that asked.
+    """
     with site.database.writing() as session:
-        player = session.get_one(Player, player_id)
-        player.nonce = random_name()
-        for seat in session.exec(
-            select(Seat).where(Seat.player_id == player_id).order_by(col(Seat.id))
-        ):
+        player, _ = _lock_everything(session, me)
+        browsers.sign_out_everywhere(session, player)
+        account_links.revoke(session, addresses_of(session, player))
+        for seat in session.exec(select(Seat).where(Seat.player_id == player.id)):
             seat.nonce = random_name()
+        ticket = browsers.admit(session, player)
         pass_on(session, live_seats(session, player), "status", _VIA, "confirmed")
         for seat in _not_playing(session, player):
             _mail_new_link(site, session, seat)
     site.bell.ring(broker.ADVANCE)
     site.bell.ring(broker.SEND)
-    return player
+    return ticket
 
 
 def _mail_new_link(site: Site, session: Session, seat: Seat) -> None:
@@ -99,15 +114,17 @@ def _mail_new_link(site: Site, session: Session, seat: Seat) -> None:
     mail_seat(site, session, "invitation", seat, notice)
 
 
-def delete_account(site: Site, player_id: int) -> None:
-    """Resign everywhere, and erase every address and mail. Logs hold neither, and stay whole."""
+def delete_account(site: Site, me: Player) -> None:
+    """Resign everywhere, and erase every address and mail."""
     with site.database.writing() as session:
-        player = session.get_one(Player, player_id)
+        player, table_ids = _lock_everything(session, me)
+        playing = live_seats(session, player)
         invited = [seat for seat in _not_playing(session, player) if seat.standing in _INVITED]
+        browsers.sign_out_everywhere(session, player)
+        erase(session, player, table_ids)
         # Nobody is left to be answered, and a resignation bears on whether the table sleeps.
-        pass_on(session, live_seats(session, player), "resign", _VIA, errand=None)
+        pass_on(session, playing, "resign", _VIA, errand=None)
         pass_on(session, invited, "decline", _VIA, errand=None)
-        _erase(session, player)
     site.bell.ring(broker.ADVANCE)
 
 
@@ -122,38 +139,3 @@ def _not_playing(session: Session, player: Player) -> list[Seat]:
         or (seat.standing == "seated" and table.status == "lobby")
         or (seat.standing in _INVITED and is_gathering(table))
     ]
-
-
-def _erase(session: Session, player: Player) -> None:
-    emails = addresses_of(session, player)
-    former = session.exec(select(FormerAddress).where(FormerAddress.player_id == player.id)).all()
-    seats = session.exec(select(Seat).where(Seat.player_id == player.id)).all()
-
-    def theirs(address: Mapped[Any], at: Mapped[datetime]) -> ColumnElement[bool]:
-        # Since its removal, an address may have become someone else's.
-        earlier = (and_(address == old.email, at <= old.removed_at) for old in former)
-        return or_(address.in_(emails), *earlier)
-
-    sent = or_(
-        col(Inbox.seat_id).in_([seat.id for seat in seats]),
-        theirs(col(Inbox.sender), col(Inbox.received_at)),
-    )
-    session.exec(delete(Outbox).where(theirs(col(Outbox.recipient), col(Outbox.queued_at))))
-    session.exec(delete(RawMail).where(col(RawMail.inbox_id).in_(select(Inbox.id).where(sent))))
-    session.exec(update(Inbox).where(sent).values(sender=None, message_id=None))
-    heard = col(Inbox.status) != "waiting"
-    session.exec(update(Inbox).where(sent, heard).values(text="", outcome=None))
-    unclaimed = [old.email for old in former if not session.get(Address, old.email)]
-    session.exec(delete(StoppedAddress).where(col(StoppedAddress.email).in_(emails + unclaimed)))
-    for model in (Address, FormerAddress):
-        session.exec(delete(model).where(col(model.player_id) == player.id))
-    session.exec(
-        update(Table).where(col(Table.organiser_id) == player.id).values(organiser_id=None)
-    )
-    for seat in seats:
-        seat.player_id, seat.nonce, seat.zone = None, random_name(), None
-        if seat.standing == "moderator":
-            # A moderator's seat with no player is the operator's.
-            seat.standing = "retired"
-    session.flush()
-    session.delete(player)

@@ -8,15 +8,17 @@ from pydantic import BaseModel
 from sqlmodel import Session
 
 from service import broker
+from service.accounts import browsers
 from service.clock import Rate
 from service.engine import Refusal
 from service.settings import Settings
 from service.site import Site
 from service.store import tallies
 from service.store.models import Address, Player
+from service.tables import account_links
 from service.tables.letters import Notice, queue
 from service.tables.organising import may_organise
-from service.tables.players import checked_address, player_for
+from service.tables.players import checked_address, owner_of, player_for
 
 LASTS = timedelta(hours=1)
 _FOR_AN_ADDRESS, _FOR_A_VISITOR = Rate(5, LASTS), Rate(20, LASTS)
@@ -41,7 +43,9 @@ def mail_proof(site: Site, typed: str, visitor: str, add_to: Player | None = Non
         caps = {f"proof:{email}": _FOR_AN_ADDRESS, f"proof:{visitor}": _FOR_A_VISITOR}
         if not site.allows(session, caps):
             raise Refusal("Too many links have been asked for. Use one that came, or wait an hour.")
-        if not (add_to or _has_business(site.settings, session, email)):
+        if add_to:
+            browsers.lock_account(session, add_to)
+        elif not (owner_of(session, email) or may_organise(site.settings, email)):
             return
         proof = Proof(email=email, once=secrets.token_hex(8))
         if add_to:
@@ -62,30 +66,35 @@ def mail_proof(site: Site, typed: str, visitor: str, add_to: Player | None = Non
     site.bell.ring(broker.SEND)
 
 
-def _has_business(settings: Settings, session: Session, email: str) -> bool:
-    return bool(session.get(Address, email)) or may_organise(settings, email)
-
-
-def read_proof(settings: Settings, session: Session, token: str) -> Proof | None:
+def read_proof(
+    settings: Settings, session: Session, token: str, *, lock: bool = False
+) -> Proof | None:
+    """With `lock`, nothing can use the link or revoke it until the transaction ends."""
     try:
         proof = Proof(**_serializer(settings).loads(token, max_age=int(LASTS.total_seconds())))
     except BadData:
         return None
-    return None if tallies.used(session, f"proved:{proof.once}") else proof
+    if proof.add_to:
+        player = session.get(Player, proof.add_to, with_for_update=lock or None)
+        if player is None or player.nonce != proof.nonce:
+            return None
+    elif lock:
+        owner_of(session, proof.email)
+    is_live = account_links.is_live(session, proof.email, token, lock=lock)
+    return proof if is_live and not tallies.used(session, f"proved:{proof.once}") else None
 
 
-def use_proof(site: Site, token: str) -> tuple[Proof, Player] | None:
+def use_proof(site: Site, token: str) -> tuple[Proof, browsers.Ticket | None] | None:
+    """The ticket is for a link that signs in. The other kind adds its address."""
     with site.database.writing() as session:
-        proof = read_proof(site.settings, session, token)
+        proof = read_proof(site.settings, session, token, lock=True)
         if proof is None:
             return None
         tallies.record(session, f"proved:{proof.once}", LASTS)
         if proof.add_to is None:
-            return proof, player_for(session, proof.email)
-        player, known = session.get(Player, proof.add_to), session.get(Address, proof.email)
-        if player is None or player.nonce != proof.nonce:
-            return None
-        if known and known.player_id != player.id:
+            return proof, browsers.admit(session, player_for(session, proof.email))
+        known = session.get(Address, proof.email)
+        if known and known.player_id != proof.add_to:
             raise Refusal("That address has an account of its own. Delete that one first.")
-        session.merge(Address(email=proof.email, player_id=player.id))
-        return proof, player
+        session.merge(Address(email=proof.email, player_id=proof.add_to))
+        return proof, None

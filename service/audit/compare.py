@@ -1,6 +1,6 @@
 """Replay one entry, and hold what was recorded with it to what the rules make."""
 
-from service.audit import chain
+from service.audit import chain, rolls
 from service.audit.logfile import BadLog
 from service.audit.replay import Replay
 from service.engine import Refusal
@@ -28,8 +28,17 @@ def replay_entry(
     effects = replay.match.take_effects() if replay.match else Effects()
     if transfers != [list(vars(transfer).values()) for transfer in effects.transfers]:
         raise BadLog.at(body.seq, "its transfers are not those that the rules make.")
-    # Only a move's entry records dice.
-    rolls = effects.rolls if body.via in chain.MOVE_CHANNELS else []
-    if body.detail.get("rolls", []) != [vars(roll) for roll in rolls]:
+    if not _dice_agree(replay, body, effects):
         raise BadLog.at(body.seq, "its dice are not those that the rules roll.")
     return effects
+
+
+def _dice_agree(replay: Replay, body: chain.Body, effects: Effects) -> bool:
+    """Rolls stand in the entry that made them, or else in one of their own, right after it."""
+    recorded, owed = body.detail.get("rolls", []), replay.unlogged_rolls
+    replay.unlogged_rolls = [] if recorded else effects.rolls
+    if (body.via, body.move) == (chain.HOST, rolls.ENTRY):
+        return bool(owed) and recorded == list(map(vars, owed))
+    if owed and replay.logs_every_roll:
+        return False
+    return not recorded or recorded == list(map(vars, effects.rolls))

@@ -2,9 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
-from functools import partial
-from itertools import islice
+from collections.abc import Sequence
 
 from sqlmodel import Session, col, select
 
@@ -12,49 +10,60 @@ from service.audit import chain
 from service.audit.compare import replay_entry
 from service.audit.export import body_of, entries, transfers_of
 from service.audit.logfile import BadLog
-from service.audit.replay import Entry, Replay
+from service.audit.rollback import undone
+from service.audit.stored_log import new_replay, resumed, rollbacks
 from service.engine.match import Match
-from service.store.models import LogEntry, PaperRow, Table
-
-
-def stored_entries(session: Session, table: Table, last: int) -> Iterator[Entry]:
-    rows = (entry for page in entries(session, table.id) for entry in page)
-    return ((body_of(entry), entry.note) for entry in islice(rows, last))
-
-
-def new_replay(session: Session, table: Table) -> Replay:
-    """It has been fed nothing yet. At a rollback it reads the stored log again."""
-    return Replay(table.secret, reread=partial(stored_entries, session, table))
+from service.store.models import LogEntry, PaperRow, SavedCheckpoint, Table
 
 
 def replay_stored(session: Session, table: Table) -> Match | None:
     """Raises BadLog. None if the game has not started."""
-    replay, previous, seq = new_replay(session, table), chain.genesis(table.id), 0
-    filed = hashlib.sha256()
+    replay = new_replay(session, table, checkpoints=False)
+    previous, seq, filed = chain.genesis(table.id), 0, list[tuple[int, bytes]]()
     for page in entries(session, table.id):
-        stored = transfers_of(session, page)
+        stored, saved = transfers_of(session, page), _checkpoints_of(session, page)
         for entry in page:
             seq += 1
             _check_link(entry, seq, previous, table)
             previous = entry.hash
             effects = replay_entry(replay, body_of(entry), stored[seq], entry.note, discreet=True)
-            filed = hashlib.sha256() if effects.refiled else filed
-            for paper in effects.papers:
-                filed.update(repr((paper.shelf, paper.name, json.dumps(paper.facts))).encode())
+            filed += [(seq, _digest(p.shelf, p.name, json.dumps(p.facts))) for p in effects.papers]
+            if seq in saved and not _is_the_same(table, saved[seq], replay.match):
+                raise BadLog(f"Its checkpoint at entry {seq} is not the game that its log gives.")
     if (seq, previous) != (table.last_seq, table.last_hash):
         raise BadLog.at(seq + 1, "the table's record of its last entry does not match the log.")
-    if filed.digest() != _stored_papers(session, table):
+    gaps = undone(rollbacks(session, table), seq)
+    standing = [digest for at, digest in filed if not any(at in gap for gap in gaps)]
+    if standing != _stored_papers(session, table):
         raise BadLog("Its archive is not what the rules filed.")
     return replay.match
 
 
-def _stored_papers(session: Session, table: Table) -> bytes:
-    papers = select(PaperRow.shelf, PaperRow.name, PaperRow.facts)
-    papers = papers.where(PaperRow.table_id == table.id).order_by(col(PaperRow.id))
-    digest = hashlib.sha256()
-    for row in session.exec(papers.execution_options(yield_per=1000)):
-        digest.update(repr(tuple(row)).encode())
-    return digest.digest()
+def _checkpoints_of(session: Session, page: Sequence[LogEntry]) -> dict[int, str]:
+    saved = select(SavedCheckpoint.seq, SavedCheckpoint.checkpoint).where(
+        SavedCheckpoint.table_id == page[0].table_id,
+        col(SavedCheckpoint.seq).between(page[0].seq, page[-1].seq),
+    )
+    return dict(session.exec(saved).all())
+
+
+def _is_the_same(table: Table, checkpoint: str, match: Match | None) -> bool:
+    try:
+        saved = resumed(table, checkpoint)
+    except ValueError:
+        # One that can't be loaded is passed over by every replay, and so does no harm.
+        return True
+    return match is not None and saved.snapshot() == match.snapshot()
+
+
+def _digest(*paper: str) -> bytes:
+    return hashlib.sha256(repr(paper).encode()).digest()
+
+
+def _stored_papers(session: Session, table: Table) -> list[bytes]:
+    papers = select(PaperRow.shelf, PaperRow.name, PaperRow.facts).order_by(col(PaperRow.id))
+    papers = papers.where(PaperRow.table_id == table.id, col(PaperRow.undone).is_(False))
+    return [_digest(*row) for row in session.exec(papers.execution_options(yield_per=1000))]
 
 
 def _check_link(entry: LogEntry, seq: int, previous: str, table: Table) -> None:

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
 from service.audit import chain
@@ -15,9 +16,12 @@ from service.store.models import LedgerRow, LogEntry, Table
 _PAGE = 500
 
 
-def entries(session: Session, table_id: str, after: int = 0) -> Iterator[Sequence[LogEntry]]:
+def entries(
+    session: Session, table_id: str, after: int = 0, *wanted: ColumnElement[bool]
+) -> Iterator[Sequence[LogEntry]]:
     """The log in pages, so that a long one takes no more memory than a short one."""
-    query = select(LogEntry).where(LogEntry.table_id == table_id).order_by(col(LogEntry.seq))
+    query = select(LogEntry).where(LogEntry.table_id == table_id, *wanted)
+    query = query.order_by(col(LogEntry.seq))
     while page := session.exec(query.where(LogEntry.seq > after).limit(_PAGE)).all():
         yield page
         if len(page) < _PAGE:

@@ -1,13 +1,14 @@
 """Rebuild a game from its log. Loading a table and verifying an export both go this way."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from service.audit import chain
+from service.audit import chain, rolls
 from service.audit.logfile import Strict
 from service.audit.rollback import Carried, in_force, reversals
 from service.engine import Move, Note, Refusal
 from service.engine.dealer import Effects
+from service.engine.dice import Roll
 from service.engine.match import Match
 from service.games import find_game
 from service.shapes import validate
@@ -64,28 +65,37 @@ class Closing(Strict):
 
 
 Entry = tuple[chain.Body, str | None]
-# Gives a log's entries again, each with its private text, from the first to the one numbered.
-Reread = Callable[[int], Iterable[Entry]]
+
+
+@dataclass(frozen=True)
+class Past:
+    """A log that can be read again."""
+
+    # The entries in these stretches, which come in order, each with its private text.
+    entries: Callable[[Sequence[range]], Iterable[Entry]]
+    # The latest entry, up to this one, after which the game was saved, and that game.
+    checkpoint: Callable[[int], tuple[int, Match] | None] = lambda _: None
 
 
 class Replay:
     """Feed it entries in order. Give it a `match` to go on from a checkpoint.
 
-    A rollback needs the past again, and so `reread`. No entry is kept in memory.
+    A rollback needs the `past` again. No entry is kept in memory.
     """
 
-    def __init__(
-        self, secret: str, match: Match | None = None, *, reread: Reread | None = None
-    ) -> None:
+    def __init__(self, secret: str, match: Match | None = None, past: Past | None = None) -> None:
         self.match = match
-        self._secret = secret
+        # The entry of the deal, where that is known.
+        self.started_at = 0
+        # Whether the deal committed to the public rolls, and those that still lack their entry.
+        self.logs_every_roll = False
+        self.unlogged_rolls: list[Roll] = []
+        self._secret, self._past = secret, past
         self._opening: Opening | None = None
         self._joined: list[Joining] = []
-        self._reread = reread
         # By each rollback's entry: where it went back to, and what it carried there.
         self._targets: dict[int, int] = {}
         self._carried: dict[int, Carried] = {}
-        self._started_at = self._latest = 0
 
     @property
     def seed(self) -> bytes:
@@ -95,48 +105,55 @@ class Replay:
         """Raises Refusal or ValueError for an entry that could not have happened."""
         if (body.via, body.move) == (chain.HOST, "rollback"):
             going = validate(_Rollback, body.detail)
-            self.check_rollback(going.to)
+            self.check_rollback(going.to, body.seq - 1)
             assert self.match
             carried = Carried.out_of(self.match, body.seq if going.reshuffle else 0)
             self.match = self.rolled_back(going.to, carried.reshuffle)
             self._targets[body.seq], self._carried[body.seq] = going.to, carried
         else:
             self._apply(body, note)
-        self._latest = body.seq
 
-    def check_rollback(self, to: int) -> None:
+    def check_rollback(self, to: int, last: int) -> None:
         if not self.match or self.match.result:
             raise Refusal("Only a game in progress can be rolled back.")
-        if not self._started_at <= to < self._latest:
-            raise Refusal(f"Name an entry from the deal ({self._started_at}) to the last but one.")
+        if not self.started_at <= to < last:
+            raise Refusal(f"Name an entry from the deal ({self.started_at}) to the last but one.")
 
     def rolled_back(self, to: int, reshuffle: int) -> Match:
-        """The game as it was after that entry. Its effects put the books and archive right."""
+        """The game as it was after that entry. Its effects put the books right."""
+        then = self.as_of(to).match
         assert self.match
-        again, papers, at = Replay(self._secret), [], ""
-        for change in self._history(to, Carried.out_of(self.match, reshuffle)):
-            if not isinstance(change, Carried):
-                again._apply(*change)
-                at = change[0].at
-            elif again.match:
-                change.into(again.match)
-            filed = again.match.take_effects().papers if again.match else []
-            papers += [replace(paper, at=at) for paper in filed]
-        assert again.match
-        transfers = reversals(self.match, again.match)
-        again.match.dealer.effects = Effects(transfers=transfers, papers=papers, refiled=True)
-        return again.match
+        assert then
+        Carried.out_of(self.match, reshuffle).into(then)
+        caused = then.take_effects()
+        transfers = reversals(self.match, then)
+        then.dealer.effects = Effects(transfers=transfers, papers=caused.papers, rolls=caused.rolls)
+        return then
 
-    def _history(self, to: int, carried: Carried) -> Iterator[Entry | Carried]:
-        """What stands after going back to that entry. Earlier rollbacks leave gaps in it."""
-        ahead = in_force(self._targets, to)
-        assert self._reread
-        for body, note in self._reread(to):
-            if not ahead or body.seq <= self._targets[ahead[-1]]:
-                yield body, note
-            elif body.seq == ahead[-1]:
-                yield self._carried[ahead.pop()]
-        yield carried
+    def as_of(self, seq: int) -> "Replay":
+        """Another replay, of the log up to that entry. It starts from the nearest checkpoint.
+
+        What a rollback that has been seen has undone is passed over.
+        """
+        assert self._past
+        stretches, saved = [], self._past.checkpoint(seq)
+        for rollback in in_force(self._targets, seq):
+            if saved and saved[0] >= rollback:
+                break
+            stretches.append(range(rollback, seq + 1))
+            seq = self._targets[rollback]
+            saved = self._past.checkpoint(seq) if saved else None
+        after, match = saved or (0, None)
+        again = Replay(self._secret, match, self._past)
+        again._targets, again._carried = self._targets, self._carried
+        for body, note in self._past.entries([range(after + 1, seq + 1), *stretches[::-1]]):
+            if again.match and body.seq in self._carried:
+                self._carried[body.seq].into(again.match)
+            else:
+                again.feed(body, note)
+            if again.match:
+                again.match.take_effects()
+        return again
 
     def _apply(self, body: chain.Body, note: str | None) -> None:
         if body.via == chain.HOST:
@@ -154,7 +171,7 @@ class Replay:
         elif body.move == "join":
             self._joined.append(validate(Joining, body.detail))
         elif body.move == "start" and self._opening and not self.match:
-            self._started_at = body.seq
+            self.started_at, self.logs_every_roll = body.seq, rolls.FIRST in body.detail
             self.match = Match.start(
                 find_game(self._opening.game, self._opening.version),
                 [joining.seat for joining in self._joined],
@@ -180,7 +197,7 @@ def _host_in_play(match: Match, body: chain.Body) -> None:
         match.adjust(seat, validate(_Adjustment, body.detail).points)
     elif body.move == "end" and not match.result:
         match.end(validate(_Ending, body.detail).winners, ENDED)
-    elif body.move not in ("act", "away", "extend", "pause", "resume", "close"):
+    elif body.move not in ("act", "away", "extend", "pause", "resume", "close", rolls.ENTRY):
         raise Refusal(f'The host cannot "{body.move}" here.')
 
 
@@ -194,8 +211,14 @@ def _recall(match: Match, body: chain.Body, note: str | None) -> Move:
     move = match.recall(body.actor, body.move, body.key, noted="note" in body.detail)
     if (move.text, move.key) != (body.move, body.key):
         raise Refusal(f'It would have been logged as "{move.text}", answering {move.key}.')
-    if body.via == "clock" and not (
-        move.question and match.default_move(move.question).text == move.text
-    ):
+    if body.via == "clock" and not _is_a_default(match, move):
         raise Refusal("The clock plays only the default.")
     return replace(move, defaulted=body.via == "clock", note=Note(note) if note else move.note)
+
+
+def _is_a_default(match: Match, move: Move) -> bool:
+    """A player's order of targets is private, so a default may be aimed at anyone."""
+    question, orders = move.question, [[], *([seat] for seat in match.dealer.seats)]
+    return bool(question) and any(
+        question and match.default_move(question, targets).text == move.text for targets in orders
+    )

@@ -32,8 +32,10 @@ class Carried:
         books = match.dealer.books
         books.bots, books.minded = list(self.bots), list(self.minded)
         books.numbered = dict(self.numbered)
-        for seat in self.seats if match.is_forum else ():
-            if seat in self.contenders and seat not in match.dealer.contenders:
+        for seat in self.seats:
+            # Whoever has left a forum comes back by joining. Elsewhere their seat is kept.
+            present = match.dealer.contenders if match.is_forum else books.seats
+            if seat in self.contenders and seat not in present:
                 match.join(seat)
             elif seat not in books.seats:
                 books.seats.append(seat)
@@ -54,6 +56,11 @@ def in_force(targets: Mapping[int, int], at: int) -> list[int]:
             found.append(seq)
             at = targets[seq]
     return found
+
+
+def undone(targets: Mapping[int, int], at: int) -> list[range]:
+    """The entries that no longer count, as of that one."""
+    return [range(targets[seq] + 1, seq) for seq in in_force(targets, at)]
 
 
 def reversals(now: Match, then: Match) -> list[Transfer]:

@@ -8,6 +8,8 @@ from service.shapes import validate
 
 # The key, in the detail of the entry "start", of the commitment to the first roll.
 FIRST = "roll_commitment"
+# The host's entry for rolls that no public move has made. It follows the entry that made them.
+ENTRY = "roll"
 _MOST_DICE = 1000
 
 
@@ -23,10 +25,13 @@ class _Rolled(Strict):
 
 
 def check_rolls(detail: dict[str, object], commitment: str) -> str:
-    """Returns the commitment that stands after this entry. Raises ValueError."""
+    """Returns the commitment that stands after this entry. Raises ValueError.
+
+    Release 0.1.0 committed to a first roll only in a forum, so elsewhere there may be none yet.
+    """
     for roll in validate(_Rolled, {"rolls": detail.get("rolls", [])}).rolls:
         secret = bytes.fromhex(roll.secret)
-        if hashlib.sha256(secret).hexdigest() != commitment:
+        if commitment and hashlib.sha256(secret).hexdigest() != commitment:
             raise ValueError("its roll's secret is not the one that was committed to.")
         count = min(len(roll.faces), _MOST_DICE)
         if faces_of(secret, count, roll.sides) != roll.faces:

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from service.audit import chain
 from service.audit.compare import replay_entry
 from service.audit.logfile import BadLog, Line, printable, read_log
-from service.audit.replay import Closing, Entry, Opening, Replay
+from service.audit.replay import Closing, Entry, Opening, Past, Replay
 from service.audit.rolls import FIRST, check_rolls
 from service.engine import counted, listing
 from service.engine.match import Match
@@ -74,8 +74,8 @@ def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
         first, last = first or line, line
         sealed += line.salt is None
         unseen.pop(line.hash, None)
+        rolls += bool(next_roll) and "rolls" in (line.detail or {})
         next_roll = _check_rolls(line, next_roll)
-        rolls += "rolls" in (line.detail or {})
     if not (first and last and _is_host(first, "open")):
         raise BadLog.at(1, "a log must start with its opening entry.")
     try:
@@ -144,15 +144,17 @@ def _body(line: Line) -> chain.Body:
     return body
 
 
-def _reread(file: BinaryIO, last: int) -> Iterator[Entry]:
+def _reread(file: BinaryIO, stretches: Sequence[range]) -> Iterator[Entry]:
     # The replay is part of the way through this same file.
     place = file.tell()
-    yield from ((_body(line), None) for line in islice(read_log(file)[1], last))
+    for line in islice(read_log(file)[1], stretches[-1].stop - 1):
+        if any(line.seq in stretch for stretch in stretches):
+            yield _body(line), None
     file.seek(place)
 
 
 def _replay(file: BinaryIO, closing: Closing) -> Match:
-    replay = Replay(closing.secret, reread=partial(_reread, file))
+    replay = Replay(closing.secret, past=Past(partial(_reread, file)))
     for line in read_log(file)[1]:
         replay_entry(replay, _body(line), line.transfers)
     match = replay.match

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import traceback
 from itertools import product
 
 import click
@@ -86,9 +87,10 @@ def check_game(game_name: str, count: int, options: tuple[tuple[str, str], ...])
         try:
             for size, number in tables:
                 check(Trial(game, size, number, typed))
-        except Failure as failure:
+        except Exception as error:
             failed = True
-            click.echo(f"FAILED {check.__name__}: {failure}")
+            fault = error if isinstance(error, Failure) else traceback.format_exc()
+            click.echo(f"FAILED {check.__name__}: {fault}")
         else:
             click.echo(f"passed {check.__name__}")
     steady = len({under_hash_seed([game], hash_seed) for hash_seed in range(3)}) == 1

@@ -3,13 +3,15 @@
 import json
 import sys
 import traceback
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NoReturn
 
 import click
-from sqlmodel import col, select
+from sqlmodel import Session, col, func, select
 
 from service import clock
+from service.addresses import canonical
 from service.cli.base import json_flag, open_signing_site, open_site, turnpost
 from service.engine import Refusal
 from service.mail import inbound, stops
@@ -18,6 +20,8 @@ from service.store.models import Outbox, StoppedAddress
 
 # From sysexits.h.
 EX_DATAERR, EX_NOUSER, EX_TEMPFAIL = 65, 67, 75
+# Of each status, so that many failures hide no mail that is waiting.
+_LISTED = 50
 
 
 @turnpost.command()
@@ -90,18 +94,27 @@ def outbox(resume: str | None) -> None:
     site = open_site()
     if resume:
         with site.database.reading() as session:
-            mailed = select(Outbox.id).where(Outbox.recipient == resume.lower()).limit(1)
+            mailed = select(Outbox.id).where(Outbox.recipient == canonical(resume)).limit(1)
             if not session.exec(mailed).first():
                 raise Refusal(f"No mail has been written to {resume}.")
-        stops.resume(site, resume.lower())
-    troubled = select(Outbox).where(col(Outbox.status).in_(["queued", "failed", "bounced"]))
+        stops.resume(site, canonical(resume))
     with site.database.reading() as session:
         lines = [
             f"{clock.stamp(stop.at)}  stopped  {stop.email}  {stop.cause}  {stop.reason}"
             for stop in session.exec(select(StoppedAddress))
         ]
-        lines += [
-            f"{clock.stamp(row.queued_at)}  {row.status}  {row.recipient}  {row.error or ''}"
-            for row in session.exec(troubled.order_by(col(Outbox.id).desc()).limit(50))
-        ]
+        for status in ("sending", "queued", "withheld", "failed", "bounced"):
+            lines += _latest(session, status)
     click.echo("\n".join(lines) or "No mail is waiting, and none has failed.")
+
+
+def _latest(session: Session, status: str) -> Iterator[str]:
+    columns = select(Outbox.queued_at, Outbox.recipient, Outbox.attempts, Outbox.error)
+    newest = columns.where(Outbox.status == status).order_by(col(Outbox.id).desc())
+    for queued_at, recipient, attempts, error in session.exec(newest.limit(_LISTED)):
+        tries = f"(attempt {attempts})" if attempts else ""
+        parts = (clock.stamp(queued_at), status, recipient, error, tries)
+        yield "  ".join(filter(None, parts))
+    total = session.exec(select(func.count()).where(col(Outbox.status) == status)).one()
+    if total > _LISTED:
+        yield f"... and {total - _LISTED:,} more with the status {status}."

@@ -96,6 +96,8 @@ class Ask:
     wait: timedelta | None = None
     # For a timer: the seats to remind when it is about to run out.
     reminds: Sequence[str] = ()
+    # Where the default names a target: the same move with {} for it, which "targets" fills in.
+    aimed_default: str | None = None
 
     @cached_property
     def commands(self) -> tuple[Command, ...]:

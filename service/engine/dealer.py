@@ -55,8 +55,6 @@ class Effects:
     events: list[Event] = field(default_factory=list)
     transfers: list[Transfer] = field(default_factory=list)
     papers: list[Paper] = field(default_factory=list)
-    # After a rollback, `papers` is the whole archive that still stands.
-    refiled: bool = False
     rolls: list[Roll] = field(default_factory=list)
 
 

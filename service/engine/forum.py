@@ -82,10 +82,6 @@ class Forum(Game[State, View]):
     def hear(self, state: State, dealer: Dealer, seat: str) -> None:
         """The seat has talked, with a command that does not reach `turn`."""
 
-    def turns_away(self, state: State) -> str | None:
-        """The reason why nobody may join now."""
-        return None
-
     def preview(self, seats: Sequence[str], options: Mapping[str, Any]) -> Sequence[str]:
         """Lines that show an organiser how the options were read."""
         return ()

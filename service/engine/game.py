@@ -124,6 +124,15 @@ class Game(ABC, Generic[State, View]):
         """Take in a seat that joins late, or refuse before changing anything."""
         raise Refusal(f"Nobody can join a game of {self.title} once it has started.")
 
+    @property
+    def takes_latecomers(self) -> bool:
+        """A game that defines `join` gets invitations and a join link while it runs."""
+        return type(self).join is not Game.join
+
+    def turns_away(self, state: State) -> str | None:
+        """The reason why nobody may join now."""
+        return None
+
     def leave(self, state: State, dealer: Dealer, seat: str) -> None:
         """The seat has resigned. A bot answers whatever the rules still ask of it."""
         if len(dealer.contenders) == 1:

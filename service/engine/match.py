@@ -1,6 +1,7 @@
 """One game in progress: runs the rules, numbers their questions and saves checkpoints."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Generic
@@ -195,9 +196,13 @@ class Match:
         """A logged move. `noted` says that private text went with it."""
         return self.understand(seat, f"{text} {_SEALED}" if noted else text, [key] if key else [])
 
-    def default_move(self, question: Question) -> Move:
-        move = self.understand(question.ask.seat, question.ask.default or "", [question.key])
-        return replace(move, defaulted=True)
+    def default_move(self, question: Question, targets: Sequence[str] = ()) -> Move:
+        """If it has a target, that is the first of `targets` which is legal."""
+        ask = question.ask
+        for text in map(ask.aimed_default.format, targets) if ask.aimed_default else ():
+            with suppress(Refusal):
+                return replace(self.understand(ask.seat, text, [question.key]), defaulted=True)
+        return replace(self.understand(ask.seat, ask.default or "", [question.key]), defaulted=True)
 
     def bot_move(self, question: Question, step: int) -> Move | None:
         """`step` varies the bot's dice. They are its own, so a replay can do without them."""

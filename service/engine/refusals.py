@@ -9,6 +9,10 @@ class Refusal(Exception):
         self.understood = understood
 
 
+class TooSlow(Exception):
+    """Raised inside rules that have run for so long that they seem to be stuck."""
+
+
 class Stale(Refusal):
     """The move answers a question that is not open."""
 

@@ -10,6 +10,8 @@ from service.engine.words import Line
 
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+")
 _LIST_MARK = re.compile(r"(?:[-*•]|\d{1,2}[.)])\s+")
+# A divider, an address, a telephone number, or a few words with capitals and no full stop.
+_SIGNATURE = re.compile(r"^[-_–—]{2}|\w@\w|\d(?:[ ()-]?\d){8}|^[A-Z][\w'-]*(?: [A-Z][\w'-]*){1,3}$")
 # A line that stops on one of these goes on in the next, however short it is.
 _HANGING = frozenset(
     {"to", "not", "never", "wont", "dont", "cant", "if", "or", "might", "may", "should", "could"}
@@ -66,13 +68,29 @@ def _sentences(typed: str, classify: Classify) -> list[Sentence]:
         if above and found and sentences[-1].kind in (Kind.PROSE, Kind.TALK):
             unfinished = _hangs(above) or (_wrapped(above, line) and above[-1] not in ".!?:")
             only_chat = all(sentence.kind is Kind.PROSE for sentence in found)
-            if sentences[-1].kind is Kind.TALK and unfinished and only_chat:
+            if sentences[-1].kind is Kind.TALK and unfinished and only_chat and not _signs(line):
                 found = [Sentence(f"{sentences.pop().text} {line}", Kind.TALK)]
             elif _in_doubt(found[0], above, unfinished):
                 found[0] = Sentence(found[0].text, Kind.DOUBTFUL)
         sentences += found
         above = line
     return sentences
+
+
+def first_line(text: str) -> tuple[str, str]:
+    """The first line, with those that plainly carry it on, and then the lines below."""
+    lines, end = text.split("\n"), 1
+    while end < len(lines) and lines[end].strip() and not _signs(lines[end]):
+        above, line = lines[end - 1].rstrip(), lines[end].strip()
+        if not (line[0].islower() or _wrapped(above, line) or _hangs(above)):
+            break
+        end += 1
+    return "\n".join(lines[:end]), "\n".join(lines[end:])
+
+
+def _signs(line: str) -> bool:
+    """Whether the line may start a signature, which must not be published with the line above."""
+    return bool(_SIGNATURE.search(line.strip()))
 
 
 def _wrapped(above: str, line: str) -> bool:

@@ -6,14 +6,14 @@ from email.utils import format_datetime
 from sqlmodel import Session
 
 from service.audit.chain import sign_receipt
-from service.mail.backlog import up_to_date
+from service.mail.letters import Letter, LetterWriter
 from service.mail.reading import CLOSING, OPENING
 from service.mail.wire import Headers, on_the_wire
 from service.rendering import render
 from service.settings import Settings
 from service.site import Site
 from service.store.models import Outbox, Seat
-from service.tables.letters import Letter, Notice
+from service.tables.letters import Notice
 from service.tables.tokens import reply_address, seat_link, signed_link
 
 # One-click unsubscribing counts only if the signature covers both of its headers.
@@ -24,7 +24,10 @@ _DKIM_HEADERS = [
 _MARKERS = re.compile(r"\[(?=(?:end of )?turnpost)", re.IGNORECASE)
 
 
-def compose(site: Site, session: Session, row: Outbox) -> bytes:
+def compose(
+    site: Site, session: Session, row: Outbox, letters: LetterWriter | None = None
+) -> bytes:
+    """`letters` may be shared by a batch of rows."""
     message: Headers = {}
     message["From"] = f"Turnpost <{site.settings.address}>"
     message["To"] = row.recipient
@@ -39,7 +42,8 @@ def compose(site: Site, session: Session, row: Outbox) -> bytes:
     if row.table_id:
         message["X-Turnpost-Table"] = row.table_id
     if row.seat_id:
-        text, html = _write_letter(site, session, row, message)
+        letter, message["X-Turnpost-Kind"] = (letters or LetterWriter(session, [row])).write(row)
+        text, html = _write_letter(site, session, row, letter, message)
     else:
         text, html = _write_notice(row, message)
     return _signed(site.settings, on_the_wire(message, text, html))
@@ -78,9 +82,9 @@ def _signed(settings: Settings, raw: bytes) -> bytes:
     return signature + raw
 
 
-def _write_letter(site: Site, session: Session, row: Outbox, message: Headers) -> tuple[str, str]:
-    letter, kind = up_to_date(session, row)
-    message["X-Turnpost-Kind"] = kind
+def _write_letter(
+    site: Site, session: Session, row: Outbox, letter: Letter, message: Headers
+) -> tuple[str, str]:
     # A marker inside a player's words would let them end the quote in someone else's reply.
     harmless, markers = _MARKERS.subn("(", letter.model_dump_json())
     letter = Letter.model_validate_json(harmless) if markers else letter

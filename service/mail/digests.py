@@ -2,17 +2,17 @@
 
 import logging
 
-from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import and_, col, or_, select, update
 
 from service import broker, clock
 from service.mail.overview import overview, seats_of
 from service.rendering import render
 from service.site import Site
+from service.store.errors import is_outage
 from service.store.models import Player, Seat, Table
 from service.tables.digest_times import next_digest
-from service.tables.letters import MAX_NEWS, Notice, queue
-from service.tables.news import told
+from service.tables.letters import MAX_NEWS, MAX_NEWS_CHARACTERS, Notice, queue
+from service.tables.news import newest_within, told
 from service.tables.tokens import seat_link
 
 _WORTH_A_LOOK = and_(
@@ -30,9 +30,9 @@ def queue_digests(site: Site) -> None:
     for player in players:
         try:
             _queue_digest(site, player)
-        except SQLAlchemyError:
-            raise
-        except Exception:
+        except Exception as error:
+            if is_outage(error):
+                raise
             log.exception("The digest of player %s can't be made", player.id)
     if players:
         site.bell.ring(broker.SEND)
@@ -45,9 +45,11 @@ def _queue_digest(site: Site, player: Player) -> None:
         glances = overview(site, session, seats)
         for glance in glances:
             seat = glance.seat
-            glance.news = told(session, glance.table, seat.name, MAX_NEWS, after=seat.mailed_event)
+            news = told(session, glance.table, seat.name, MAX_NEWS, after=seat.mailed_event)
+            glance.news = newest_within(news, MAX_NEWS_CHARACTERS // len(glances))
+            glance.left_out = len(news) - len(glance.news)
         notice = None
-        if any(glance.news or glance.waits_on_player for glance in glances):
+        if any(glance.news or glance.left_out or glance.waits_on_player for glance in glances):
             notice = Notice(
                 subject="Your Turnpost digest",
                 text=render("mail/overview.txt", tables=glances, digest=True),

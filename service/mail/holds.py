@@ -12,13 +12,13 @@ from service import clock
 from service.addresses import parse_address
 from service.engine.words import Line
 from service.mail.reading import Incoming
-from service.mail.routing import our_mail, seat_of
+from service.mail.routing import our_mail
 from service.settings import Settings
 from service.site import Site
 from service.store.bulk import insert_if_new
 from service.store.models import Address, Inbox, Player, Seat
 from service.tables.discussion import COURTESIES
-from service.tables.submit import MAX_TYPED, find_sent, fingerprint, submit
+from service.tables.submit import MAX_TYPED, Revoked, find_sent, fingerprint, submit
 from service.tables.tokens import open_link
 
 _YES = ("yes", "accept", "confirm")
@@ -26,28 +26,36 @@ _WITH_YES = {*_YES, "please", "thanks", "it", "that", "this", "was", "is", "me",
 _LONGEST_COURTESY = 1000
 
 
-def held_for_link(settings: Settings, session: Session, token: str) -> Inbox | None:
+def held_for_link(settings: Settings, session: Session, token: str) -> tuple[Inbox, str] | None:
+    """The row, and its seat's nonce."""
     inbox_id, nonce = open_link(settings, "held", token) or (0, "")
     row = session.get(Inbox, inbox_id)
-    return row if row and session.get_one(Seat, row.seat_id).nonce == nonce else None
+    return (row, nonce) if row and session.get_one(Seat, row.seat_id).nonce == nonce else None
 
 
 def is_accepted(session: Session, held: Inbox) -> bool:
     return find_sent(session, held.seat_id, fingerprint("accepted", held.id)) is not None
 
 
-def accept(site: Site, inbox_id: int) -> None:
-    """Add the sender's address, and send the mail down the road again as the player's own."""
+def accept(site: Site, inbox_id: int, nonce: str) -> None:
+    """Add the sender's address, and send the mail down the road again as the player's own.
+
+    Raises Revoked unless `nonce`, from the question that was mailed, is still the seat's.
+    """
     with site.database.writing() as session:
         held = session.get_one(Inbox, inbox_id)
-        player = session.get_one(Player, session.get_one(Seat, held.seat_id).player_id)
+        seat = session.get_one(Seat, held.seat_id, with_for_update={"read": True})
+        if seat.nonce != nonce:
+            raise Revoked
+        player = session.get_one(Player, seat.player_id)
         with suppress(ValueError):
             # An address that is already another player's stays theirs.
             insert_if_new(
                 session, Address(email=parse_address(held.sender or ""), player_id=player.id)
             )
     again = Inbox(
-        **held.model_dump(include={"table_id", "seat_id", "via", "text", "mark", "fault"}),
+        **held.model_dump(include={"table_id", "seat_id", "via", "text", "key", "mark", "fault"}),
+        nonce=nonce,
         fingerprint=fingerprint("accepted", held.id),
         received_at=clock.now(),
         sender=player.email if held.is_mail else None,
@@ -89,8 +97,9 @@ def accept_by_reply(site: Site, mail: Incoming) -> bool:
         question = our_mail(session, mail.references[:1])
         if not question or question.kind != "held" or question.recipient != mail.sender:
             return False
-        if not seat_of(session, question):
-            return False
     assert question.inbox_id
-    accept(site, question.inbox_id)
+    try:
+        accept(site, question.inbox_id, question.nonce or "")
+    except Revoked:
+        return False
     return True

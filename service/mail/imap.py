@@ -13,6 +13,7 @@ from imapclient.exceptions import IMAPClientError
 from service.mail.inbound import receive_unrefusable
 from service.mail.reading import MAX_BYTES
 from service.site import Site
+from service.store.errors import is_outage
 from service.store.models import SiteValue
 from service.tables.outages import beat
 
@@ -61,6 +62,8 @@ class Collector:
         self._place = ""
         self._next_uid = 1
         self._pause = self._resume_at = 0.0
+        # Past the place that is kept: whether each mail was taken, and if not, when to try again.
+        self._tried: dict[tuple[str, int], tuple[bool, float]] = {}
 
     def collect(self, *, wait: bool = True) -> None:
         if time.monotonic() < self._resume_at:
@@ -100,18 +103,35 @@ class Collector:
         if place is None:
             # On a first visit, mail that has been read is the owner's own past.
             unread = sorted(self._client.search(["UNSEEN"]))
-            for uid in (uid for uid in unread if uid < self._next_uid):
-                self._take(uid)
-            self._keep_place(last := self._next_uid - 1)
+            is_whole = all([self._try(uid) for uid in unread if uid < self._next_uid])  # noqa: C419
+            last = self._next_uid - 1
+            if is_whole:
+                self._keep_place(last)
         else:
-            last = int(place.value)
+            is_whole, last = True, int(place.value)
         # "n:*" also matches the newest mail when that is below n.
         for uid in sorted(
             uid for uid in self._client.search(["UID", f"{last + 1}:*"]) if uid > last
         ):
-            self._take(uid)
-            self._keep_place(uid)
+            if is_whole := self._try(uid) and is_whole:
+                self._keep_place(uid)
+        if is_whole:
+            self._tried.clear()
         beat(self._site, "imap")
+
+    def _try(self, uid: int) -> bool:
+        """A mail that can't be taken is tried again, and keeps no later one out meanwhile."""
+        taken, again_at = self._tried.get((self._place, uid), (False, 0.0))
+        if not taken and time.monotonic() >= again_at:
+            try:
+                self._take(uid)
+                taken = True
+            except Exception as error:
+                if isinstance(error, TROUBLES) or is_outage(error):
+                    raise
+                log.exception("Mail %s of the mailbox can't be taken, and is left unread", uid)
+            self._tried[self._place, uid] = taken, time.monotonic() + _LONGEST_PAUSE
+        return taken
 
     def _take(self, uid: int) -> None:
         # One byte past the limit is enough to know that a mail is too large.

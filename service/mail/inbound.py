@@ -3,11 +3,14 @@
 import hashlib
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Literal
 
 from sqlmodel import Session, select
 
 from service import clock
+from service.addresses import canonical
 from service.engine import Forum
 from service.games import all_games
 from service.mail import holds, new_tables, probe, returns
@@ -19,7 +22,8 @@ from service.site import Site
 from service.store.direct import look_up
 from service.store.models import Inbox, Seat, Table
 from service.store.portable import among
-from service.tables.submit import MAX_TYPED, fingerprint, storable, submit
+from service.tables.submit import MAX_TYPED, Revoked, fingerprint, submit
+from service.text import plain_text
 
 _REPLY_PREFIXES = re.compile(r"^(?:\s*(?:re|aw|sv|r)\s*:)+", re.IGNORECASE)
 _GAME = select(Table.id, Table.game).where(among(Table.id, "keys"))
@@ -65,7 +69,8 @@ def receive_unrefusable(
 def _route(
     site: Site, mail: Incoming, raw: bytes, recipients: Sequence[str], fault: str | None = None
 ) -> Fate:
-    everyone = [*recipients, *mail.recipients]
+    mail = replace(mail, sender=canonical(plain_text(mail.sender[:320])))
+    everyone = list(map(canonical, [*recipients, *mail.recipients]))
     if probe.arrived(site, everyone):
         return "taken"
     if mail.kind != "human":
@@ -85,7 +90,7 @@ def _route(
         return "taken"
     # It goes back out in a header, so only a well-formed one is kept.
     message_id = mail.message_id if MESSAGE_ID.fullmatch(mail.message_id) else None
-    sender = storable(mail.sender[:320])
+    sender, taken = mail.sender, False
     for (seat, mark), text in zip(found, texts, strict=True):
         row = Inbox(
             table_id=seat.table_id,
@@ -98,13 +103,16 @@ def _route(
             sender=sender,
             message_id=message_id,
             fault=fault,
+            nonce=seat.nonce,
         )
-        submit(site, row, raw)
-    if found:
+        with suppress(Revoked):
+            submit(site, row, raw)
+            taken = True
+    if taken:
         return "taken"
     if for_the_site and send_fresh_links(site, sender, fingerprint(identity), message_id):
         return "answered"
-    addressed = map(str.lower, recipients or mail.recipients)
+    addressed = map(canonical, recipients or mail.recipients)
     raise Undeliverable(to_bare_address=site.settings.address in addressed)
 
 

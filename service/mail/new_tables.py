@@ -19,9 +19,11 @@ from service.settings import Settings
 from service.site import Site
 from service.store import tallies
 from service.store.models import Address
+from service.tables import account_links
 from service.tables.letters import Notice, queue
 from service.tables.names import name_for
 from service.tables.organising import REQUEST_LASTS, Plan, line_up, may_organise, organise
+from service.tables.players import owner_of
 
 _REQUESTS = Rate(10, timedelta(days=1))
 _REQUEST = re.compile(
@@ -42,12 +44,14 @@ def _serializer(settings: Settings) -> URLSafeTimedSerializer:
     return URLSafeTimedSerializer(settings.secret_keys[::-1], salt="new table")
 
 
-def read_request(settings: Settings, token: str) -> Request | None:
+def read_request(site: Site, token: str) -> Request | None:
     max_age = int(REQUEST_LASTS.total_seconds())
     try:
-        return Request(**_serializer(settings).loads(token, max_age=max_age))
+        request = Request(**_serializer(site.settings).loads(token, max_age=max_age))
     except BadData:
         return None
+    with site.database.reading() as session:
+        return request if account_links.is_live(session, request.organiser, token) else None
 
 
 def confirm(site: Site, request: Request) -> str:
@@ -96,7 +100,7 @@ def _being_confirmed(site: Site, mail: Incoming) -> Request | None:
     if not question or question.kind != "confirm" or question.recipient != mail.sender:
         return None
     button = Notice.model_validate_json(question.letter).button if question.letter else None
-    return read_request(site.settings, button[1].rpartition("/")[2]) if button else None
+    return read_request(site, button[1].rpartition("/")[2]) if button else None
 
 
 def _ask_to_confirm(site: Site, sender: str, identity: str, game: str, others: str) -> None:
@@ -127,6 +131,7 @@ def _answer(site: Site, sender: str, identity: str, text: str, link: str | None 
     notice = Notice(subject="Your new table", text=text, button=("Confirm", link) if link else None)
     with site.database.writing() as session:
         is_new = tallies.spend(session, {f"new:{identity}": Rate(1, REQUEST_LASTS)})
-        if is_new and site.allows(session, {f"new:{sender}": _REQUESTS}):
+        welcome = owner_of(session, sender) or may_organise(site.settings, sender)
+        if welcome and is_new and site.allows(session, {f"new:{sender}": _REQUESTS}):
             queue(site.settings, session, "confirm" if link else "organiser", sender, notice)
     site.bell.ring(broker.SEND)

@@ -13,21 +13,26 @@ from service.engine.durations import describe_duration
 from service.mail.backlog import consolidate, seats_behind
 from service.mail.carriers import Carrier, Deferred, NoSuchAddress, Rejected, Unreachable
 from service.mail.compose import compose
+from service.mail.letters import LetterWriter, NoLongerTheirs
 from service.mail.stops import report_failure, stop
 from service.site import Site
 from service.store import tallies
 from service.store.bulk import flush_and_release
 from service.store.direct import fetch
+from service.store.errors import is_outage
 from service.store.models import OpenQuestion, Outbox, SiteValue, StoppedAddress
 from service.store.portable import among
 from service.tables.fairness import ROUTINE_DELAY, is_late, stir
-from service.tables.submit import storable
+from service.tables.halting import halt
+from service.text import plain_text
 
 _BATCH = 40
 # Mail is marked as sent several at a time. What a crash finds unmarked goes again.
 _UNMARKED_SECONDS = 0.2
 LEASE = timedelta(minutes=1)
 _LONGEST_PAUSE = timedelta(minutes=5)
+# Many relays and mailboxes take no more. A batch stops being written once it has this much too.
+MAX_BYTES = 10_000_000
 _IS_DUE = col(Outbox.due) <= bindparam("now")
 _ANY_DUE = select(Outbox.id).where(_IS_DUE).order_by(col(Outbox.due)).limit(1)
 _DUE = (
@@ -38,6 +43,7 @@ _DUE = (
     .limit(bindparam("most"))
     .with_for_update(skip_locked=True, of=Outbox)
 )
+_STILL_SENDING = select(Outbox.id).where(among(Outbox.id, "ids"), Outbox.status == "sending")
 _SHORTEST_TIMES = (
     select(OpenQuestion.table_id, func.min(OpenQuestion.seconds))
     .where(among(OpenQuestion.table_id, "tables"))
@@ -74,7 +80,7 @@ def _claim(site: Site) -> list[Outbox] | None:
             if stop_cause and (stop_cause, row.kind) != ("unsubscribe", "signin"):
                 row.status, row.due = "withheld", None
                 continue
-            mail = consolidate(session, row) if row.seat_id in behind else row
+            mail = consolidate(session, row) if row.seat_id and row.seat_id in behind else row
             mail.status, mail.due, mail.attempts = "sending", now + LEASE, mail.attempts + 1
             claimed.append(mail)
             if rate:
@@ -89,17 +95,23 @@ def _allowance(site: Site, session: Session) -> int:
         return _BATCH
     # Any one row will do as the lock that makes workers count one at a time.
     session.get_one(SiteValue, "signing_key", with_for_update=True)
-    return max(min(_BATCH, rate.most - tallies.used(session, "sent")), 0)
+    return min(_BATCH, tallies.left(session, "sent", rate))
 
 
 def _send_batch(
     site: Site, carrier: Carrier, rows: Sequence[Outbox], stopping: Callable[[], bool]
 ) -> bool:
     """Returns False if the carrier is out of reach."""
-    messages, sent, marked_at = _composed(site, rows), [], time.monotonic()
+    marked_at, sent, gone = time.monotonic(), list[Outbox](), set[int]()
+    messages = _composed(site, rows)
     try:
         for index, (row, message) in enumerate(messages):
             rest = [row for row, _ in messages[index:]]
+            if time.monotonic() - marked_at > _UNMARKED_SECONDS:
+                _mark_sent(site, sent)
+                sent, gone, marked_at = [], _called_off(site, rest), time.monotonic()
+            if row.id in gone:
+                continue
             if stopping() or (row.due and row.due - clock.now() < LEASE / 2):
                 # A slow relay has eaten the lease. Let go of the rest, before a rival takes it.
                 _mark(site, rest, status="queued", due=clock.now())
@@ -114,26 +126,61 @@ def _send_batch(
                 _fail(site, row, error)
             except Exception as error:
                 _postpone(site, [row], error)
-            if time.monotonic() - marked_at > _UNMARKED_SECONDS:
-                _mark_sent(site, sent)
-                sent, marked_at = [], time.monotonic()
     finally:
         _mark_sent(site, sent)
     return True
 
 
+def _called_off(site: Site, rows: Sequence[Outbox]) -> set[int]:
+    """Since they were claimed, their account may have been deleted, or their link revoked."""
+    ids = [row.id for row in rows]
+    with site.database.reading(snapshot=False) as session:
+        return set(ids) - {found[0] for found in fetch(session, _STILL_SENDING, ids=ids)}
+
+
 def _composed(site: Site, rows: Sequence[Outbox]) -> list[tuple[Outbox, bytes]]:
-    messages, faults = [], []
+    """One mail that can't be made must not hold up the others."""
+    messages, faults, size = [], list[tuple[Outbox, Exception]](), 0
     with site.database.reading() as session:
+        letters = LetterWriter(session, rows)
         for row in rows:
+            if size > MAX_BYTES or faults:
+                break
             try:
-                messages.append((row, compose(site, session, row)))
+                if len(message := compose(site, session, row, letters)) > MAX_BYTES:
+                    raise Rejected(f"It has {len(message):,} bytes, which is too large to send")
             except Exception as error:
-                # One mail that can't be made must not hold up the others.
                 faults.append((row, error))
+                session.rollback()
+            else:
+                messages.append((row, message))
+                size += len(message)
+    left = rows[len(messages) + len(faults) :]
     for row, fault in faults:
-        _postpone(site, [row], fault)
+        left = _give_up(site, row, fault, left)
+    if left:
+        # They were not tried, and are first in line for the next batch.
+        _mark(site, left, status="queued", due=Outbox.queued_at, attempts=Outbox.attempts - 1)
     return messages
+
+
+def _give_up(site: Site, row: Outbox, fault: Exception, left: Sequence[Outbox]) -> Sequence[Outbox]:
+    """Returns the rows of `left` that are still worth trying now."""
+    if isinstance(fault, NoLongerTheirs):
+        _mark(site, [row], status="void", due=None)
+    elif isinstance(fault, Rejected):
+        _fail(site, row, fault)
+    elif row.seat_id and row.table_id and not is_outage(fault):
+        # The rules can't show the table. All its mail waits, and its people are told why.
+        alike = {
+            other.id: other for other in left if other.seat_id and other.table_id == row.table_id
+        }
+        _postpone(site, [row, *alike.values()], fault)
+        halt(site, row.table_id, fault)
+        return [other for other in left if other.id not in alike]
+    else:
+        _postpone(site, [row], fault)
+    return left
 
 
 def _mark_sent(site: Site, rows: Sequence[Outbox]) -> None:
@@ -155,10 +202,12 @@ def _mark_sent(site: Site, rows: Sequence[Outbox]) -> None:
 
 
 def _fail(site: Site, row: Outbox, error: Rejected) -> None:
-    reason = storable(str(error)[:300])
+    reason = plain_text(str(error)[:300])
     log.error("Mail %s for table %s has failed: %s", row.id, row.table_id, reason)
     with site.database.writing() as session:
-        failed = session.get_one(Outbox, row.id)
+        if not (failed := session.get(Outbox, row.id, with_for_update=True)):
+            # Its account has been deleted meanwhile.
+            return
         failed.status, failed.due, failed.error = "failed", None, reason
         if isinstance(error, NoSuchAddress):
             stop(site, session, row.recipient, "bounce", reason)
@@ -175,7 +224,9 @@ def _postpone(site: Site, rows: Sequence[Outbox], error: Exception) -> None:
         error,
         exc_info=not isinstance(error, Deferred),
     )
-    _mark(site, rows, status="queued", due=clock.now() + pause, error=storable(str(error)[:300]))
+    # Any other error's words may name a hidden card, and a moderator sees these.
+    reason = str(error)[:300] if isinstance(error, Deferred) else type(error).__name__
+    _mark(site, rows, status="queued", due=clock.now() + pause, error=plain_text(reason))
 
 
 def _mark(site: Site, rows: Sequence[Outbox], **values: object) -> None:

@@ -1,9 +1,11 @@
 """Several of a player's tables, for one mail."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sqlalchemy import ColumnElement
+from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session, col, select
 
 from service.audit.chain import sign_receipt
@@ -11,10 +13,12 @@ from service.site import Site
 from service.store.models import Player, Seat, Table
 from service.tables.loading import IN_PLAY, load_match
 from service.tables.news import Told
-from service.tables.position import Position, position, stored_dues
+from service.tables.position import Position, blank_position, position, stored_dues
 from service.tables.tokens import reply_address, seat_link
 
 _MOST_TABLES = 500
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -26,6 +30,8 @@ class Glance:
     address: str
     signature: str
     news: list[Told] = field(default_factory=list)
+    # How many earlier events there was no room for.
+    left_out: int = 0
 
     @property
     def waits_on_player(self) -> bool:
@@ -47,11 +53,26 @@ def overview(site: Site, session: Session, seats: Sequence[tuple[Seat, Table]]) 
     """Those that wait on the player come first."""
     glances = []
     for seat, table in seats:
-        match = load_match(session, table)
-        seen = position(table, match, stored_dues(session, table), seat)
-        address = reply_address(site.settings, seat, match.times_asked(seat.name))
+        seen, mark = _look(session, table, seat)
+        address = reply_address(site.settings, seat, mark)
         signature = sign_receipt(site.signing_key, table.id, seen.receipt)
         glances.append(
             Glance(seat, table, seen, seat_link(site, session, seat), address, signature)
         )
     return sorted(glances, key=lambda glance: not glance.waits_on_player)
+
+
+def _look(session: Session, table: Table, seat: Seat) -> tuple[Position, int]:
+    """The position, and how many questions the seat has been asked.
+
+    A table whose rules fail is listed as halted, and takes none of the others with it.
+    """
+    try:
+        match = load_match(session, table)
+        seen = position(table, match, stored_dues(session, table), seat)
+        return seen, match.times_asked(seat.name)
+    except SQLAlchemyError:
+        raise
+    except Exception:
+        log.exception("The rules of table %s raised", table.id)
+        return blank_position(table, seat, status="paused", pause="halted"), 0

@@ -11,7 +11,7 @@ from service.mail.routing import addressees, our_mail
 from service.mail.stops import stop
 from service.site import Site
 from service.store.models import Outbox
-from service.tables.submit import storable
+from service.text import plain_text
 
 _SEARCHED = 1_000_000
 
@@ -26,7 +26,7 @@ def note(site: Site, mail: Incoming, raw: bytes, recipients: Sequence[str]) -> b
         cause = _cause(site, session, mail, raw, recipients)
         if not cause or not mail.report:
             return cause is not None
-        cause.error = storable(mail.report.reason[:300])
+        cause.error = plain_text(mail.report.reason[:300])
         if mail.report.permanent:
             cause.status = "bounced" if mail.kind == "bounce" else cause.status
             stop(site, session, cause.recipient, mail.kind, cause.error)

@@ -6,6 +6,7 @@ from itertools import islice
 
 from sqlmodel import Session, select
 
+from service.addresses import canonical
 from service.mail import probe
 from service.mail.reading import Incoming
 from service.settings import Settings
@@ -20,7 +21,7 @@ _MOST_TRIED = 20
 
 def is_ours(site: Site, recipient: str) -> bool:
     """The bare address counts too: bounces come to it, and so does mail that lost its token."""
-    if recipient.lower() == site.settings.address:
+    if (recipient := canonical(recipient)) == site.settings.address:
         return True
     with site.database.reading(snapshot=False) as session:
         known = addressee(site.settings, session, recipient)

@@ -2,19 +2,20 @@
 
 from datetime import timedelta
 
-from sqlmodel import Session, col, delete, select, update
+from sqlmodel import Session, col, delete, func, select, update
 
 from service import broker, clock
 from service.clock import Rate
 from service.site import Site
 from service.store.bulk import insert_if_new
-from service.store.models import Outbox, Player, Seat, StoppedAddress, Table
+from service.store.models import Outbox, Player, Seat, StoppedAddress, Table, TableEvent
 from service.store.tallies import spend
 from service.tables.fairness import stir_in
 from service.tables.invitations import is_gathering
-from service.tables.letters import Notice, tell_moderators
+from service.tables.letters import Notice, Update, tell_moderators
 from service.tables.loading import IN_PLAY
 
+_MISSED = ("withheld", "failed", "bounced")
 _CAUSES = {
     "bounce": "it bounced",
     "complaint": "it was reported as spam",
@@ -85,8 +86,8 @@ def resume(site: Site, email: str) -> None:
     """Clear the stop, and queue again what was missed. A seat's letters go as one mail."""
     missed = (
         col(Outbox.recipient) == email,
-        col(Outbox.status).in_(["withheld", "failed", "bounced"]),
-        # A bounce may come after the mail's words are forgotten.
+        col(Outbox.status).in_(_MISSED),
+        # An old mail's words are forgotten.
         col(Outbox.letter) != "",
     )
     again = update(Outbox).where(*missed).values(status="queued", due=clock.now())
@@ -96,11 +97,26 @@ def resume(site: Site, email: str) -> None:
             latest = _latest(session, seat.id)
             # Where a later mail got through, an older one would only show a stale position.
             if latest and latest.status != "sent":
+                _recall_forgotten(session, seat)
                 session.exec(again.where(col(Outbox.seat_id) == seat.id))
             if _can_answer_notices(session, seat):
                 theirs = (col(Outbox.notice_seat_id) == seat.id, col(Outbox.nonce) == seat.nonce)
                 session.exec(again.where(*theirs))
     site.bell.ring(broker.SEND)
+
+
+def _recall_forgotten(session: Session, seat: Seat) -> None:
+    """Missed mail that has grown old is blank. The last of it now covers all that was missed."""
+    theirs = (Outbox.seat_id == seat.id, Outbox.kind != "held")
+    last_sent = select(func.max(Outbox.queued_at)).where(*theirs, Outbox.status == "sent")
+    since = session.exec(last_sent).one() or session.get_one(Table, seat.table_id).created_at
+    blank = select(Outbox).where(
+        *theirs, col(Outbox.status).in_(_MISSED), Outbox.letter == "", Outbox.queued_at >= since
+    )
+    if mail := session.exec(blank.order_by(col(Outbox.id).desc()).limit(1)).first():
+        earlier = (TableEvent.table_id == seat.table_id, TableEvent.at < since)
+        after = session.exec(select(func.max(TableEvent.number)).where(*earlier)).one() or 0
+        mail.letter = Update(after=after, last=seat.mailed_event).model_dump_json()
 
 
 def _can_answer_notices(session: Session, seat: Seat) -> bool:

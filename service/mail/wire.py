@@ -8,6 +8,8 @@ import quopri
 import secrets
 from email.header import Header
 
+from service.text import plain_text
+
 Headers = dict[str, str]
 
 _LONGEST_LINE = 998
@@ -26,7 +28,7 @@ def on_the_wire(headers: Headers, text: str, html: str) -> bytes:
 
 def _header(name: str, value: str) -> str:
     """Only a subject may hold users' words. No value can break out of its line."""
-    value = " ".join(value.split())
+    value = " ".join(plain_text(value).split())
     if name == "Subject" and not (value.isascii() and value.isprintable() and "=?" not in value):
         value = Header(value, "utf-8", header_name=name).encode(linesep="\r\n")
     return f"{name}: {value}"
@@ -34,7 +36,7 @@ def _header(name: str, value: str) -> str:
 
 def _encoded(text: str) -> tuple[str, list[str]]:
     """It stays readable as it stands where the standard allows that."""
-    raw = text.encode(errors="replace").splitlines()
-    if text.isascii() and "\0" not in text and max(map(len, raw)) < _LONGEST_LINE:
+    raw = plain_text(text).encode().splitlines()
+    if text.isascii() and max(map(len, raw)) < _LONGEST_LINE:
         return "7bit", [line.decode() for line in raw]
     return "quoted-printable", quopri.encodestring(b"\n".join(raw)).decode().split("\n")

@@ -27,6 +27,8 @@ def write(session: Session, verb: Verb, model: type[SQLModel], rows: Sequence[Ro
     "insert if new" passes over a row if one of its unique keys is taken, even by a racing
     transaction. For each of the others it returns the primary key, and then the other unique ones.
     """
+    if any(row.keys() != rows[0].keys() for row in rows):
+        raise TypeError(f"The rows of {model.__name__} do not all name the same columns")
     dialect, table = session.get_bind().dialect.name, table_of(model)
     is_plain = not any(isinstance(value, bytes) for value in rows[0].values())
     at_once = len(rows) > 1 and dialect == "postgresql" and is_plain

@@ -9,7 +9,6 @@ from typing import Any
 
 from sqlalchemy import Dialect, PoolProxiedConnection
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.sql.compiler import ExpandedState
 
 
 class _Compiled:
@@ -24,11 +23,14 @@ class _Compiled:
             for name, bind in self._compiled.binds.items()
             if (writer := bind.type.dialect_impl(dialect).bind_processor(dialect))
         }
-        self._state: ExpandedState | None = None
+        self._varying = {name for name, bind in self._compiled.binds.items() if bind.required}
+        self._state = self._compiled.construct_expanded_state(dict.fromkeys(self._varying))
 
     def bound(self, values: Mapping[str, Any]) -> tuple[str, Any]:
         """The SQL and its parameters."""
-        state = self._state = self._state or self._compiled.construct_expanded_state(values)
+        if values.keys() != self._varying:
+            raise TypeError(f"The statement takes {sorted(self._varying)}, not {sorted(values)}")
+        state = self._state
         given = {**state.parameters, **values}
         written = {n: self._writers[n](v) if n in self._writers else v for n, v in given.items()}
         order = state.positiontup
@@ -48,7 +50,7 @@ _compiled = lru_cache(maxsize=256)(_Compiled)
 def run(
     connection: PoolProxiedConnection, dialect: Dialect, statement: Any, values: Mapping[str, Any]
 ) -> Sequence[Any]:
-    """`values` must name every parameter that varies, each time. A list is for `among`."""
+    """`values` must name every parameter that varies, and no other. A list is for `among`."""
     compiled = _compiled(statement, dialect)
     sql, parameters = compiled.bound(values)
     failure = dialect.loaded_dbapi.Error

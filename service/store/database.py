@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from typing import Any
 
 from sqlalchemy import Connection, event
@@ -16,6 +17,18 @@ from service.store.direct import STATEMENT_BY_STATEMENT
 
 # A connection that has rested for longer may have been cut, and is tried before it is used.
 _TRUSTED_SECONDS = 1.0
+
+_READ_ONLY = ContextVar("read only", default=False)
+
+
+@contextmanager
+def no_writes() -> Iterator[None]:
+    """For work that promises to change nothing. An attempt to write raises."""
+    token = _READ_ONLY.set(True)
+    try:
+        yield
+    finally:
+        _READ_ONLY.reset(token)
 
 
 class Database:
@@ -31,6 +44,8 @@ class Database:
             connect_args={"timeout": 30} if self.is_sqlite else {"connect_timeout": 5},
         )
         self._turnstile: AbstractContextManager[Any] = nullcontext()
+        # For how long this process's own work has held SQLite's one write lock, in all.
+        self.seconds_locked = 0.0
         if self.is_sqlite:
             event.listen(self.engine, "connect", _prepare_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
@@ -57,15 +72,28 @@ class Database:
 
         A lone `bulk.write` need not be `atomic`, which saves two trips to PostgreSQL.
         """
+        if _READ_ONLY.get():
+            raise RuntimeError("This work was to change nothing, and has tried to write")
         atomic = atomic or self.is_sqlite
         info = {STATEMENT_BY_STATEMENT: not atomic}
         with (
             self._turnstile,
             AppendingSession(self.engine, expire_on_commit=False, info=info) as session,
         ):
-            yield session
+            with self._timing_the_lock(session) if self.is_sqlite else nullcontext():
+                yield session
             if atomic or session.in_transaction():
                 session.commit()
+
+    @contextmanager
+    def _timing_the_lock(self, session: Session) -> Iterator[None]:
+        # A wait for another process's lock, or for the disk, is left out.
+        session.connection()
+        began = time.monotonic()
+        try:
+            yield
+        finally:
+            self.seconds_locked += time.monotonic() - began
 
     @contextmanager
     def reading(self, *, snapshot: bool = True) -> Iterator[Session]:

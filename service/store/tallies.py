@@ -9,6 +9,8 @@ from service import clock
 from service.clock import Rate
 from service.store.models import Tally
 
+_CLOCKS_DIFFER = timedelta(minutes=5)
+
 
 def _digest(name: str) -> str:
     # Names hold addresses, which must not outlive a deleted account.
@@ -18,6 +20,14 @@ def _digest(name: str) -> str:
 def used(session: Session, name: str) -> int:
     current = (Tally.name == _digest(name), Tally.expires > clock.now())
     return session.exec(select(func.count()).where(*current)).one()
+
+
+def left(session: Session, name: str, rate: Rate) -> int:
+    """A use that was recorded while the clock ran far ahead does not count."""
+    now = clock.now()
+    latest = now + rate.period + _CLOCKS_DIFFER
+    current = (Tally.name == _digest(name), Tally.expires > now, Tally.expires <= latest)
+    return max(rate.most - session.exec(select(func.count()).where(*current)).one(), 0)
 
 
 def record(session: Session, name: str, lasting: timedelta) -> None:
@@ -30,7 +40,7 @@ def record(session: Session, name: str, lasting: timedelta) -> None:
 
 def spend(session: Session, caps: dict[str, Rate]) -> int:
     """Use one of each cap, unless one is used up. Returns how many were left before that."""
-    left = min(rate.most - used(session, name) for name, rate in caps.items())
-    for name, rate in caps.items() if left > 0 else ():
+    fewest = min(left(session, name, rate) for name, rate in caps.items())
+    for name, rate in caps.items() if fewest else ():
         record(session, name, rate.period)
-    return max(left, 0)
+    return fewest

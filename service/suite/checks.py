@@ -6,6 +6,7 @@ from collections.abc import Callable
 from service.engine import BANK, CLOCK, Refusal
 from service.engine.examples import examples
 from service.suite.secrecy import secrets_stay_secret
+from service.suite.storing import a_stored_game_verifies
 from service.suite.trial import Trial, replay
 
 _JUNK = ("", "xyzzy", "{verb}", "{verb} 999", "{verb} nobody", "{move} {move}", "{move} zz")
@@ -95,6 +96,20 @@ def no_line_of_a_mail_is_a_command(trial: Trial) -> None:
             trial.require(False, f'The line "{line}" of a mail reads as a command')
 
 
+def effects_fit_every_database(trial: Trial) -> None:
+    """SQLite takes much that PostgreSQL refuses, so storing a game there is not enough."""
+    for _ in trial.moments():
+        effects = trial.effects
+        texts = [text for event in effects.events for text in (event.text, *event.audience)]
+        for t in effects.transfers:
+            texts += [t.source, t.target, t.asset, t.kind, t.memo]
+            whole = type(t.amount) is int and t.amount < 2**63
+            trial.require(whole, f"A transfer's amount is {t.amount!r}, and no 64-bit integer")
+        for text in texts:
+            plain = isinstance(text, str) and "\0" not in text
+            trial.require(plain, f"An event or a transfer has {text!r} where text belongs")
+
+
 CHECKS: list[Callable[[Trial], None]] = [
     bot_games_end,
     examples_and_defaults_are_accepted,
@@ -104,4 +119,6 @@ CHECKS: list[Callable[[Trial], None]] = [
     secrets_stay_secret,
     a_resignation_leaves_a_game_that_ends,
     no_line_of_a_mail_is_a_command,
+    effects_fit_every_database,
+    a_stored_game_verifies,
 ]

@@ -11,8 +11,8 @@ from service.engine.examples import examples
 from service.engine.game import AnyGame
 from service.engine.match import Match
 from service.mail.compose import letter_parts
+from service.mail.letters import Letter
 from service.store.models import Seat, Table
-from service.tables.letters import Letter
 from service.tables.news import Told
 from service.tables.position import Position, position
 
@@ -30,7 +30,8 @@ class Trial:
         self, game: AnyGame, size: int, number: int, options: Mapping[str, str] | None = None
     ) -> None:
         self.game, self.number = game, number
-        self.options = game.canonical_options(options or {})
+        self.typed = options or {}
+        self.options = game.canonical_options(self.typed)
         self.seats = [*_NAMES, *(f"seat{n}" for n in range(5, size + 1))][:size]
         self.seed = f"trial {number}".encode()
         self.match = self.started()
@@ -129,9 +130,6 @@ class Trial:
         letter = Letter(
             position=self.seen_by(name),
             news=[Told(_NOW, text, private=False) for text in self.heard_by(name)],
-            cut=False,
-            outcome=None,
-            secret_commitment=None,
         )
         return letter_parts(letter, link="https://example.org/s/LINK", signature="")
 

@@ -5,32 +5,39 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete
-from sqlmodel import Session, col, func, select
+from sqlalchemy import ColumnElement, false
+from sqlmodel import Session, col, func, or_, select, update
 
+from service.audit.rollback import undone
+from service.audit.stored_log import rollbacks
 from service.engine import Paper
-from service.engine.dealer import Effects
-from service.store.appending import append
-from service.store.models import PaperRow
+from service.store.models import PaperRow, Table
 
 MAX_WORDS = 8
 
 
-def file_papers(session: Session, table_id: str, effects: Effects, at: str) -> None:
-    if effects.refiled:
-        session.exec(delete(PaperRow).where(col(PaperRow.table_id) == table_id))
-    rows = [
+def paper_rows(papers: Iterable[Paper], seq: int, at: str) -> list[dict[str, Any]]:
+    """For what was filed at one entry of the log."""
+    return [
         {
-            "table_id": table_id,
             "shelf": paper.shelf,
             "name": paper.name,
-            "at": paper.at or at,
+            "at": at,
             "facts": json.dumps(paper.facts),
             "words": _words(paper.facts.values()),
+            "seq": seq,
+            "undone": False,
         }
-        for paper in effects.papers
+        for paper in papers
     ]
-    append(session, PaperRow, rows)
+
+
+def mark_undone(session: Session, table: Table) -> None:
+    """Hide what was filed at entries that a rollback has undone, and show the rest."""
+    gaps = undone(rollbacks(session, table), table.last_seq)
+    hidden = or_(false(), *(col(PaperRow.seq).between(gap.start, gap.stop - 1) for gap in gaps))
+    wrong = (col(PaperRow.table_id) == table.id, col(PaperRow.undone) != hidden)
+    session.exec(update(PaperRow).where(*wrong).values(undone=hidden))
 
 
 def _words(values: Iterable[Any]) -> str:
@@ -44,7 +51,8 @@ class StoredArchive:
     table_id: str
 
     def _on(self, shelf: str) -> list[ColumnElement[bool]]:
-        return [col(PaperRow.table_id) == self.table_id, col(PaperRow.shelf) == shelf]
+        there = [col(PaperRow.table_id) == self.table_id, col(PaperRow.shelf) == shelf]
+        return [*there, col(PaperRow.undone).is_(False)]
 
     def _read(self, shelf: str, *wanted: ColumnElement[bool]) -> list[Paper]:
         query = select(PaperRow.name, PaperRow.facts, PaperRow.at).where(*self._on(shelf), *wanted)

@@ -1,11 +1,11 @@
 """Work through a message to a forum: carry out its actions in order, and publish its talk."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from service.addresses import without_addresses
 from service.engine import Forum, Line, Refusal, Said
 from service.engine.parser import speaks_of_self
 from service.engine.refusals import Prose, Stale
@@ -25,8 +25,6 @@ _WITHHELD = (
     'To publish it all the same, send it behind "post:".'
 )
 _UNSURE = 'It could be part of the talk. If you mean it, write "I resign".'
-# A signature's address must not end up in a log that is kept for good.
-_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 # A longer sentence that opens like a command, and is none, is talk.
 _LONGEST_SLIP = 5
 _ONE_AT_A_TIME = "By link, send one action at a time."
@@ -137,7 +135,7 @@ class _Message:
         if worth_posting and self.private:
             self.steps.append(not_done(talk, _WITHHELD))
         elif worth_posting:
-            self.steps.append(hearing.step(_forum(hearing).post(_ADDRESS.sub("[address]", talk))))
+            self.steps.append(hearing.step(_forum(hearing).post(without_addresses(talk))))
             # Talk alone is no move, so the caps on answers apply to it.
             hearing.moved = moved
         self.steps += [hearing.step("resign")] if self.leaving else []

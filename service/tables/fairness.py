@@ -1,14 +1,18 @@
 """Our failure never costs a player a turn: give back what outages and late mail have taken."""
 
+from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
+from sqlalchemy import case, type_coerce
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select, update
 
 from service import clock
 from service.engine import CLOCK
 from service.site import Site
+from service.store.direct import table_of
 from service.store.models import OpenQuestion, Outbox, Player, StoppedAddress, Table
 from service.tables import outages
 from service.tables.deadlines import Place
@@ -23,14 +27,32 @@ ROUTINE_DELAY = timedelta(seconds=2)
 
 _OTHER = aliased(Outbox)
 _FIRST_SENT_AFTER = (
-    select(func.min(_OTHER.sent_at))
+    select(_OTHER.sent_at)
     .where(_OTHER.seat_id == Outbox.seat_id, _OTHER.queued_at >= Outbox.queued_at)
+    .where(col(_OTHER.sent_at).is_not(None))
+    .order_by(col(_OTHER.queued_at))
+    .limit(1)
     .scalar_subquery()
 )
 _SEAT_WAITS = (
     select(_OTHER.id)
     .where(_OTHER.seat_id == Outbox.seat_id, col(_OTHER.status).in_(["queued", "sending"]))
     .exists()
+)
+_IS_STOPPED = select(StoppedAddress.email).where(StoppedAddress.email == Outbox.recipient).exists()
+_FAILED = col(Outbox.status) == "failed"
+_SENT_AT = case((_FAILED, None), else_=func.coalesce(Outbox.sent_at, _FIRST_SENT_AFTER))
+# One query, since the sender may mark a mail between two, and neither would show its delay.
+_MAILINGS = (
+    select(
+        Outbox.queued_at,
+        type_coerce(func.max(_SENT_AT), table_of(Outbox).c.sent_at.type),
+        func.max(case((_FAILED | _SENT_AT.is_not(None), 0), (_SEAT_WAITS, 1), else_=0)),
+        func.max(case((_FAILED & ~_IS_STOPPED, 1), else_=0)),
+    )
+    .where(col(Outbox.kind).in_(["turn", "reminder"]))
+    .where(col(Outbox.status).in_(["queued", "sending", "merged", "sent", "failed"]))
+    .group_by(col(Outbox.queued_at))
 )
 
 
@@ -48,9 +70,9 @@ def make_amends(sitting: Sitting) -> None:
     overdue = outages.overdue_sources(sitting.site.settings, session, now)
     down = any(outages.is_silent(pulse, now) for pulse in overdue)
     past = outages.ended_since(session, min(row.credited_to for row in rows))
-    lost, by_outage = {}, False
+    lost, by_outage, mailings = {}, False, _mailings(sitting, rows)
     for row in rows:
-        delays = _mail_delays(sitting, row)
+        delays = _mail_delays(sitting, row, mailings[row.seat])
         if down or delays is None:
             pause = min(_LOOK_AGAIN, max(timedelta(seconds=row.seconds / 20), _MOMENT))
             deadlines.held[row.seat, row.key] = now + pause
@@ -69,35 +91,51 @@ def make_amends(sitting: Sitting) -> None:
     _allow_for_bounces(sitting, rows)
 
 
-def _mail_delays(sitting: Sitting, row: OpenQuestion) -> list[outages.Span] | None:
+class _Mailing(NamedTuple):
+    """The mail that was queued at one moment, to ask a question or to remind of it."""
+
+    queued_at: datetime
+    # When the last of it left, whether any still waits, and whether the relay refused any.
+    sent_at: datetime | None
+    waits: bool
+    refused: bool
+
+
+def _mailings(sitting: Sitting, rows: list[OpenQuestion]) -> dict[str, list[_Mailing]]:
+    """By seat. A timer's are those that went to anyone when it was set.
+
+    It takes two queries however many timers and members there are.
+    """
+    found: dict[str, list[_Mailing]] = defaultdict(list)
+    ours = _MAILINGS.where(col(Outbox.seat_id).in_([seat.id for seat in sitting.seats.values()]))
+    if timers := {row.opened_at for row in rows if row.seat == CLOCK}:
+        for values in sitting.session.exec(ours.where(col(Outbox.queued_at).in_(timers))):
+            found[CLOCK].append(_Mailing(*values))
+    if owed := [row for row in rows if row.seat != CLOCK]:
+        names = {sitting.seats[row.seat].id: row.seat for row in owed if row.seat in sitting.seats}
+        since = col(Outbox.queued_at) >= min(row.opened_at for row in owed)
+        theirs = _MAILINGS.where(col(Outbox.seat_id).in_(names), since)
+        by_seat = theirs.add_columns(col(Outbox.seat_id)).group_by(col(Outbox.seat_id))
+        for *mailing, seat_id in sitting.session.connection().execute(by_seat):
+            found[names[seat_id]].append(_Mailing(*mailing))
+    return found
+
+
+def _mail_delays(
+    sitting: Sitting, row: OpenQuestion, mailings: list[_Mailing]
+) -> list[outages.Span] | None:
     """When a mail that asks the question, or reminds of it, was stuck. None if one still is."""
-    seats = [seat.id for seat in sitting.seats.values() if row.seat in (seat.name, CLOCK)]
-    since = (
-        Outbox.queued_at == row.opened_at
-        if row.seat == CLOCK
-        else Outbox.queued_at >= row.opened_at
-    )
-    # One query, since the sender may mark a mail between two, and neither would show its delay.
-    asking = select(Outbox, _FIRST_SENT_AFTER, _SEAT_WAITS).where(
-        col(Outbox.seat_id).in_(seats),
-        since,
-        col(Outbox.kind).in_(["turn", "reminder"]),
-        col(Outbox.status).in_(["queued", "sending", "merged", "sent", "failed"]),
-    )
     spans = []
-    for mail, first_sent_after, waits in sitting.session.exec(asking).all():
-        if mail.status == "failed":
-            # The relay refused the turn mail. Like a bounce, that earns one more turn's time.
-            if mail.queued_at == row.opened_at and not sitting.session.get(
-                StoppedAddress, mail.recipient
-            ):
-                spans.append((row.opened_at, row.opened_at + timedelta(seconds=row.seconds)))
+    for queued_at, sent_at, waits, refused in mailings:
+        if queued_at < row.opened_at or (row.seat == CLOCK and queued_at > row.opened_at):
             continue
-        sent_at = mail.sent_at or first_sent_after
-        if not sent_at and waits and sitting.now - mail.queued_at < _LONGEST_HOLD:
+        if waits and sitting.now - queued_at < _LONGEST_HOLD:
             return None
-        if sent_at and is_late(sent_at - mail.queued_at, row.seconds):
-            spans.append((mail.queued_at, sent_at))
+        if refused and queued_at == row.opened_at:
+            # Like a bounce, that earns one more turn's time.
+            spans.append((queued_at, queued_at + timedelta(seconds=row.seconds)))
+        if sent_at and is_late(sent_at - queued_at, row.seconds):
+            spans.append((queued_at, sent_at))
     return spans
 
 

@@ -20,7 +20,7 @@ from service.tables.lobby import deal, take_seat
 from service.tables.log import Log
 from service.tables.outcome import Outcome, Step, echo
 from service.tables.players import adopt_settings
-from service.tables.position import Asked, Offered, Position
+from service.tables.position import Asked, Offered, Position, blank_position
 from service.tables.rising import rise
 from service.tables.screening import screen
 from service.tables.sitting import Sitting
@@ -165,7 +165,7 @@ def close_lobby(site: Site, table_id: str, *, start: bool) -> None:
 
 def lobby_position(session: Session, table: Table, seat: Seat | None) -> Position:
     """For a program, an invitation is a question like any other."""
-    game, waiting = find_game(table.game, table.version), is_gathering(table)
+    waiting = is_gathering(table)
     offered = [command for command in COMMANDS if command.help]
     invitation = Asked(
         key=KEY,
@@ -175,24 +175,12 @@ def lobby_position(session: Session, table: Table, seat: Seat | None) -> Positio
         commands=[Offered(command.usage, command.help, []) for command in offered],
         examples=[command.verb for command in offered],
     )
-    return Position(
-        table=table.id,
-        game=game.name,
-        title=game.title,
-        seat=seat.name if seat else None,
+    return blank_position(
+        table,
+        seat,
         seats=list(seats_at(session, table)),
-        resigned=[],
-        minded=[],
         status="lobby" if waiting else "finished",
-        pause=None,
-        winners=[],
         ending=None if waiting else "The table has started without you, or has been called off.",
-        view=None,
         asks=[invitation] if waiting and seat and seat.standing in ("invited", "applied") else [],
-        awaited=[],
-        timers=[],
         receipt=table.public_hash if waiting else "",
-        at=clock.stamp(clock.now()),
-        zone="UTC",
-        grace=None,
     )

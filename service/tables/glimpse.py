@@ -58,6 +58,6 @@ def glimpse(session: Session, seat_id: int, nonce: str) -> Glimpse | None:
     if seat.nonce != nonce:
         return None
     listed, last_mail, stopped, *events = values
-    dues = {(name, key): moment(due) for name, key, due in json.loads(listed)}
+    dues: Dues = {(name, key): moment(due) for name, key, due in json.loads(listed)}
     troubled = bool(stopped) or last_mail == "failed"
     return Glimpse(seat, table, dues, troubled, as_told(events, EVENTS_SHOWN))

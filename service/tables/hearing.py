@@ -14,6 +14,7 @@ from service.engine.parser import opens_with
 from service.engine.refusals import Stale
 from service.engine.shared import shared_commands
 from service.store.models import Inbox, Seat
+from service.tables.answers import Answers
 from service.tables.desk import desk_commands
 from service.tables.desk.call import Call
 from service.tables.inquiries import inquiries
@@ -35,6 +36,7 @@ class Hearing:
         self.keys = [q.key for q in questions if q.key == row.key or q.number <= row.mark]
         self.moved = False
         self._holder = seat.player_id
+        self._answers = Answers(sitting, seat)
         self._read_at: object = None
         self._read: dict[str, Move | None] = {}
 
@@ -83,7 +85,7 @@ class Hearing:
             if move.command.action and not self.seat.player_id:
                 raise Refusal("The seat has no player.")
             if move.command.answer:
-                answer = move.command.answer(**move.values)
+                answer = self._answers.answer(move)
                 return Step(typed=echo(text), result="applied", move=move.text, answer=answer)
             if move.command.action:
                 if move.command.public:

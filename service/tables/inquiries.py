@@ -15,11 +15,12 @@ from service.ledger.statements import payments, statement
 from service.rendering import render, rules_text
 from service.site import Site
 from service.store.models import Player, Seat, Table
+from service.tables.answers import MAX_CHARACTERS
 from service.tables.archive import StoredArchive
 from service.tables.desk import desk_commands
 from service.tables.desk.advance_orders import describe
 from service.tables.loading import seats_at
-from service.tables.news import told
+from service.tables.news import newest_within, told
 from service.tables.pace import pace_of
 from service.tables.position import questions_to_show, zone_of
 from service.tables.tokens import join_link, seat_link
@@ -55,8 +56,9 @@ def inquiries(
         )
 
     def show_log(count: int | None) -> str:
+        events = told(session, table, name, count or USUAL)
         return render(
-            "answers/log.txt", events=told(session, table, name, count or USUAL), zone=zone
+            "answers/log.txt", events=newest_within(events, MAX_CHARACTERS // 2), zone=zone
         )
 
     def show_calendar() -> str:
@@ -80,12 +82,20 @@ def inquiries(
         ),
         Command("calendar", "Get a calendar feed of your deadlines.", answer=show_calendar),
         *(_books(session, table, match, name, zone) if match.game.currencies else ()),
-        *_forum(site, session, table, match.game, zone),
+        *_lookups(session, table, match.game, zone),
+        *([_join_link(site, session, table)] if match.game.takes_latecomers else ()),
     ]
     return commands
 
 
-def _forum(site: Site, session: Session, table: Table, game: AnyGame, zone: str) -> list[Command]:
+def _join_link(site: Site, session: Session, table: Table) -> Command:
+    def show_link() -> str:
+        return f"Whoever has this link can ask to join:\n{join_link(site, session, table.id)}"
+
+    return Command("join link", "Get a link that lets others ask to join.", answer=show_link)
+
+
+def _lookups(session: Session, table: Table, game: AnyGame, zone: str) -> list[Command]:
     if not isinstance(game, Forum):
         return []
 
@@ -94,20 +104,14 @@ def _forum(site: Site, session: Session, table: Table, game: AnyGame, zone: str)
         template = f"games/{game.name}/archive/{lookup.template}.txt"
         return render(template, table=table, zone=zone, **found)
 
-    def show_link() -> str:
-        return f"Whoever has this link can ask to join:\n{join_link(site, session, table.id)}"
-
     return [
-        *(
-            Command(
-                lookup.verb,
-                lookup.help,
-                [Text(lookup.blank, optional=True, most=200)] if lookup.blank else [],
-                answer=partial(look_up, lookup),
-            )
-            for lookup in game.lookups
-        ),
-        Command("join link", "Get a link that lets others ask to join.", answer=show_link),
+        Command(
+            lookup.verb,
+            lookup.help,
+            [Text(lookup.blank, optional=True, most=200)] if lookup.blank else [],
+            answer=partial(look_up, lookup),
+        )
+        for lookup in game.lookups
     ]
 
 

@@ -1,4 +1,4 @@
-"""Invitations, to a table that is gathering or to a forum that is under way."""
+"""Invitations, to a table that is gathering or to a game that takes latecomers."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -8,7 +8,7 @@ from sqlmodel import Session
 from service.audit.chain import secret_commitment
 from service.audit.replay import Timing
 from service.clock import Rate
-from service.engine import Forum, Refusal
+from service.engine import Refusal
 from service.games import find_game
 from service.rendering import render
 from service.site import Site
@@ -24,7 +24,7 @@ INVITATIONS_A_DAY, INVITED_A_DAY = Rate(50, _DAY), Rate(10, _DAY)
 
 def takes_latecomers(table: Table) -> bool:
     running = table.has_started and table.status != "finished"
-    return running and isinstance(find_game(table.game, table.version), Forum)
+    return running and find_game(table.game, table.version).takes_latecomers
 
 
 def is_gathering(table: Table) -> bool:

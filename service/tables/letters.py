@@ -1,4 +1,4 @@
-"""Decide who is owed a mail, and queue what it will say."""
+"""Decide who is owed a mail, and queue what it is to cover. It is written when it is sent."""
 
 import secrets
 from datetime import timedelta
@@ -7,7 +7,6 @@ from pydantic import BaseModel
 from sqlmodel import Session
 
 from service import clock
-from service.audit.chain import secret_commitment
 from service.engine import CLOCK
 from service.settings import Settings
 from service.site import Site
@@ -16,39 +15,25 @@ from service.tables.caps import answers_left
 from service.tables.loading import moderators_of
 from service.tables.news import Told, told
 from service.tables.outcome import Outcome
-from service.tables.position import Position, position
 from service.tables.sitting import Sitting
 from service.tables.tokens import reply_address, seat_link
 
-MAX_NEWS = 200
+MAX_NEWS, MAX_NEWS_CHARACTERS = 200, 1_000_000
 _TIME_TO_READ_A_DIGEST = timedelta(hours=12)
 
 
-class Letter(BaseModel):
-    """A mail to a seat. It is frozen when queued, so that a retry says the same."""
+class Update(BaseModel):
+    """A mail that a seat is owed. Its outbox row's `mark` names the questions that it may put."""
 
-    position: Position
-    news: list[Told]
-    # Whether older events were left out of `news`.
-    cut: bool
-    outcome: Outcome | None
-    # Given in a seat's first mail.
-    secret_commitment: str | None
+    # It tells the events numbered above `after`, up to `last`. No number is ever shown.
+    after: int = 0
+    last: int = 0
+    # Release 0.1.0 queued the events themselves, and no `last`.
+    news: list[Told] = []
+    outcome: Outcome | None = None
     # True on the last answer before a cap is reached.
     last_answer: bool = False
     reminder: bool = False
-    # The number of the last event before `news`. It is never shown.
-    after: int = 0
-
-    def kind(self, newly_asked: bool) -> str:
-        if self.outcome and self.outcome.result != "applied":
-            return "held" if self.outcome.result == "held" else "refusal"
-        if self.position.pause:
-            return "update"
-        owed = any(ask.default for ask in self.position.asks)
-        if newly_asked or (owed and self.outcome):
-            return "turn"
-        return "reminder" if self.reminder else "update"
 
 
 class Notice(BaseModel):
@@ -70,10 +55,16 @@ def queue_letters(sitting: Sitting, heard: Inbox | None = None) -> None:
     for seat in (seat for seat in sitting.seats.values() if seat.player_id):
         reply = heard if heard and heard.seat_id == seat.id and answers else None
         if reply or _wants_mail(sitting, seat, seat.name in asked):
-            letter = _write(sitting, seat, reply)
-            letter.last_answer = bool(reply) and answers == 1
-            email = session.get_one(Player, seat.player_id).email
-            mail = queue(settings, session, letter.kind(seat.name in asked), email, letter)
+            update = Update(
+                after=seat.mailed_event,
+                last=sitting.table.last_event,
+                outcome=Outcome.model_validate_json(reply.outcome or "") if reply else None,
+                last_answer=bool(reply) and answers == 1,
+                reminder=seat.name in sitting.reminded,
+            )
+            seat.mailed_event, email = update.last, session.get_one(Player, seat.player_id).email
+            kind = _kind(sitting, seat, update, seat.name in asked)
+            mail = queue(settings, session, kind, email, update)
             # A question finds its own mail by this time, to learn whether that left late.
             mail.table_id, mail.seat_id, mail.queued_at = seat.table_id, seat.id, sitting.now
             # Its tokens are made from these, so a mail overtaken by a substitute opens nothing.
@@ -108,30 +99,27 @@ def _cannot_wait_for_digest(sitting: Sitting, seat: Seat) -> bool:
     return digest_at is None or any(due < digest_at + _TIME_TO_READ_A_DIGEST for due in dues)
 
 
-def _write(sitting: Sitting, seat: Seat, reply: Inbox | None) -> Letter:
-    table = sitting.table
-    news = told(sitting.session, table, seat.name, MAX_NEWS + 1, after=seat.mailed_event)
-    after, seat.mailed_event = seat.mailed_event, table.last_event
-    return Letter(
-        position=position(table, sitting.match, sitting.deadlines.dues, seat),
-        news=news[-MAX_NEWS:],
-        cut=len(news) > MAX_NEWS,
-        outcome=Outcome.model_validate_json(reply.outcome) if reply and reply.outcome else None,
-        reminder=seat.name in sitting.reminded,
-        secret_commitment=None if after else secret_commitment(table.secret),
-        after=after,
-    )
+def _kind(sitting: Sitting, seat: Seat, update: Update, newly_asked: bool) -> str:
+    if update.outcome and update.outcome.result != "applied":
+        return "held" if update.outcome.result == "held" else "refusal"
+    if sitting.table.status != "playing":
+        return "update"
+    match = sitting.match
+    still_owes = update.outcome and seat.name in match.awaited() and not match.is_bot(seat.name)
+    if newly_asked or still_owes:
+        return "turn"
+    return "reminder" if update.reminder else "update"
 
 
 def queue(
-    settings: Settings, session: Session, kind: str, recipient: str, content: Letter | Notice
+    settings: Settings, session: Session, kind: str, recipient: str, content: Update | Notice
 ) -> Outbox:
     now = clock.now()
     mail = Outbox(
         kind=kind,
         recipient=recipient,
         message_id=f"<{secrets.token_hex(16)}@{settings.domain}>",
-        letter=content.model_dump_json(),
+        letter=content.model_dump_json(exclude_defaults=True),
         queued_at=now,
         due=now,
     )

@@ -6,8 +6,8 @@ from service.clock import Rate
 from service.engine import Forum, Refusal
 from service.engine.game import AnyGame
 from service.rendering import render
-from service.tables.letters import MAX_NEWS, Notice, queue
-from service.tables.news import told
+from service.tables.letters import MAX_NEWS, MAX_NEWS_CHARACTERS, Notice, queue
+from service.tables.news import newest_within, told
 from service.tables.players import checked_address
 from service.tables.sitting import Sitting
 
@@ -31,7 +31,9 @@ def copy_to_list(sitting: Sitting) -> None:
     table.listed_event = table.last_event
     if news:
         title = sitting.match.game.title
-        text = render("mail/list.txt", title=title, table=table, news=news)
+        shown = newest_within(news, MAX_NEWS_CHARACTERS)
+        left_out = len(news) - len(shown)
+        text = render("mail/list.txt", title=title, table=table, news=shown, left_out=left_out)
         notice = Notice(subject=f"{title}, table {table.id}", text=text)
         queue(settings, session, "list", table.list_address, notice).table_id = table.id
         sitting.mailed = True

@@ -1,18 +1,16 @@
 """Find a table, and rebuild its game from the checkpoint and the entries since."""
 
-import json
 import logging
 from collections.abc import Sequence
 
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session, col, select
 
-from service.audit.database import new_replay
-from service.audit.export import body_of, entries
 from service.audit.replay import Replay
+from service.audit.stored_log import moves_in, new_replay, resumed
 from service.engine import Refusal, listing
 from service.engine.match import Match
-from service.games import find_game
+from service.engine.refusals import TooSlow
 from service.store.models import OpenQuestion, Seat, Table
 
 IN_PLAY = col(Table.status).in_(["playing", "paused", "dormant", "halted"])
@@ -58,29 +56,20 @@ def moderators_of(session: Session, table_id: str) -> Sequence[Seat]:
     return session.exec(select(Seat).where(*theirs)).all()
 
 
-def _feed(replay: Replay, session: Session, table: Table, after: int) -> Replay:
-    for page in entries(session, table.id, after) if after < table.last_seq else ():
-        # With no snapshot, the log may have grown since the table was read.
-        for entry in (entry for entry in page if entry.seq <= table.last_seq):
-            replay.feed(body_of(entry), entry.note)
-    return replay
-
-
-def replay_all(session: Session, table: Table) -> Replay:
-    return _feed(new_replay(session, table), session, table, 0)
-
-
-def _caught_up(replay: Replay) -> Match:
-    assert replay.match
-    replay.match.take_effects()
-    return replay.match
+def replay_to(session: Session, table: Table, seq: int) -> Replay:
+    """The table just after that entry. It costs the entries since the nearest checkpoint."""
+    return new_replay(session, table).as_of(seq)
 
 
 def resume_match(session: Session, table: Table, checkpoint: str) -> Match:
     """The checkpoint and the entries since. It raises if the checkpoint is of no use."""
-    game = find_game(table.game, table.version)
-    resumed = Match.resume(game, checkpoint, bytes.fromhex(table.seed), json.loads(table.options))
-    return _caught_up(_feed(Replay(table.secret, resumed), session, table, table.checkpoint_seq))
+    replay = new_replay(session, table, resumed(table, checkpoint))
+    # With no snapshot, the log may have grown since the table was read.
+    for entry in moves_in(session, table, [range(table.checkpoint_seq + 1, table.last_seq + 1)]):
+        replay.feed(*entry)
+    assert replay.match
+    replay.match.take_effects()
+    return replay.match
 
 
 def load_match(session: Session, table: Table) -> Match:
@@ -88,10 +77,12 @@ def load_match(session: Session, table: Table) -> Match:
     if table.checkpoint:
         try:
             return resume_match(session, table, table.checkpoint)
-        except SQLAlchemyError:
+        except (SQLAlchemyError, TooSlow):
             raise
         except Exception as error:
             # The error's own words may quote a hand. If the rules are at fault, they raise again.
             fault = type(error).__name__
             log.warning("The checkpoint of table %s gave %s. Replaying its log", table.id, fault)
-    return _caught_up(replay_all(session, table))
+    match = replay_to(session, table, table.last_seq).match
+    assert match
+    return match

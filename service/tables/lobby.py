@@ -10,7 +10,7 @@ from sqlmodel import Session
 from service import broker, clock
 from service.audit import chain, rolls
 from service.audit.replay import Joining, Opening, Timing
-from service.engine import EVERYONE, Forum
+from service.engine import EVERYONE
 from service.engine.dice import roll_commitment
 from service.engine.game import AnyGame
 from service.games import find_game
@@ -19,7 +19,7 @@ from service.store.models import Player, Seat, Table
 from service.tables.desk.absence import bring_absence
 from service.tables.letters import Notice, mail_moderator
 from service.tables.list_copies import checked_list
-from service.tables.loading import lock_table, moderators_of, replay_all, seats_at
+from service.tables.loading import lock_table, moderators_of, replay_to, seats_at
 from service.tables.log import Log
 from service.tables.names import free_names
 from service.tables.pace import usual_timing
@@ -83,9 +83,10 @@ def open_table(
     timing: Timing,
     options: Mapping[str, str],
     moderators: Sequence[str],
+    secret: str | None = None,
 ) -> Table:
     """Its first entry commits to the secret, before anyone can add a phrase to the shuffle."""
-    table_id, secret = random_name(), chain.new_secret()
+    table_id, secret = random_name(), secret or chain.new_secret()
     opening = Opening(
         game=game.name,
         version=game.version,
@@ -149,9 +150,8 @@ def deal(site: Site, session: Session, table: Table) -> None:
     game = find_game(table.game, table.version)
     game.settle_options(list(seats), json.loads(table.options))
     log = Log(session, table, seats, clock.now())
-    first_roll = roll_commitment(replay_all(session, table).seed, 1)
-    log.append("start", {rolls.FIRST: first_roll} if isinstance(game, Forum) else {})
-    replay = replay_all(session, table)
+    replay = replay_to(session, table, table.last_seq)
+    replay.feed(log.append("start", {rolls.FIRST: roll_commitment(replay.seed, 1)}))
     assert replay.match
     table.seed, table.status = replay.seed.hex(), "playing"
     # It is noted now, since handing one's seat to a friend makes nobody neutral.

@@ -13,8 +13,17 @@ from service.audit import chain
 from service.engine import EVERYONE, Note
 from service.engine.dealer import Effects
 from service.store.appending import append
-from service.store.models import LedgerRow, LogEntry, Seat, Table, TableEvent
-from service.tables.archive import file_papers
+from service.store.models import (
+    LedgerRow,
+    LogEntry,
+    PaperRow,
+    SavedCheckpoint,
+    Seat,
+    Table,
+    TableEvent,
+)
+from service.tables.archive import paper_rows
+from service.tables.checkpoints import is_worth_saving
 
 
 @dataclass
@@ -38,7 +47,7 @@ class Log:
         key: str | None = None,
         readers: Sequence[str] = (EVERYONE,),
         note: Note | None = None,
-    ) -> None:
+    ) -> chain.Body:
         table = self.table
         salt, note_salt = chain.new_secret(), None
         if note:
@@ -63,6 +72,15 @@ class Log:
             table.public_seq, table.public_hash = table.last_seq, table.last_hash
         for seat in (self.seats[name] for name in readers if name in self.seats):
             seat.private_seq, seat.private_hash = table.last_seq, table.last_hash
+        return body
+
+    def keep_checkpoint(self, checkpoint: str) -> None:
+        """The game as it stands after the latest entry. Some are kept for good, for replays."""
+        table = self.table
+        rolled_back = table.checkpoint is None and table.checkpoint_seq > 0
+        if rolled_back or is_worth_saving(table.checkpoint_seq, table.last_seq):
+            self._insert(SavedCheckpoint, [{"seq": table.last_seq, "checkpoint": checkpoint}])
+        table.checkpoint, table.checkpoint_seq = checkpoint, table.last_seq
 
     def record(self, effects: Effects) -> None:
         """Store what the latest entry caused."""
@@ -76,7 +94,8 @@ class Log:
         self._insert(TableEvent, events)
         transfers = enumerate(effects.transfers)
         self._insert(LedgerRow, [{"seq": seq, "position": n, **vars(t)} for n, t in transfers])
-        file_papers(self.session, table.id, effects, clock.stamp(self.now, "milliseconds"))
+        at = clock.stamp(self.now, "milliseconds")
+        self._insert(PaperRow, paper_rows(effects.papers, seq, at))
 
     def _insert(self, model: type[SQLModel], rows: Sequence[Mapping[str, Any]]) -> None:
         append(self.session, model, ({"table_id": self.table.id, **row} for row in rows))

@@ -1,9 +1,10 @@
 """Read back what a seat has been told."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 from sqlalchemy import ColumnElement, bindparam, select
@@ -53,16 +54,29 @@ def told(
     """The last `limit` events that the seat may see, oldest first, and none newer than `table`."""
     unwritten = [row for row in appended(session, TableEvent) if row["table_id"] == table.id]
     last = unwritten[0]["number"] - 1 if unwritten else table.last_event
-    stored = ["[]", "[]"]
-    if after < last:
-        bounds = {"first": after + 1, "last": last, "most": limit}
-        stored = fetch(session, _TOLD, table=table.id, seat=seat or "", **bounds)[0]
     fresh = [
         Told(clock.stamp(row["at"]), row["text"], row["audience"] != EVERYONE)
         for row in unwritten
         if row["audience"] in (EVERYONE, seat) and row["number"] > after
     ]
-    return (as_told(stored, limit) + fresh)[-limit:]
+    return (told_between(session, table.id, seat, limit, after, last) + fresh)[-limit:]
+
+
+def told_between(
+    session: Session, table_id: str, seat: str | None, limit: int, after: int, last: int
+) -> list[Told]:
+    """Likewise, of the stored events with those numbers."""
+    if after >= last:
+        return []
+    bounds = {"first": after + 1, "last": last, "most": limit}
+    return as_told(fetch(session, _TOLD, table=table_id, seat=seat or "", **bounds)[0], limit)
+
+
+def newest_within(events: Sequence[Told], characters: int) -> list[Told]:
+    """As many of the last events as fit."""
+    sizes = accumulate(len(event.text) for event in reversed(events))
+    count = sum(size <= characters for size in sizes)
+    return list(events[len(events) - count :])
 
 
 def as_told(columns: Iterable[str], limit: int) -> list[Told]:

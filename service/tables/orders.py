@@ -31,6 +31,16 @@ class Orders(BaseModel):
         )
 
 
+def default_move(match: Match, seat: Seat | None, question: Question) -> Move:
+    """What the deadline plays. If that has a target, it is the one that the player has ordered."""
+    return match.default_move(question, Orders.of(seat).targets if seat and seat.orders else ())
+
+
+def default_text(match: Match, seat: Seat | None, question: Question) -> str | None:
+    ask = question.ask
+    return default_move(match, seat, question).text if ask.aimed_default else ask.default
+
+
 def ordered_moves(match: Match, seats: Sequence[Seat]) -> Iterator[Move]:
     """At most one move for each seat. The caller applies each before it takes the next."""
     for seat in (seat for seat in seats if seat.orders):

@@ -1,21 +1,28 @@
 """When the workers or a way in were down. Each process leaves a pulse while it works."""
 
+import logging
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, select, update
 
 from service import clock
+from service.engine.durations import describe_duration
 from service.settings import Settings
 from service.site import Site
 from service.store.bulk import insert_if_new
 from service.store.models import OpenQuestion, Outage, Pulse
+from service.tables.clock_steps import bring_back
 
 PULSE_SECONDS = 2
 # A longer silence than this is an outage.
 _SILENCES = {"worker": 6, "smtp": 6, "web": 6, "imap": 60}
 # After this long, a silent way in is taken to have been given up.
 _LONGEST = timedelta(days=7)
+# Senders give up on a wait that is longer than this many seconds, whatever its cause.
+_LONGEST_WAIT = 30
+
+log = logging.getLogger(__name__)
 
 Span = tuple[datetime, datetime]
 
@@ -30,14 +37,24 @@ def is_silent(pulse: Pulse, now: datetime) -> bool:
     return (now - pulse.at).total_seconds() > _SILENCES[pulse.source]
 
 
+def _is_ahead(pulse: Pulse, now: datetime) -> bool:
+    """Whether the clock has been set back since the pulse."""
+    return (pulse.at - now).total_seconds() > _SILENCES["worker"]
+
+
 def _is_overdue(pulse: Pulse, now: datetime) -> bool:
-    return _SILENCES[pulse.source] / 2 < (now - pulse.at).total_seconds() < _LONGEST.total_seconds()
+    return (now - pulse.at).total_seconds() > _SILENCES[pulse.source] / 2 or _is_ahead(pulse, now)
 
 
-def beat(site: Site, source: str, *, interrupted: bool = False) -> None:
-    """`interrupted` is for a process that has just started, or whose last beat failed.
+def beat(
+    site: Site, source: str, *, interrupted: bool = False, locked: float | None = None
+) -> None:
+    """`interrupted` is for a process that has just started, or could not serve at its last beat.
 
     It knows that a gap was an outage, however short. Those of a crash loop add up.
+
+    `locked` is the database's `seconds_locked` at the last beat. A wait behind this process's own
+    work is no outage: what arrives meanwhile waits too, and counts from its arrival.
     """
     if source not in _watched(site.settings):
         return
@@ -46,12 +63,17 @@ def beat(site: Site, source: str, *, interrupted: bool = False) -> None:
         if pulse is None:
             insert_if_new(session, Pulse(source=source, at=now))
             return
+        if _is_ahead(pulse, now):
+            log.warning("The clock has been set back by %s", describe_duration(pulse.at - now))
+            bring_back(session, now, pulse.at)
+            return
+        waited = 0 if locked is None else min(site.database.seconds_locked - locked, _LONGEST_WAIT)
         missed = interrupted and (now - pulse.at).total_seconds() > PULSE_SECONDS
-        span = (pulse.at, now) if missed or is_silent(pulse, now) else None
-        if span:
+        silent = is_silent(pulse, now - timedelta(seconds=waited))
+        if missed or silent:
             session.add(Outage(source=source, start=pulse.at, end=now))
-        pulse.at = max(pulse.at, now)
-    if span:
+        span, pulse.at = (pulse.at, now), max(pulse.at, now)
+    if missed or silent:
         _wake_tables(site, span)
 
 
@@ -73,8 +95,10 @@ def _wake_tables(site: Site, span: Span) -> None:
 
 def overdue_sources(settings: Settings, session: Session, now: datetime) -> list[Pulse]:
     """What is down, or has missed a beat and may prove to be."""
-    pulses = session.exec(select(Pulse).where(col(Pulse.source).in_(_watched(settings))))
-    return [pulse for pulse in pulses if _is_overdue(pulse, now)]
+    pulses = session.exec(select(Pulse).where(col(Pulse.source).in_(_watched(settings)))).all()
+    # It is measured against the workers, since a whole site that was down has given nothing up.
+    worked_at = next((pulse.at for pulse in pulses if pulse.source == "worker"), now)
+    return [p for p in pulses if _is_overdue(p, now) and worked_at - p.at < _LONGEST]
 
 
 def silent_sources(settings: Settings, session: Session, now: datetime) -> list[Pulse]:

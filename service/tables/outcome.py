@@ -45,6 +45,7 @@ class Outcome(BaseModel):
     def record(self, row: Inbox) -> None:
         """The row then waits no longer."""
         row.status, row.outcome = self.result, self.model_dump_json()
+        row.capped = row.capped and not self.moved
 
 
 def not_done(text: str, reason: str, result: Result = "refused") -> Step:

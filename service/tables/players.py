@@ -20,8 +20,14 @@ def checked_address(text: str) -> str:
         raise Refusal(f"{error}.") from error
 
 
+def owner_of(session: Session, email: str) -> Player | None:
+    """Until the transaction ends, the account can't be deleted or have its links replaced."""
+    theirs = select(Player).join(Address).where(Address.email == email)
+    return session.exec(theirs.with_for_update(read=True, key_share=True, of=Player)).first()
+
+
 def player_for(session: Session, email: str) -> Player:
-    if not session.get(Address, email):
+    if not owner_of(session, email):
         player = Player(email=email, nonce=random_name())
         session.add(player)
         session.flush()

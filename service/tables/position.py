@@ -1,7 +1,6 @@
 """A table as one seat sees it. Mail, pages and JSON are all made from this."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice, tee
 from typing import Any
@@ -13,12 +12,14 @@ from service.engine.commands import CLOCK, Question
 from service.engine.durations import describe_duration
 from service.engine.examples import in_turn, legal_moves
 from service.engine.match import Match, plain
+from service.games import all_games
 from service.store.models import Seat, Table
 from service.tables.loading import open_questions
 from service.tables.log import receipt
+from service.tables.orders import default_text
 from service.tables.pace import pace_of
 
-Dues = Mapping[tuple[str, str], datetime | None]
+Dues = dict[tuple[str, str], datetime | None]
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,8 @@ def position(table: Table, match: Match, dues: Dues, seat: Seat | None) -> Posit
         ending=match.result.reason if match.result else None,
         view=plain(match.view(name)),
         asks=[
-            _asked(question, dues.get((question.ask.seat, question.key))) for question in questions
+            _asked(q, dues.get((q.ask.seat, q.key)), default_text(match, seat, q))
+            for q in questions
         ],
         awaited=[Awaited(awaited, _earliest(dues, awaited)) for awaited in match.awaited()],
         timers=[
@@ -123,7 +125,7 @@ def position(table: Table, match: Match, dues: Dues, seat: Seat | None) -> Posit
     )
 
 
-def _asked(question: Question, due: datetime | None) -> Asked:
+def _asked(question: Question, due: datetime | None, default: str | None) -> Asked:
     # Each command's legal moves are found once, and shared by all that show some of them.
     found = [(c, tee(legal_moves(c), 3)) for c in question.ask.commands if not c.barred]
     usable = [(command, own, shared) for command, (probe, own, shared) in found if any(probe)]
@@ -132,7 +134,7 @@ def _asked(question: Question, due: datetime | None) -> Asked:
         key=question.key,
         prompt=question.ask.prompt,
         due=clock.stamp(due) if due else None,
-        default=question.ask.default,
+        default=default,
         commands=[
             Offered(c.usage, c.help, list(islice(own, shown)) if c.slots else [], c.minor)
             for c, own, _ in usable
@@ -148,3 +150,30 @@ def _earliest(dues: Dues, seat: str) -> str | None:
 
 def zone_of(table: Table, seat: Seat | None) -> str:
     return (seat.zone if seat else None) or pace_of(table.timing).zone
+
+
+def blank_position(table: Table, seat: Seat | None, **known: Any) -> Position:
+    """For a table with no game to show: one that has not been dealt, or can't be loaded."""
+    titles = {game.name: game.title for game in all_games()}
+    blank = Position(
+        table=table.id,
+        game=table.game,
+        title=titles.get(table.game, table.game),
+        seat=seat.name if seat else None,
+        seats=[],
+        resigned=[],
+        minded=[],
+        status=table.status,
+        pause=None,
+        winners=[],
+        ending=None,
+        view=None,
+        asks=[],
+        awaited=[],
+        timers=[],
+        receipt=receipt(table, seat),
+        at=clock.stamp(clock.now()),
+        zone="UTC",
+        grace=None,
+    )
+    return replace(blank, **known)

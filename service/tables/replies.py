@@ -33,26 +33,22 @@ _NOT_TRIED = "It was not tried, because a command before it was refused."
 _ALL_OR_NOTHING = "A command after it was refused, and these are played together or not at all."
 
 
-def hear_post(hearing: Hearing) -> Outcome:
-    """Anything but a mail holds one command, and nothing else."""
-    if hearing.row.errand == "unconfirmed":
-        reason = "It came through your link, so for now it counts at this table alone."
-        return nothing_done("held", hearing.row.text, reason)
-    if hearing.match.is_forum:
-        return discussion.hear_by_link(hearing)
-    return Outcome(steps=[hearing.step(hearing.row.text)])
-
-
-def hear_reply(hearing: Hearing) -> Outcome:
-    row, text = hearing.row, hearing.row.text
+def hear_player(hearing: Hearing) -> Outcome:
+    row, forum = hearing.row, hearing.match.is_forum
     try:
         screen(hearing.sitting.session, hearing.seat, row)
     except Stranger as stranger:
-        return nothing_done("held", text, str(stranger))
+        return nothing_done("held", row.text, str(stranger))
     except Refusal as refusal:
         return nothing_done("refused", "", str(refusal))
-    if hearing.match.is_forum:
-        return discussion.hear_message(hearing)
+    if row.is_mail:
+        return discussion.hear_message(hearing) if forum else _hear_reply(hearing)
+    # Anything but a mail holds one command, and nothing else.
+    return discussion.hear_by_link(hearing) if forum else Outcome(steps=[hearing.step(row.text)])
+
+
+def _hear_reply(hearing: Hearing) -> Outcome:
+    text = hearing.row.text
     if len(text) > MAX_TYPED or count_sentences(text) > MAX_SENTENCES:
         most = f"{MAX_TYPED:,} typed characters in {MAX_SENTENCES} sentences"
         return nothing_done("refused", text, f"A mail may hold {most}.")

@@ -3,13 +3,26 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlmodel import Session
+from sqlmodel import Session, and_, col, func, or_, select
 
 from service.audit import chain
-from service.audit.database import new_replay, stored_entries
+from service.audit.export import body_of
 from service.engine.dealer import Effects
 from service.engine.match import Match, plain
-from service.store.models import Table
+from service.store.models import LogEntry, Table
+from service.tables.loading import replay_to
+
+_WORTH_A_STEP = or_(
+    and_(
+        LogEntry.via == chain.HOST,
+        col(LogEntry.move).in_(["start", "rollback", "adjust", "end", "draw"]),
+    ),
+    and_(
+        col(LogEntry.via).in_(chain.MOVE_CHANNELS),
+        # A private message is no step.
+        or_(col(LogEntry.key).is_not(None), col(LogEntry.note_salt).is_(None)),
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -29,33 +42,26 @@ class Moment:
 
 def moment_of(session: Session, table: Table, step: int) -> Moment:
     """Step 0 is the deal. A step past the end is the end."""
-    steps, seq = -1, 0
-    for body, _ in stored_entries(session, table, table.last_seq):
-        if body.move == "start" or _is_worth_a_step(body):
-            steps += 1
-            seq = body.seq if steps <= max(step, 0) else seq
-    moment = moment_at(session, table, seq)
+    ours = (LogEntry.table_id == table.id, _WORTH_A_STEP)
+    steps = session.exec(select(func.count()).where(*ours)).one() - 1
+    step = min(max(step, 0), steps)
+    in_order = select(LogEntry.seq).where(*ours).order_by(col(LogEntry.seq))
+    moment = moment_at(session, table, session.exec(in_order.offset(step).limit(1)).one())
     assert moment
-    return replace(moment, step=min(max(step, 0), steps), steps=steps)
+    return replace(moment, step=step, steps=steps)
 
 
 def moment_at(session: Session, table: Table, seq: int) -> Moment | None:
     """Just after this entry. None before the deal."""
-    replay, effects, before = new_replay(session, table), Effects(), dict[str, int]()
-    for body, _ in stored_entries(session, table, seq):
-        before = dict(replay.match.dealer.books.rolls) if replay.match else {}
-        replay.feed(body)
-        effects = replay.match.take_effects() if replay.match else effects
+    replay = replay_to(session, table, seq - 1)
+    before = dict(replay.match.dealer.books.rolls) if replay.match else {}
+    body = body_of(session.get_one(LogEntry, (table.id, seq)))
+    # It is fed without its private text, which stays sealed.
+    replay.feed(body)
     if not replay.match:
         return None
     after = replay.match.dealer.books.rolls
     rolls = {
         label: (before.get(label, 0), n) for label, n in after.items() if n > before.get(label, 0)
     }
-    return Moment(0, 0, body, effects, replay.match, rolls)
-
-
-def _is_worth_a_step(body: chain.Body) -> bool:
-    if body.via == chain.HOST:
-        return body.move in ("rollback", "adjust", "end", "draw")
-    return body.via in chain.MOVE_CHANNELS and not (body.key is None and "note" in body.detail)
+    return Moment(0, 0, body, replay.match.take_effects(), replay.match, rolls)

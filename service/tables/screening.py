@@ -1,4 +1,4 @@
-"""What every mail must pass before its words are read, whoever's seat it names."""
+"""What every input must pass before its words are read, whoever's seat it names."""
 
 from sqlmodel import Session
 
@@ -8,15 +8,19 @@ from service.tables.outcome import echo
 
 
 class Stranger(Refusal):
-    """The mail is not from the seat's player. Mail gets forwarded, so its token is not enough."""
+    """It may not be from the seat's player. Mail gets forwarded, and a link may have leaked."""
 
 
 def screen(session: Session, seat: Seat, row: Inbox) -> None:
-    if not row.is_mail:
-        return
-    address = session.get(Address, row.sender or "")
-    if not address or address.player_id != seat.player_id:
-        sender = echo(row.sender or "") or "an unnamed sender"
-        raise Stranger(f"It came from {sender}, which is not one of your addresses.")
+    if row.is_mail:
+        address = session.get(Address, row.sender or "")
+        if not address or address.player_id != seat.player_id:
+            sender = echo(row.sender or "") or "an unnamed sender"
+            raise Stranger(f"It came from {sender}, which is not one of your addresses.")
+    if row.nonce not in (None, seat.nonce):
+        way = "a reply address" if row.is_mail else "a link"
+        raise Stranger(f"It came through {way} that was replaced before it could be carried out.")
+    if row.errand == "unconfirmed":
+        raise Stranger("It came through your link, so for now it counts at this table alone.")
     if row.fault:
         raise Refusal(row.fault)

@@ -1,13 +1,16 @@
 """A locked table's share of a transaction. Every change to a game is made by a Sitting."""
 
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from sqlmodel import col, select
 
 from service.audit.replay import Closing
+from service.audit.rolls import ENTRY as ROLL_ENTRY
 from service.engine import EVERYONE, Move
 from service.engine.bots import bot_moves
+from service.engine.dice import Roll
 from service.engine.match import Match
 from service.site import Site
 from service.store.models import Inbox, Outbox, Seat
@@ -18,6 +21,8 @@ from service.tables.outcome import Outcome, Step
 
 # Bots and standing orders move in the transaction that woke them. This bounds its length.
 MAX_AUTOMATIC_MOVES = 200
+# After this long a sitting starts no more automatic moves or defaults, and leaves them to the next.
+SECONDS = 0.25
 
 
 class Sitting:
@@ -33,6 +38,11 @@ class Sitting:
         self.last_words: set[str] = set()
         # What to ring for after the commit: mail to send, and other tables with new inbox rows.
         self.mailed = self.passed_on = False
+        self._began = time.monotonic()
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return time.monotonic() - self._began > SECONDS
 
     def people(self) -> list[Seat]:
         """The seats that a person is playing."""
@@ -42,10 +52,13 @@ class Sitting:
         if move.question and via in ("mail", "link", "order"):
             self._note_an_answer(move)
         self.match.apply(move)
-        rolls = [vars(roll) for roll in self.match.dealer.effects.rolls]
+        # Anyone must be able to check a roll, so a sealed entry can't hold it.
+        effects, rolls = self.match.dealer.effects, list[Roll]()
+        if move.command.public:
+            rolls, effects.rolls = effects.rolls, []
         self.log.append(
             move.text,
-            {**(detail or {}), **({"rolls": rolls} if rolls else {})},
+            {**(detail or {}), **({"rolls": list(map(vars, rolls))} if rolls else {})},
             actor=move.seat,
             via=via,
             key=move.key,
@@ -83,12 +96,13 @@ class Sitting:
         """Store all that follows from the latest entry."""
         effects = self.match.take_effects()
         self.log.record(effects)
+        if effects.rolls:
+            self.log.append(ROLL_ENTRY, {"rolls": list(map(vars, effects.rolls))})
         for event in (event for event in effects.events if event.urgent):
             audience = self.seats if EVERYONE in event.audience else event.audience
             self.alerted.update(name for name in audience if name != spare)
         if self.match.since == 0:
-            self.table.checkpoint = self.match.checkpoint
-            self.table.checkpoint_seq = self.table.last_seq
+            self.log.keep_checkpoint(self.match.checkpoint)
         self.deadlines.follow_the_rules()
         if self.match.result:
             self.table.status = "finished"
@@ -104,7 +118,9 @@ class Sitting:
             return
         for count, (move, via) in enumerate(self._automatic_moves()):
             self.play(move, via)
-            if count + 1 == MAX_AUTOMATIC_MOVES:
+            if self.table.status == "playing" and (
+                count + 1 == MAX_AUTOMATIC_MOVES or self.is_out_of_time
+            ):
                 # The next sweep goes on, so that bots with no end in sight leave room for others.
                 self.table.resume_at = self.now
                 return

@@ -3,71 +3,132 @@
 import hashlib
 import json
 import secrets
+from collections import Counter
+from datetime import timedelta
 from functools import partial
 from typing import NamedTuple
 
-from sqlmodel import Session, select
+from sqlalchemy import bindparam, literal_column
+from sqlalchemy.exc import DBAPIError
+from sqlmodel import Session, col, func, select
 
 from service import broker, clock
+from service.clock import Rate
 from service.site import Site
 from service.store.appending import append
 from service.store.bulk import to_insert, write
 from service.store.database import Database
+from service.store.direct import fetch
+from service.store.errors import is_outage
 from service.store.models import Inbox, RawMail, Seat
+from service.store.portable import among
 from service.store.trips import share_trip
-from service.tables.tokens import redact, tables_for_links
+from service.tables.tokens import redact
+from service.text import plain_text
 
 MAX_TYPED = 50_000
+# Moves in the game are not counted: the game itself bounds how many there can be.
+POSTS = Rate(300, timedelta(minutes=1))
+
+_SEATS = select(Seat.id, Seat.nonce, Seat.table_id).where(among(Seat.id, "ids"))
+# Deleting an account locks its seats. A mail is stored before that, and erased, or not at all.
+_SEATS_HELD = _SEATS.order_by(col(Seat.id)).with_for_update(read=True, key_share=True)
+_RECENT_POSTS = (
+    select(Inbox.seat_id, Inbox.nonce, func.count())
+    # As the index has it, or SQLite would not use that.
+    .where(literal_column("capped"), among(Inbox.seat_id, "ids"))
+    .where(col(Inbox.received_at).between(bindparam("since"), bindparam("until")))
+    .group_by(col(Inbox.seat_id), col(Inbox.nonce))
+)
+
+# A seat's id and nonce. Posts to a link that has been replaced must not shut out the new one.
+_Link = tuple[int, str | None]
+
+
+class Revoked(Exception):
+    """The link or reply address that it came by is no longer the seat's. Nothing is stored."""
+
+
+class TooManyPosts(Exception):
+    """The link is past its cap. Nothing is stored."""
+
+
+class _Post(NamedTuple):
+    row: Inbox
+    raw: bytes | None = None
 
 
 def fingerprint(*parts: str | int | None) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
-def storable(text: str) -> str:
-    """PostgreSQL can store neither a NUL nor half of a surrogate pair."""
-    return text.replace("\0", "").encode(errors="replace").decode()
-
-
-class _Post(NamedTuple):
-    row: Inbox
-    raw: bytes | None = None
-    # The nonce of the link that it came by, which has yet to be held to the seat's.
-    nonce: str | None = None
-
-
 def submit(site: Site, row: Inbox, raw: bytes | None = None) -> Inbox:
-    """Store the row, and return it. A second delivery returns the row of the first."""
-    stored = _hand_in(site, _Post(row, raw))
-    assert stored
-    return stored
+    """Store the row, and return it. A second delivery returns the row of the first.
 
-
-def submit_by_link(site: Site, row: Inbox, nonce: str) -> Inbox | None:
-    """The same trip finds the seat's table for the row. None if the link has been replaced."""
-    return _hand_in(site, _Post(row, nonce=nonce))
-
-
-def _hand_in(site: Site, post: _Post) -> Inbox | None:
-    row, database = post.row, site.database
+    A row with a nonce needs no table: the trip that checks the one finds the other.
+    """
     too_long = len(row.text) > MAX_TYPED
     # Text that is too long will be refused, so it must not be shortened into something else.
-    row.text = redact(storable(row.text[: MAX_TYPED + 1])).ljust(MAX_TYPED + 1 if too_long else 0)
-    stored = share_trip(database.engine, Inbox, partial(_store, database), post)
-    if stored and stored.status == "waiting":
+    row.text = redact(plain_text(row.text[: MAX_TYPED + 1])).ljust(MAX_TYPED + 1 if too_long else 0)
+    database = site.database
+    with site.intake.storing(row.received_at):
+        stored = share_trip(database.engine, Inbox, partial(_store_all, database), _Post(row, raw))
+        if isinstance(stored, Exception):
+            raise stored
+    if stored is row:
+        site.intake.failed = False
+    if stored.status == "waiting":
         site.bell.ring(broker.ADVANCE)
     return stored
 
 
-def _store(database: Database, posts: list[_Post]) -> list[Inbox | None]:
-    with database.writing(atomic=any(post.raw for post in posts)) as session:
-        tables = tables_for_links(session, [post.row.seat_id for post in posts if post.nonce])
-        for row, _, nonce in (post for post in posts if post.nonce):
-            row.table_id = tables.get((row.seat_id, nonce), "")
-        rows = [to_insert(post.row) for post in posts if post.row.table_id]
-        inserted = write(session, "insert if new", Inbox, rows) if rows else []
+def _store_all(database: Database, posts: list[_Post]) -> list[Inbox | Exception]:
+    """A post that the database refuses takes none of the others with it."""
+    try:
+        return _store(database, posts)
+    except DBAPIError as error:
+        if is_outage(error):
+            raise
+        if len(posts) == 1:
+            return [error]
+    return [_store_all(database, [post])[0] for post in posts]
+
+
+def _store(database: Database, posts: list[_Post]) -> list[Inbox | Exception]:
+    rows, has_mail = [post.row for post in posts], any(post.row.sender for post in posts)
+    with database.writing(atomic=has_mail or any(post.raw for post in posts)) as session:
+        faults = _faults(session, rows, lock=has_mail)
+        sound = [to_insert(row) for row, fault in zip(rows, faults, strict=True) if not fault]
+        inserted = write(session, "insert if new", Inbox, sound) if sound else []
         ids = {(seat, sent): inbox_id for inbox_id, seat, sent in inserted}
-        return [_stored(session, post, ids) if post.row.table_id else None for post in posts]
+        return [f or _stored(session, post, ids) for post, f in zip(posts, faults, strict=True)]
+
+
+def _faults(session: Session, rows: list[Inbox], *, lock: bool) -> list[Exception | None]:
+    """Why each row may not be stored, if it may not."""
+    ids = [row.seat_id for row in rows if row.nonce and row.seat_id < 2**31]
+    seats = fetch(session, _SEATS_HELD if lock else _SEATS, ids=ids) if ids else ()
+    tables = {(seat_id, nonce): table_id for seat_id, nonce, table_id in seats}
+    posted = _recent_posts(session, ids) if any(row.capped for row in rows) else Counter()
+    faults: list[Exception | None] = []
+    for row in rows:
+        link = (row.seat_id, row.nonce)
+        posted[link] += row.capped
+        if row.nonce and link not in tables:
+            faults.append(Revoked())
+        elif row.capped and posted[link] > POSTS.most:
+            faults.append(TooManyPosts())
+        else:
+            row.table_id = tables.get(link, row.table_id)
+            faults.append(None)
+    return faults
+
+
+def _recent_posts(session: Session, seat_ids: list[int]) -> Counter[_Link]:
+    now = clock.now()
+    period = {"since": now - POSTS.period + timedelta.resolution, "until": now + POSTS.period}
+    found = fetch(session, _RECENT_POSTS, ids=seat_ids, **period)
+    return Counter({(seat_id, nonce): count for seat_id, nonce, count in found})
 
 
 def _stored(session: Session, post: _Post, new_ids: dict[tuple[int, str], int]) -> Inbox:
@@ -81,18 +142,32 @@ def _stored(session: Session, post: _Post, new_ids: dict[tuple[int, str], int]) 
     return first
 
 
-def submit_for(site: Site, seat: Seat, text: str, via: str, sender: str | None = None) -> Inbox:
-    """A word from the operator or the settings page takes the seat's own road."""
-    row = Inbox(
+def _own_row(seat: Seat, text: str, via: str) -> Inbox:
+    return Inbox(
         table_id=seat.table_id,
         seat_id=seat.id,
         fingerprint=fingerprint(via, secrets.token_hex(16)),
         received_at=clock.now(),
         via=via,
         text=text,
-        sender=sender,
     )
-    return submit(site, row)
+
+
+def submit_for(site: Site, seat: Seat, text: str, via: str) -> Inbox:
+    """A word from the operator takes the seat's own road."""
+    return submit(site, _own_row(seat, text, via))
+
+
+def try_storing(site: Site) -> None:
+    """Raises unless an input could be stored. It leaves nothing behind."""
+    with site.database.writing() as session:
+        if seat := session.exec(select(Seat).limit(1)).first():
+            # As large as a mail, and random, so that it takes new room on the disk.
+            row = _own_row(seat, secrets.token_urlsafe(MAX_TYPED // 2), "operator")
+            session.add(row)
+            session.flush()
+            session.delete(row)
+    site.intake.failed = False
 
 
 def find_sent(session: Session, seat_id: int, fingerprint: str) -> Inbox | None:

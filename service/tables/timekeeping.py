@@ -1,4 +1,4 @@
-"""What the clock does: remind, play defaults, hand silent seats to bots, and stop and start."""
+"""What the clock does: remind, play defaults, and hand silent seats to bots."""
 
 from datetime import datetime
 
@@ -6,28 +6,42 @@ from service import clock
 from service.engine import CLOCK, EVERYONE
 from service.engine.commands import Question
 from service.store.models import OpenQuestion, Seat
+from service.tables.agreements import carry_on
 from service.tables.fairness import make_amends
+from service.tables.orders import default_move
+from service.tables.pauses import start_clock, stop_clock
 from service.tables.sitting import Sitting
 from service.tables.vacancies import announce_vacancy
 
 _ASLEEP = "Nobody is answering, so the table sleeps until someone does."
 
 
-def keep_time(sitting: Sitting, until: datetime, *, stirred: bool) -> None:
+def keep_time(sitting: Sitting, until: datetime, *, stirred: bool) -> bool:
     """Play the default of each question whose time was up by then, earliest first.
 
     `stirred` says that something has happened which may call for an extension.
+    Returns False if the sitting has run out of time with some still to play.
     """
     if sitting.table.status != "playing":
-        return
-    deadlines = sitting.deadlines
+        return True
+    deadlines, played = sitting.deadlines, False
     if stirred or any(_needs_a_look(sitting, row, due) for row, due in deadlines.running()):
         make_amends(sitting)
     while sitting.table.status == "playing" and (late := _late(sitting, until)):
         due, question = min(late, key=lambda pair: pair[0])
-        sitting.play(sitting.match.default_move(question), "clock", {"due": clock.stamp(due)})
+        if (played and sitting.is_out_of_time) or _may_yet_be_answered(sitting, due, until):
+            return False
+        move = default_move(sitting.match, sitting.seats.get(question.ask.seat), question)
+        sitting.play(move, "clock", {"due": clock.stamp(due)})
         _count_the_miss(sitting, question.ask.seat)
-        sitting.run_automatic_moves()
+        carry_on(sitting)
+        played = True
+    return True
+
+
+def _may_yet_be_answered(sitting: Sitting, due: datetime, until: datetime) -> bool:
+    """On SQLite, a move that came in time may still be waiting for the lock that we hold."""
+    return sitting.site.intake.complete_until(until) < sitting.deadlines.expiry(due)
 
 
 def _needs_a_look(sitting: Sitting, row: OpenQuestion, due: datetime) -> bool:
@@ -98,33 +112,3 @@ def note_sign_of_life(sitting: Sitting) -> None:
         start_clock(sitting, "The table is awake again.")
     elif table.status == "playing" and not people and sitting.match.dealer.books.minded:
         stop_clock(sitting, "dormant", _ASLEEP)
-
-
-def stop_clock(sitting: Sitting, status: str, news: str) -> None:
-    """`status` is "paused" or "dormant"."""
-    sitting.table.status, sitting.table.stopped_at = status, sitting.now
-    sitting.match.dealer.tell(news, to=EVERYONE, urgent=True)
-    sitting.host("pause", {"cause": status})
-
-
-def start_clock(sitting: Sitting, news: str) -> None:
-    """Deadlines go on from where they stopped. After a sleep they start afresh."""
-    table, deadlines = sitting.table, sitting.deadlines
-    lost = sitting.now - (table.stopped_at or sitting.now)
-    for question in sitting.match.questions:
-        row = deadlines.rows[question.ask.seat, question.key]
-        if table.status == "dormant":
-            deadlines.restart(row, question)
-        else:
-            _resume(sitting, row)
-        deadlines.fresh.add((row.seat, row.key))
-    table.status, table.stopped_at, table.unanswered = "playing", None, 0
-    sitting.match.dealer.tell(news, to=EVERYONE, urgent=True)
-    sitting.host("resume", {"seconds": round(lost.total_seconds())})
-
-
-def _resume(sitting: Sitting, row: OpenQuestion) -> None:
-    stopped = max(sitting.table.stopped_at or sitting.now, row.opened_at)
-    sitting.deadlines.move(row, sitting.now - stopped)
-    # An outage during the pause cost nothing.
-    row.credited_to = sitting.now

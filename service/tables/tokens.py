@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from itsdangerous import BadData, Signer, base64_decode, base64_encode
 from sqlalchemy import select
-from sqlmodel import Session, col
+from sqlmodel import Session
 
+from service.addresses import canonical
 from service.settings import Settings
 from service.site import Site
-from service.store.direct import columns, fetch, look_up, read_only
+from service.store.direct import columns, look_up, read_only
 from service.store.models import Seat, Table
 from service.store.portable import among
 
@@ -28,7 +29,6 @@ _TOKENS = re.compile(
     re.IGNORECASE,
 )
 _SEATS = select(*columns(Seat)).where(among(Seat.id, "keys"))
-_TABLES = select(col(Seat.id), col(Seat.nonce), col(Seat.table_id)).where(among(Seat.id, "ids"))
 
 
 class Addressee(NamedTuple):
@@ -88,13 +88,6 @@ def seat_for_link(settings: Settings, session: Session, token: str, path: str = 
     return seat if seat and seat.nonce == nonce else None
 
 
-def tables_for_links(session: Session, seat_ids: list[int]) -> dict[tuple[int, str | None], str]:
-    """Each seat's table, under the id and the nonce that its live link holds."""
-    ids = [seat_id for seat_id in seat_ids if seat_id < 2**31]
-    rows = fetch(session, _TABLES, ids=ids) if ids else ()
-    return {(seat_id, nonce): table_id for seat_id, nonce, table_id in rows}
-
-
 def join_link(site: Site, session: Session, table_id: str) -> str:
     """It only lets its holder ask for an invitation, so it may be shared."""
     token = _signer(site.settings.secret_keys, "join").sign(table_id).decode()
@@ -120,7 +113,7 @@ def reply_address(settings: Settings, seat: Seat, mark: int) -> str:
 
 def addressee(settings: Settings, session: Session, address: str) -> Addressee | None:
     local, _, domain = map(re.escape, settings.address.partition("@"))
-    found = re.fullmatch(rf"{local}\+({_REPLY})@{domain}", address.lower())
+    found = re.fullmatch(rf"{local}\+({_REPLY})@{domain}", canonical(address))
     if not found:
         return None
     token = base64.b32decode(found[1].upper())

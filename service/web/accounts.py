@@ -8,6 +8,7 @@ from sqlmodel import Session, and_, col, select, union
 
 from service import clock
 from service.accounts import account, signin
+from service.addresses import canonical
 from service.engine import Refusal
 from service.games import find_game
 from service.mail import stops
@@ -15,46 +16,56 @@ from service.mail.overview import overview, seats_of
 from service.store.models import Player, Seat, StoppedAddress, Table
 from service.tables.desk.preferences import VOLUMES
 from service.tables.tokens import seat_link
+from service.text import plain_text
 from service.web.context import BadLink, current_site
-from service.web.sessions import check_csrf, page, sign_in, signed_in
+from service.web.sessions import check_csrf, page, sign_in, sign_out, signed_in
 
 blueprint = Blueprint("accounts", __name__)
 blueprint.before_request(check_csrf)
 
 
-@blueprint.route("/signin", methods=["GET", "POST"])
+@blueprint.get("/signin")
+def sign_in_form() -> str:
+    return page("web/signin.html", email=None, fault=None)
+
+
+@blueprint.post("/signin")
 def ask_for_link() -> ResponseReturnValue:
-    email = request.form.get("email")
+    email = request.form.get("email", "")
     try:
-        if email is not None:
-            signin.mail_proof(current_site(), email, request.remote_addr or "")
+        signin.mail_proof(current_site(), email, request.remote_addr or "")
     except Refusal as refusal:
         return page("web/signin.html", email=email, fault=str(refusal)), 422
     return page("web/signin.html", email=email, fault=None)
 
 
-@blueprint.route("/signin/<token>", methods=["GET", "POST"])
-def use_link(token: str) -> ResponseReturnValue:
+@blueprint.get("/signin/<token>")
+def show_link(token: str) -> str:
     site = current_site()
-    if request.method == "GET":
-        with site.database.reading() as reading:
-            proof = signin.read_proof(site.settings, reading, token)
-        if proof is None:
-            raise BadLink
-        return page("web/proof.html", proof=proof, done=False)
-    used = signin.use_proof(site, token)
+    with site.database.reading() as reading:
+        proof = signin.read_proof(site.settings, reading, token)
+    if proof is None:
+        raise BadLink
+    return page("web/proof.html", proof=proof, done=False)
+
+
+@blueprint.post("/signin/<token>")
+def use_link(token: str) -> ResponseReturnValue:
+    used = signin.use_proof(current_site(), token)
     if used is None:
         raise BadLink
-    proof, player = used
-    if proof.add_to:
+    proof, ticket = used
+    if not ticket:
         return page("web/proof.html", proof=proof, done=True)
-    sign_in(player)
+    # Whoever was signed in here could otherwise never be signed out.
+    sign_out()
+    sign_in(ticket)
     return redirect("/me", 303)
 
 
 @blueprint.post("/signout")
-def sign_out() -> ResponseReturnValue:
-    session.clear()
+def leave() -> ResponseReturnValue:
+    sign_out()
     return redirect("/", 303)
 
 
@@ -134,19 +145,19 @@ def change_settings() -> ResponseReturnValue:
 def _change(me: Player, what: str, value: str) -> str:
     site = current_site()
     if what in ("notify", "zone", "away", "back"):
-        command = account.change(site, me.id, f"{what} {value}")
+        command = account.change(site, me, f"{what} {plain_text(value)}")
         return f'Sent to all your tables: "{command}". Any that refuses it will mail you.'
     if what == "add":
         signin.mail_proof(site, value, request.remote_addr or "", add_to=me)
         return "A link has been mailed to that address. Open it to finish."
     if what in ("use", "remove"):
-        account.set_address(site, me.id, value, keep=what == "use")
+        account.set_address(site, me, canonical(value), keep=what == "use")
         return "Your addresses are changed."
     if what == "resume":
         stops.resume(site, me.email)
         return "Your mail is on again."
     if what == "replace":
-        sign_in(account.replace_links(site, me.id))
+        sign_in(account.replace_links(site, me))
         return "Your old links and reply addresses are dead. Each table is mailing you new ones."
     raise Refusal("There is no such setting.")
 
@@ -154,10 +165,10 @@ def _change(me: Player, what: str, value: str) -> str:
 @blueprint.post("/me/delete")
 def delete_account() -> ResponseReturnValue:
     me = signed_in()
-    if request.form.get("value", "").strip().lower() != me.email:
+    if canonical(request.form.get("value", "").strip()) != me.email:
         return _settings_page(
             "To delete your account, type the address that your mail goes to."
         ), 422
-    account.delete_account(current_site(), me.id)
+    account.delete_account(current_site(), me)
     session.clear()
     return page("web/message.html", title="Your account is deleted", text="Thank you for playing.")

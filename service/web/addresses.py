@@ -9,6 +9,7 @@ from service.mail import holds, stops
 from service.rendering import render
 from service.store.models import Player, Seat
 from service.tables.outcome import echo
+from service.tables.players import owner_of
 from service.web.context import BadLink, current_site, linked_seat
 
 blueprint = Blueprint("addresses", __name__)
@@ -24,12 +25,12 @@ def _email(session: Session, seat: Seat) -> str:
 def held(token: str) -> str:
     site = current_site()
     with site.database.reading() as session:
-        row = holds.held_for_link(site.settings, session, token)
-        if row is None:
+        if not (found := holds.held_for_link(site.settings, session, token)):
             raise BadLink
+        row, nonce = found
         accepted = holds.is_accepted(session, row)
     if request.method == "POST":
-        holds.accept(site, row.id)
+        holds.accept(site, row.id, nonce)
         accepted = True
     return render("web/held.html", row=row, text=echo(row.text), accepted=accepted)
 
@@ -43,6 +44,9 @@ def unsubscribe(token: str) -> str:
     if done := request.method == "POST":
         with site.database.writing() as session:
             stops.stop(site, session, email, "unsubscribe")
+            # The account may have been deleted meanwhile, and then nothing may keep its address.
+            if not owner_of(session, email):
+                raise BadLink
         site.bell.ring(broker.SEND)
     return render("web/unsubscribe.html", done=done)
 

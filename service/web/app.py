@@ -1,8 +1,11 @@
 """The Flask application."""
 
 import logging
+from collections.abc import Iterable
+from contextlib import nullcontext
+from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Flask, Response, current_app, jsonify, request
+from flask import Flask, Request, Response, current_app, jsonify, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.exceptions import (
@@ -17,7 +20,9 @@ from service.engine import Refusal
 from service.games import all_games, find_game
 from service.rendering import render, rules_text
 from service.site import Site
+from service.store.database import no_writes
 from service.tables.awaiting import WaitingRoom
+from service.tables.submit import Revoked
 from service.web import (
     accounts,
     addresses,
@@ -35,9 +40,7 @@ from service.web import (
     webhooks,
 )
 from service.web.context import BadLink, wants_json
-from service.web.floods import Floodgate
-
-MAX_REQUEST = 256 * 1024
+from service.web.limits import largest_body
 
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -55,7 +58,20 @@ _HEADERS = {
 log = logging.getLogger(__name__)
 
 
+class _Request(Request):
+    def __init__(self, environ: WSGIEnvironment) -> None:
+        super().__init__(environ)
+        self.max_content_length = self.max_form_memory_size = largest_body(self.path)
+
+
 class _App(Flask):
+    request_class = _Request
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        # Mail scanners open every link, by GET, HEAD or OPTIONS.
+        with nullcontext() if environ["REQUEST_METHOD"] == "POST" else no_writes():
+            return super().__call__(environ, start_response)
+
     def log_exception(self, exc_info: object) -> None:
         # Flask's own message names the path, which for a seat is a secret.
         log.exception("A request failed")
@@ -63,9 +79,8 @@ class _App(Flask):
 
 def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
     app = _App(__name__, static_folder=None)
-    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.extensions.update(site=site, waiting=WaitingRoom(site.database), floodgate=Floodgate())
+    app.extensions.update(site=site, waiting=WaitingRoom(site.database))
     sessions.configure(app, site.settings)
     if proxies := site.settings.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=proxies)  # type: ignore[method-assign]
@@ -93,8 +108,15 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
     app.register_error_handler(HTTPException, _explain)
     app.register_error_handler(Refusal, lambda refusal: _explain(UnprocessableEntity(str(refusal))))
     app.register_error_handler(RequestEntityTooLarge, _too_large)
+    app.register_error_handler(Revoked, lambda _: _explain(BadLink()))
     app.register_error_handler(SQLAlchemyError, _database_is_down)
     return app
+
+
+def refusal(app: Flask, environ: WSGIEnvironment, error: HTTPException) -> Response:
+    """The page or the JSON for a request that the server turns away before any view has it."""
+    with app.request_context(environ):
+        return app.finalize_request(app.handle_user_exception(error))
 
 
 def home() -> str:

@@ -9,7 +9,7 @@ from service.rendering import render
 from service.store.models import Table
 from service.tables.archive import StoredArchive
 from service.tables.position import zone_of
-from service.tables.submit import storable
+from service.text import plain_text
 from service.web.context import current_site, linked_seat
 
 blueprint = Blueprint("archives", __name__)
@@ -24,7 +24,7 @@ def page(name: str, typed: str = "", table_id: str = "", token: str = "") -> Res
     name, typed = name.removesuffix(".txt"), typed.removesuffix(".txt") or request.args.get("q", "")
     with current_site().database.reading() as session:
         seat = linked_seat(session, token) if token else None
-        table = session.get(Table, seat.table_id if seat else storable(table_id))
+        table = session.get(Table, seat.table_id if seat else plain_text(table_id))
         game = find_game(table.game, table.version) if table and table.has_started else None
         member = bool(seat and seat.standing in ("seated", "moderator"))
         whole = member or bool(table and table.public)
@@ -33,7 +33,7 @@ def page(name: str, typed: str = "", table_id: str = "", token: str = "") -> Res
         lookup = next((lookup for lookup in shown if lookup.verb == name), None)
         if not (table and game and lookup):
             abort(404, "There is no such page. The table may be private, or not have started.")
-        typed, found, fault = storable(typed[:200]), {}, None
+        typed, found, fault = plain_text(typed[:200]), {}, None
         try:
             found = dict(lookup.find(StoredArchive(session, table.id), typed))
         except Refusal as refusal:

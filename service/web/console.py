@@ -25,8 +25,8 @@ from service.tables.news import told
 from service.tables.outcome import Outcome
 from service.tables.position import position, stored_dues
 from service.tables.retelling import moment_at
-from service.tables.submit import storable
 from service.tables.tokens import redact
+from service.text import plain_text
 from service.web import api
 from service.web.context import current_site, linked_seat
 from service.web.forms import forms_for
@@ -58,7 +58,7 @@ def state(session: Session, glimpsed: Glimpse) -> Response:
 def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[str, object]) -> str:
     evidence = Evidence(session, table, moderator)
     seat, via, kind, text = (
-        storable(request.args.get(name, "").strip()) for name in ("seat", "via", "kind", "text")
+        plain_text(request.args.get(name, "").strip()) for name in ("seat", "via", "kind", "text")
     )
     since, until = (request.args.get(name, type=date.fromisoformat) for name in ("since", "until"))
     sieve = Sieve(seat, via, kind, text, since, until, _page())
@@ -165,4 +165,4 @@ def _legible(raw: bytes) -> str:
     text = "\n".join(pieces)[:_SHOWN_OF_A_MAIL].replace("\r", "")
     # A quote's own marks may stand inside a wrapped token.
     text = redact(re.sub(r"(?<=[\w.-])\n> ?(?=[\w.@-]+$)", "\n", text, flags=re.MULTILINE))
-    return storable(re.sub(r"[0-9a-f]{32}(?=@)", "[removed]", text))
+    return plain_text(re.sub(r"[0-9a-f]{32}(?=@)", "[removed]", text))

@@ -14,7 +14,6 @@ from service.tables.awaiting import WaitingRoom
 from service.tables.news import Told
 from service.tables.position import Position
 from service.tables.tokens import seat_for_link
-from service.web.floods import Floodgate
 
 
 class BadLink(NotFound):
@@ -31,11 +30,6 @@ def current_site() -> Site:
 def waiting_room() -> WaitingRoom:
     room: WaitingRoom = current_app.extensions["waiting"]
     return room
-
-
-def floodgate() -> Floodgate:
-    gate: Floodgate = current_app.extensions["floodgate"]
-    return gate
 
 
 def wants_json() -> bool:

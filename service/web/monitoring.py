@@ -30,6 +30,7 @@ def readyz() -> tuple[dict[str, str], int]:
     """Redis and the relay are left out: without them this process still takes moves."""
     site = current_site()
     parts = dict.fromkeys(("database", "schema", "keys"), "unknown")
+    parts["storing"] = "ok" if site.intake.works else "failing"
     try:
         with site.database.reading() as session:
             revision = schema.revision_of(session.connection())

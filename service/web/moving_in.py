@@ -10,11 +10,8 @@ from service.tables.names import checked_name
 from service.tables.organising import Plan, line_up
 from service.tables.previews import preview
 from service.tables.rosters import roster_for
-from service.tables.submit import storable
-from service.textfiles import MAX_FILE, read_text
-
-# Two files, and the text of the two that they replace, with room for its encoding.
-MAX_FORM = 6 * MAX_FILE
+from service.text import plain_text
+from service.textfiles import read_text
 
 
 def take_uploads(files: Mapping[str, FileStorage], typed: dict[str, str]) -> None:
@@ -22,9 +19,9 @@ def take_uploads(files: Mapping[str, FileStorage], typed: dict[str, str]) -> Non
     faults = []
     for field in ("option-ruleset", "members"):
         if file := files.get(f"{field}-file"):
-            name = storable(file.filename or "")[:100]
+            name = plain_text(file.filename or "")[:100]
             try:
-                text = storable(read_text(name, file.stream)).replace("\r\n", "\n")
+                text = plain_text(read_text(name, file.stream))
                 if not text.strip():
                     raise Refusal(f"{name} is empty.")
                 typed[field] = text

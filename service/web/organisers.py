@@ -20,8 +20,8 @@ from service.tables.loading import seats_at
 from service.tables.names import name_for
 from service.tables.organising import Plan
 from service.tables.pace import checked_deadline, usual_timing
-from service.tables.submit import storable
 from service.tables.tokens import join_link, seat_link, table_for_join_link
+from service.text import plain_text
 from service.web import moving_in
 from service.web.context import BadLink, current_site
 from service.web.lobbies import lobby_context
@@ -32,12 +32,7 @@ T = TypeVar("T")
 blueprint = Blueprint("organisers", __name__)
 
 
-@blueprint.before_request
-def _guard() -> None:
-    # Checking the token reads the form, so the limit must be raised first.
-    if request.endpoint == "organisers.new":
-        request.max_content_length = request.max_form_memory_size = moving_in.MAX_FORM
-    check_csrf()
+blueprint.before_request(check_csrf)
 
 
 @blueprint.route("/new", defaults={"name": None})
@@ -49,8 +44,8 @@ def new(name: str | None) -> ResponseReturnValue:
     if name is None:
         return page("web/home.html", games=all_games(), choosing=True)
     game = next((game for game in all_games() if game.name == name), None) or abort(404)
-    typed = {field: storable(value).replace("\r\n", "\n") for field, value in request.form.items()}
-    if request.method == "GET":
+    typed = {field: plain_text(value) for field, value in request.form.items()}
+    if request.method != "POST":
         name = name_for("", me.email, [])
         return _form(game, {"name": name, "deadline": game.usual_deadline, "away": "30d"})
     try:
@@ -106,14 +101,14 @@ def _plan(game: AnyGame, typed: Mapping[str, str]) -> Plan:
 def organiser_page(table_id: str) -> ResponseReturnValue:
     site, me = current_site(), signed_in()
     with site.database.reading() as session:
-        table = session.get(Table, storable(table_id))
+        table = session.get(Table, plain_text(table_id))
         if not table or table.organiser_id != me.id:
             abort(404, "You have organised no such table.")
         own = [seat for seat in seats_at(session, table).values() if seat.player_id == me.id]
         if own and table.status not in ("lobby", "cancelled"):
             return redirect(urlsplit(seat_link(site, session, own[0])).path, 303)
         shown = lobby_context(session, table) | {"join_link": join_link(site, session, table.id)}
-    if request.method == "GET":
+    if request.method != "POST":
         return page("web/organiser.html", **shown)
     gathering.close_lobby(site, table_id, start=request.form.get("do") == "start")
     return redirect(request.path, 303)
@@ -129,7 +124,7 @@ def join(token: str) -> ResponseReturnValue:
         shown = lobby_context(session, table) | {"typed": request.form}
     try:
         if request.method == "POST":
-            name, email = (storable(request.form.get(field, "")) for field in ("name", "email"))
+            name, email = (plain_text(request.form.get(field, "")) for field in ("name", "email"))
             organising.apply_for_seat(site, table.id, name, email)
             text = f"Your invitation is on its way to {email}. Accept it, and the seat is yours."
             return page("web/message.html", title="Look in your mail", text=text)
@@ -140,10 +135,10 @@ def join(token: str) -> ResponseReturnValue:
 
 @blueprint.route("/confirm/<token>", methods=["GET", "POST"])
 def confirm(token: str) -> str:
-    asked = new_tables.read_request(current_site().settings, token)
+    asked = new_tables.read_request(current_site(), token)
     if asked is None:
         raise BadLink
-    if request.method == "GET":
+    if request.method != "POST":
         return page("web/confirm.html", plan=asked.plan, game=find_game(asked.plan.game))
     table_id = new_tables.confirm(current_site(), asked)
     return page(

@@ -16,7 +16,6 @@ from service.store.models import Table
 from service.tables.moderating.evidence import Evidence
 from service.web.context import current_site, linked_seat
 
-MAX_UPLOAD = 10 * 1024 * 1024
 # Each replays the game from its start, so an upload full of them would hold a thread for hours.
 MAX_ROLLBACKS = 10
 _CHECKS = Rate(30, timedelta(hours=1))
@@ -40,9 +39,8 @@ def download(token: str) -> Response:
 
 @blueprint.route("/verify", methods=["GET", "POST"])
 def check() -> ResponseReturnValue:
-    request.max_content_length = MAX_UPLOAD
     site, typed = current_site(), request.form.get("receipts", "")
-    if not (file := request.files.get("log")):
+    if request.method != "POST" or not (file := request.files.get("log")):
         return render("web/verify.html", typed=typed, findings=[], fault=None)
     with site.database.writing() as session:
         if not site.allows(session, {f"verify:{request.remote_addr}": _CHECKS}):

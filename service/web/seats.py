@@ -5,6 +5,7 @@ import secrets
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlmodel import Session
+from werkzeug.exceptions import TooManyRequests
 
 from service import clock
 from service.engine.shared import shared_commands
@@ -21,13 +22,13 @@ from service.tables.inquiries import inquiries
 from service.tables.loading import load_match
 from service.tables.outcome import Outcome
 from service.tables.position import position, questions_to_show
-from service.tables.submit import find_sent, fingerprint, storable, submit_by_link
+from service.tables.submit import POSTS, TooManyPosts, find_sent, fingerprint, submit
 from service.tables.tokens import open_link
+from service.text import plain_text
 from service.web import api, console
 from service.web.context import (
     BadLink,
     current_site,
-    floodgate,
     linked_seat,
     version_of,
     waiting_room,
@@ -66,7 +67,7 @@ def show(token: str) -> ResponseReturnValue:
 
 def _after_a_post(session: Session, seat: Seat, token: str) -> dict[str, object]:
     """What became of the form that led to this page, and what the page's own forms need."""
-    named = storable(request.args.get("sent", ""))
+    named = plain_text(request.args.get("sent", ""))
     sent = find_sent(session, seat.id, named) if named else None
     return {
         "token": token,
@@ -111,8 +112,6 @@ def move(token: str) -> ResponseReturnValue:
     site = current_site()
     if not (link := open_link(site.settings, "s", token)):
         raise BadLink
-    if site.settings.rate_limits:
-        floodgate().admit(link)
     # curl labels JSON as a form. Reading the body first keeps it for a second look.
     request.get_data(cache=True)
     from_page = not wants_json() and "once" in request.form
@@ -130,16 +129,22 @@ def move(token: str) -> ResponseReturnValue:
         received_at=clock.now(),
         via="link",
         text=text,
-        key=storable(key[:100]) if key else None,
+        key=plain_text(key[:100]) if key else None,
+        nonce=nonce,
+        capped=site.settings.rate_limits,
     )
-    if not (stored := submit_by_link(site, row, nonce)):
-        raise BadLink
+    try:
+        stored = submit(site, row)
+    except TooManyPosts:
+        raise TooManyRequests(
+            f"This link has had {POSTS.most} posts in a minute that made no move. "
+            "This one was not stored. Send it again in a minute.",
+            retry_after=60,
+        ) from None
     if (stored.text, stored.key) != (row.text, row.key):
         reason = "This Idempotency-Key was already used for another move. Use a new one."
         return api.Refused(result="refused", reason=reason).model_dump(), 422
     outcome = waiting_room().outcome_of(stored.id, PATIENCE)
-    if outcome and outcome.moved and stored is row:
-        floodgate().pardon(link)
     if from_page:
         return redirect(url_for(".show", token=token, sent=row.fingerprint), 303)
     return _report(outcome)

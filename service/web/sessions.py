@@ -8,6 +8,7 @@ from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask_wtf.csrf import generate_csrf, validate_csrf
 from wtforms import ValidationError
 
+from service.accounts import browsers
 from service.rendering import render
 from service.settings import Settings
 from service.store.models import Player
@@ -40,18 +41,24 @@ def configure(app: Flask, settings: Settings) -> None:
     )
 
 
-def sign_in(player: Player) -> None:
+def sign_in(ticket: browsers.Ticket) -> None:
     session.clear()
     session.permanent = True
-    session["player"] = [player.id, player.nonce]
+    session["player"] = list(ticket)
+
+
+def sign_out() -> None:
+    if "player" in session:
+        browsers.sign_out(current_site(), browsers.Ticket(*session["player"]))
+    session.clear()
 
 
 def visitor() -> Player | None:
     if "visitor" not in g:
-        player_id, nonce = session.get("player", (0, ""))
-        with current_site().database.reading() as reading:
-            player = reading.get(Player, player_id) if player_id else None
-        g.visitor = player if player and player.nonce == nonce else None
+        g.visitor = None
+        if "player" in session:
+            with current_site().database.reading() as reading:
+                g.visitor = browsers.holder_of(reading, browsers.Ticket(*session["player"]))
     found: Player | None = g.visitor
     return found
 

@@ -10,14 +10,14 @@ from service.tables.loading import load_match
 from service.tables.news import told
 from service.tables.position import position, stored_dues
 from service.tables.retelling import moment_of
-from service.tables.submit import storable
+from service.text import plain_text
 from service.web.context import current_site, linked_seat, version_of
 
 blueprint = Blueprint("spectators", __name__)
 
 
 def _public(session: Session, table_id: str) -> Table:
-    table = session.get(Table, storable(table_id))
+    table = session.get(Table, plain_text(table_id))
     if not table or not table.public or not table.has_started:
         abort(404, "No public game goes by that name. It may be private, or not have started.")
     return table

@@ -19,17 +19,10 @@ from service.mail.providers import Delivery, Fields
 from service.store import tallies
 from service.web.context import current_site
 
-# Room for the largest mail in a provider's encoding, with its attachments given twice.
-MAX_POST = 80 * 1024 * 1024
 # Longer than Mailgun goes on retrying.
 _MAILGUN_WINDOW = timedelta(hours=12)
 
 blueprint = Blueprint("webhooks", __name__, url_prefix="/inbound")
-
-
-@blueprint.before_request
-def _allow_whole_mails() -> None:
-    request.max_content_length = MAX_POST
 
 
 @blueprint.post("/postmark")

@@ -53,6 +53,7 @@ def table_names():
         database.engine.dispose()
 
 
+@pytest.mark.slow
 def test_a_live_game_moves_to_any_database_and_plays_on(any_room, target, file, move_house):
     old = any_room
     keys.adopt(old.site)
@@ -237,6 +238,7 @@ def test_a_later_release_restores_it_and_migrates_on(
     assert "newer Turnpost" in run("restore", "--check", file).stderr
 
 
+@pytest.mark.slow
 def test_neither_command_holds_the_site_in_memory(any_room, file, move_house):
     with any_room.site.database.writing() as session:
         session.add_all(SiteValue(name=str(n), value="x" * 3000) for n in range(10_000))

@@ -6,6 +6,7 @@ from tests.support.ports import free_port
 from tests.support.post import nested
 from tests.support.processes import Service
 from tests.support.room import run
+from tests.support.stored import sql
 
 
 def test_receive_stores_a_mail_as_procmail_hands_it_over(room, turn):
@@ -41,6 +42,7 @@ def test_read_mail_gives_a_line_for_each_file_and_changes_nothing(room, turn, tm
     assert run("read-mail", reply).stdout == f"{reply}: human\n  | resign\n"
 
 
+@pytest.mark.slow
 def test_doctor_sends_a_mail_round_a_running_site(monkeypatch):
     service = Service(TURNPOST_RELAY_URL="")
     with service.serve():
@@ -64,3 +66,18 @@ def test_doctor_says_what_to_fix(room, monkeypatch, setting, value, advice):
     assert result.exit_code == 1
     assert advice in result.output
     assert "hunter2" not in result.output
+
+
+@pytest.mark.parametrize("status", ["sending", "queued", "withheld", "failed", "bounced"])
+def test_the_outbox_lists_every_mail_that_has_not_gone(room, status):
+    room.start(names=["north"], bots=1)
+    sql(room, f"UPDATE outbox SET status = '{status}', attempts = 5, error = 'It timed out'")
+    assert f"{status}  north@example.org  It timed out  (attempt 5)" in run("outbox").stdout
+
+
+def test_many_failures_hide_no_mail_that_is_waiting(room, monkeypatch):
+    monkeypatch.setattr("service.cli.mail._LISTED", 1)
+    room.start()
+    sql(room, "UPDATE outbox SET status = CASE id WHEN 1 THEN 'queued' ELSE 'failed' END")
+    listed = run("outbox").stdout
+    assert ("queued  north@" in listed, "1 more with the status failed" in listed) == (True, True)

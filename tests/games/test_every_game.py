@@ -13,7 +13,9 @@ from service.suite.trial import Trial
 # A nomic of 200 takes minutes. `turnpost check-game nomic` plays one.
 LARGEST = 12
 TABLES = [
-    pytest.param(game, size, id=f"{game.name}-{size}")
+    pytest.param(
+        game, size, id=f"{game.name}-{size}", marks=[pytest.mark.slow] * (size > game.min_players)
+    )
     for game in all_games()
     for size in sorted({game.min_players, min(game.max_players, LARGEST)})
 ]
@@ -31,6 +33,7 @@ def test_the_game_passes(game, size, check):
 
 
 @pytest.mark.parametrize("hash_seed", [0, 1, 2])
+@pytest.mark.slow
 def test_the_kept_playthroughs_are_unchanged_under_any_hash_seed(hash_seed):
     folder = Path(__file__).with_name("playthroughs")
     kept = [(folder / f"{game.name}.txt").read_text(encoding="utf-8") for game in all_games()]

@@ -35,6 +35,7 @@ def install(tmp_path, monkeypatch):
     games._registered.cache_clear()
 
 
+@pytest.mark.slow
 def test_the_game_is_under_sixty_lines_and_passes_the_suite(install):
     assert len(SOURCE.splitlines()) < 60
     install(SOURCE)

@@ -166,6 +166,7 @@ def north_wins(number, *, bot):
     return "north" in match.result.winners
 
 
+@pytest.mark.slow
 def test_the_bot_beats_random_play():
     by_bot = sum(north_wins(number, bot=True) for number in range(60))
     by_chance = sum(north_wins(number, bot=False) for number in range(60))

@@ -213,6 +213,7 @@ def test_the_rules_say_whose_trademark_it_is():
     assert "trademark of Flying Buffalo Inc., and this host is unofficial" in text
 
 
+@pytest.mark.slow
 def test_a_whole_game_is_played_by_mail(room):
     room.start("nuclear-war", names=["north", "east"], bots=1)
     while not (match := room.match).result:
@@ -224,6 +225,7 @@ def test_a_whole_game_is_played_by_mail(room):
     assert verdict.winners == match.result.winners
 
 
+@pytest.mark.slow
 def test_the_bot_beats_random_play():
     winners = []
     for number in range(30):

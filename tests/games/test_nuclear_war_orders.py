@@ -1,8 +1,11 @@
 """Standing orders, at a table whose position is set up by hand."""
 
+from datetime import timedelta
+
 import pytest
 
 from tests.support.nuclear_war import asked, country, seat_at
+from tests.support.room import run
 
 LOADED = {"queue": "10mt radio", "carrier": "dart"}
 
@@ -54,3 +57,13 @@ def test_targets_retire_a_country_with_nothing_to_fire(room, monkeypatch):
     room.move("north", "place leaflets at east")
     room.move("east", "pass")
     assert asked(room.match) == ["north replace", "south replace"]
+
+
+def test_a_turn_that_times_out_aims_where_the_player_has_ordered(room, monkeypatch, time):
+    seat_at(room, monkeypatch, country(**LOADED), country(), country())
+    assert room.look("north")["asks"][0]["default"].endswith("at east")
+    assert ' at south" is played for you' in room.reply("north", "targets south east").text
+    time.tick(timedelta(days=2))
+    room.sweep()
+    assert asked(room.match) == ["south intercept"]
+    assert run("audit").exit_code == 0

@@ -170,6 +170,7 @@ def test_a_bot_takes_a_good_offer_counters_a_near_one_and_declines_a_bad_one(off
 @given(
     st.lists(st.tuples(st.sampled_from(SEATS[:3]), st.integers(0, 999)), min_size=25, max_size=60)
 )
+@pytest.mark.slow
 def test_cards_and_points_are_conserved_under_any_commands(steps):
     options = {"packs": "1", "cards": "9", "points": "2"}
     match = Match.start(Pooker(), SEATS[:3], b"seed", options=options)

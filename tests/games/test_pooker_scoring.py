@@ -80,6 +80,7 @@ def hands(least, most):
 
 @settings(max_examples=120)
 @given(hands(0, 11))
+@pytest.mark.slow
 def test_best_equals_brute_force(cards):
     check(cards)
 

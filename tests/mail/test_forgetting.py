@@ -9,6 +9,7 @@ from service.mail import stops
 from service.store.models import Outbox
 from service.tables.moderating import evidence
 from tests.support.reports import bounce
+from tests.support.stored import sql
 
 pytestmark = pytest.mark.usefixtures("time")
 
@@ -46,13 +47,22 @@ def test_a_blanked_mail_can_be_answered_without_its_plus_part(room, time):
     assert len(room.moves()) == 1
 
 
-def test_resuming_sends_old_mail_that_was_withheld_and_none_that_is_blank(room, time):
+@pytest.mark.parametrize("status", ["failed", "withheld", "bounced", "queued"])
+def test_mail_that_never_arrived_is_blanked_too(room, time, status):
+    room.start(timing={"deadline": "none"}, moderators=["referee@example.org"])
+    sql(room, f"UPDATE outbox SET status = '{status}'")
+    grow_old(room, time)
+    room.sweep()
+    assert (kept(room), len(room.mails)) == ([], 3)
+
+
+def test_resuming_still_tells_what_was_missed_in_mail_that_is_blank(room, time):
     room.start(timing={"deadline": "none"})
     first = room.latest("north")
     room.browser.post(first.link_to("unsubscribe"))
     room.post("east", "tell north are you there")
     grow_old(room, time)
-    assert kept(room) == ["withheld"]
+    assert kept(room) == []
     room.deliver(bounce(first.to, first), "play@localhost")
     stops.resume(room.site, first.to)
     assert "are you there" in room.latest("north").text

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from service.mail import inbound
 from service.mail.imap import Collector
 from tests.support.processes import Service
 from tests.support.room import run
@@ -102,11 +103,24 @@ def test_a_reply_that_could_not_be_stored_is_collected_again(room, turn, mailbox
     mailbox.put(turn.answer(turn.example))
     with monkeypatch.context() as fault:
         fault.setattr("service.mail.inbound.submit", lambda *_: 1 / 0)
-        with pytest.raises(ZeroDivisionError):
-            collect(room, mailbox.urls["imap"])
+        collect(room, mailbox.urls["imap"])
     assert mailbox.unread() == 1
     collect(room, mailbox.urls["imap"])
     assert len(room.moves()) == 1
+
+
+def test_a_mail_that_cannot_be_taken_keeps_no_later_one_out(room, turn, mailbox, monkeypatch):
+    collect(room, mailbox.urls["imap"])
+    for typed in ("say first", "say second"):
+        mailbox.put(turn.answer(typed))
+    with monkeypatch.context() as fault:
+        fault.setattr(
+            inbound, "fingerprint", lambda *parts: str(parts) * (1 // ("say first" not in parts))
+        )
+        collect(room, mailbox.urls["imap"])
+        assert [move for _, _, move in room.moves()] == ["say second"]
+    collect(room, mailbox.urls["imap"])
+    assert "say first" in [move for _, _, move in room.moves()]
 
 
 def test_a_server_whose_certificate_does_not_check_is_not_used(

@@ -65,7 +65,7 @@ def test_a_confirmation_that_met_a_database_fault_can_be_sent_again(room, monkey
 def test_confirmations_that_race_make_one_table(any_room):
     room = any_room
     token = ask(room, "new mad with 1 bot").link_to("confirm").rpartition("/")[2]
-    request, room.workers_are_up = read_request(room.site.settings, token), False
+    request, room.workers_are_up = read_request(room.site, token), False
 
     def attempt(_):
         with suppress(Refusal):

@@ -111,6 +111,7 @@ def receipts(seats):
     return [f"--receipt={seat['receipt']}" for seat in seats if seat["receipt"]]
 
 
+@pytest.mark.slow
 def test_a_stored_site_opens_whole_and_plays_on(release, reopened):
     """It is one story, since each step changes the site, and opening that is the cost."""
     room, time = reopened

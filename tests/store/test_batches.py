@@ -11,7 +11,7 @@ from sqlmodel import select
 from service.store import trips
 from service.store.bulk import flush_and_release
 from service.store.models import Inbox, Outage, RawMail, Seat
-from service.tables.submit import _Post, _store, fingerprint
+from service.tables.submit import Revoked, _Post, _store, fingerprint
 from tests.support.servers import eventually
 
 AWKWARD = ['"quoted" \\ back', "line\nbreak\t\x1e", "Zoë 🂡", "'; DROP TABLE outage; --", "%s $1"]
@@ -76,12 +76,12 @@ def test_a_dead_link_stores_nothing_even_beside_a_live_one_for_the_same_seat(any
 
     def post(seat_id, nonce):
         sent = {"fingerprint": "same", "received_at": MOMENT, "via": "link", "text": nonce}
-        return _Post(Inbox(table_id="", seat_id=seat_id, **sent), nonce=nonce)
+        return _Post(Inbox(table_id="", seat_id=seat_id, nonce=nonce, **sent))
 
     dead = [post(1, "replaced"), post(2, live), post(999, live), post(2**40, live)]
-    assert _store(database, dead) == [None] * 4
+    assert list(map(type, _store(database, dead))) == [Revoked] * 4
     *refused, stored = _store(database, [*dead, post(1, live)])
-    assert (refused, stored.table_id) == ([None] * 4, any_room.table)
+    assert (list(map(type, refused)), stored.table_id) == ([Revoked] * 4, any_room.table)
     with database.reading() as session:
         assert session.exec(select(Inbox.seat_id, Inbox.text)).all() == [(1, live)]
 

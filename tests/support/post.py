@@ -4,8 +4,10 @@ import email
 import re
 from contextlib import contextmanager
 from email import policy
+from email.header import decode_header, make_header
 from email.message import EmailMessage
 from email.utils import make_msgid, parseaddr
+from functools import cached_property
 
 from aiosmtpd.controller import Controller
 
@@ -13,13 +15,22 @@ from tests.support.ports import free_port
 
 
 class Mail:
+    """Most mail of a test is never looked at, so only what is asked for is parsed."""
+
     def __init__(self, raw):
         self.raw = raw
-        self.message = email.message_from_bytes(raw, policy=policy.default)
-        self.to = str(self.message["To"])
-        self.kind = self.message["X-Turnpost-Kind"]
-        self.reply_to = parseaddr(self.message["Reply-To"] or "")[1]
-        self.text = self.message.get_body(("plain",)).get_content().replace("\r\n", "\n")
+        self._quick = email.message_from_bytes(raw)
+        self.to, self.kind = self._quick["To"], self._quick["X-Turnpost-Kind"]
+        self.reply_to = parseaddr(self._quick["Reply-To"] or "")[1]
+
+    @cached_property
+    def message(self):
+        return email.message_from_bytes(self.raw, policy=policy.default)
+
+    @cached_property
+    def text(self):
+        plain = next(part for part in self._quick.walk() if part.get_content_type() == "text/plain")
+        return plain.get_payload(decode=True).decode().replace("\r\n", "\n")
 
     @property
     def html(self):
@@ -46,9 +57,9 @@ class Mail:
         usual = {
             "From": self.to,
             "To": self.reply_to,
-            "Subject": f"Re: {self.message['Subject']}",
+            "Subject": f"Re: {make_header(decode_header(self._quick['Subject']))}",
             "Message-ID": make_msgid(domain="example.org"),
-            "In-Reply-To": self.message["Message-ID"],
+            "In-Reply-To": self._quick["Message-ID"],
         }
         for name, value in (usual | headers).items():
             reply[name] = value

@@ -15,6 +15,8 @@ from tests.support.servers import eventually, running, wait_for_port
 
 BIN = Path(sys.executable).parent
 ROOT = Path(__file__).parents[2]
+# It only ends a test that would hang.
+PATIENCE = 60
 
 
 def is_a_setting(name):
@@ -49,8 +51,11 @@ class Service:
         )
 
     @contextmanager
-    def serve(self):
-        with self._up([BIN / "turnpost", "serve"]):
+    def serve(self, before="", **options):
+        """`before` is Python that the process runs first. `self.process` is that process."""
+        script = f"{before}\nfrom workers.cli import turnpost\nturnpost()"
+        command = [sys.executable, "-c", script] if before else [BIN / "turnpost"]
+        with self._up([*command, "serve"], **options):
             yield self
 
     @contextmanager
@@ -61,8 +66,11 @@ class Service:
             yield self
 
     @contextmanager
-    def _up(self, command):
-        with self.relay.listening(), running(command, env=self.environment):
+    def _up(self, command, **options):
+        with (
+            self.relay.listening(),
+            running(command, env=self.environment, **options) as self.process,
+        ):
             self.wait_until_up()
             yield
 
@@ -81,11 +89,12 @@ class Service:
     def fetch(self, url, body=None):
         headers = {"Accept": "application/json", "Content-Type": "application/json"}
         request = urllib.request.Request(url, json.dumps(body).encode() if body else None, headers)
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(request, timeout=PATIENCE) as response:
             return json.load(response)
 
     def smtp(self):
-        return smtplib.SMTP("127.0.0.1", self.smtp_port, "client")
+        return smtplib.SMTP("127.0.0.1", self.smtp_port, "client", PATIENCE)
 
     def reply(self, mail, typed):
         """Answer a mail over SMTP, and wait for the answer to that."""

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from functools import cached_property
 from urllib.parse import urlsplit
 
 from click.testing import CliRunner
@@ -40,7 +41,15 @@ class Room:
         self.site.bell = self
         self.workers_are_up = True
         self.mails = []
-        self.browser = create_app(self.site, with_mailbox=True).test_client()
+        self._settings = self.site.settings
+
+    @cached_property
+    def browser(self):
+        """It is made only for a test that needs it, from the settings that the room began with."""
+        current, self.site.settings = self.site.settings, self._settings
+        app = create_app(self.site, with_mailbox=True)
+        self.site.settings = current
+        return app.test_client()
 
     def __enter__(self):
         return self

@@ -104,6 +104,7 @@ def test_the_confirmations_of_one_player_use_up_nobody_elses(room):
     assert sum(mail.kind == "held" for mail in room.mails) == 24
 
 
+@pytest.mark.slow
 def test_a_pause_takes_everyone_and_gives_back_its_time(room, time, turn):
     mover = room.mover
     room.reply("north", "pause")
@@ -157,6 +158,7 @@ def dropped(room, time):
             room.move(room.mover)
 
 
+@pytest.mark.slow
 def test_a_bot_minds_a_quiet_seat_until_its_player_is_back(room, dropped):
     told = room.latest("north")
     assert 'Reply "back"' in told.text
@@ -171,6 +173,7 @@ def test_a_bot_minds_a_quiet_seat_until_its_player_is_back(room, dropped):
 
 
 @pytest.mark.parametrize("way", ["player", "moderator", "operator"])
+@pytest.mark.slow
 def test_a_substitute_gets_the_history_but_not_the_record_and_old_links_die(room, dropped, way):
     old = room.latest("north")
     assert "north has met 0 of 2" in room.post("east", "record").json["answer"]

@@ -101,7 +101,7 @@ def test_a_table_whose_rules_raise_halts_alone_and_loses_nothing(any_room, monke
         turn = room.latest(room.mover)
         with monkeypatch.context() as fault:
             fault.setattr(rules.Dealer, "transfer", lambda *_: 1 / 0)
-            (notice,) = room.deliver(turn.answer(turn.example), turn.reply_to)
+            notice, *_ = room.deliver(turn.answer(turn.example), turn.reply_to)
         assert notice.to == "referee@example.org"
         assert f"turnpost retry {broken}" in notice.text
         assert room.look("north")["status"] == "paused"

@@ -14,7 +14,7 @@ from service.tables import outages
 from service.tables.advance import advance, hear_inbox, sweep
 from tests.support.reports import bounce
 from tests.support.room import run
-from workers.sweeper import pulse
+from workers.heartbeat import Heartbeat
 
 SECOND, HOUR, DAY = timedelta(seconds=1), timedelta(hours=1), timedelta(days=1)
 
@@ -229,7 +229,7 @@ def test_the_short_gaps_of_a_crash_loop_add_up(room, time, turn):
     outages.beat(room.site, "web")
     for _ in range(12):
         time.tick(5 * SECOND)
-        pulse(room.site, "web")._try()
+        Heartbeat(room.site, "web")()
     room.sweep()
     time.tick(2 * DAY - 30 * SECOND)
     with room.site.database.writing() as session:
@@ -239,10 +239,10 @@ def test_the_short_gaps_of_a_crash_loop_add_up(room, time, turn):
 
 
 def test_a_restart_beside_a_process_that_stays_up_is_no_outage(room, time):
-    steady = pulse(room.site, "web")
-    for gap, process in ((0, steady), (5, steady), (1, pulse(room.site, "web"))):
+    steady = Heartbeat(room.site, "web")
+    for gap, process in ((0, steady), (5, steady), (1, Heartbeat(room.site, "web"))):
         time.tick(gap * SECOND)
-        process._try()
+        process()
     with room.site.database.reading() as session:
         assert outages.ended_since(session, clock.now() - DAY) == []
 
@@ -256,7 +256,7 @@ def test_a_stuck_mail_that_leaves_while_its_deadline_is_looked_at_still_counts(p
 
     @event.listens_for(room.site.database.engine, "after_cursor_execute")
     def send_meanwhile(_connection, _cursor, statement, *_):
-        if "min(outbox" in statement and pending and pending.pop():
+        if "GROUP BY outbox" in statement and pending and pending.pop():
             with room.site.database.writing() as session:
                 session.exec(update(Outbox).values(status="sent", due=None, sent_at=clock.now()))
 

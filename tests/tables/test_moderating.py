@@ -108,7 +108,7 @@ def test_an_adjustment_goes_through_the_ledger_and_cannot_overdraw(room):
 def test_a_moderator_retries_a_halted_table(room, turn, monkeypatch):
     with monkeypatch.context() as fault:
         fault.setattr(rules.Dealer, "transfer", lambda *_: 1 / 0)
-        (notice,) = room.deliver(turn.answer(turn.example), turn.reply_to)
+        notice, *_ = room.deliver(turn.answer(turn.example), turn.reply_to)
     room.reply(notice, "retry because it is mended")
     assert (room.look("north")["status"], len(room.moves())) == ("playing", 1)
 

@@ -174,6 +174,7 @@ def test_a_mail_past_the_limits_is_refused_whole(room, turn, typed):
     assert room.moves() == []
 
 
+@pytest.mark.slow
 def test_everyone_gets_the_result_with_the_final_hash(room, turn):
     room.play_to_the_end()
     for name in ("north", "east", "south"):

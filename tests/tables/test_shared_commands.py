@@ -60,6 +60,7 @@ def test_talk_cannot_forge_the_end_of_our_mail(room):
     assert "resign" not in room.latest("east").text.splitlines()
 
 
+@pytest.mark.slow
 def test_a_bot_minds_the_seat_of_a_player_who_resigns(room):
     quitter = room.mover
     assert 'Done: "resign"' in room.reply(quitter, "I resign.").text

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from sqlmodel import select, update
 
 from service import clock
@@ -46,6 +47,7 @@ def answer_reminders(room, mails):
             play_the_default(room, mail)
 
 
+@pytest.mark.slow
 def test_nobody_is_timed_out_unfairly_or_reminded_twice(room, time, monkeypatch, deal):
     def relay(recipient, message, deliver=room.carry):
         if between("04-12", "04-26"):

@@ -6,6 +6,7 @@ from service.accounts import account
 from service.store.models import Player
 from service.web.app import create_app
 from tests.support.room import run
+from tests.support.stored import everything_stored
 
 
 def setting(room, what, value=""):
@@ -110,8 +111,10 @@ def test_a_setting_wakes_no_sleeping_table(room, time, change):
 
 def test_a_setting_that_cannot_reach_the_tables_is_not_kept(room, turn, monkeypatch):
     monkeypatch.setattr(account, "pass_on", lambda *_: 1 / 0)
+    with room.site.database.reading() as session:
+        player = session.get_one(Player, 1)
     with pytest.raises(ZeroDivisionError):
-        account.change(room.site, 1, "notify off")
+        account.change(room.site, player, "notify off")
     with room.site.database.reading() as session:
         assert session.get_one(Player, 1).notify == "turn"
 
@@ -200,12 +203,6 @@ def test_a_deleted_account_leaves_no_address_and_its_games_still_verify(any_room
     assert len(room.mails_to("north")) == mails
     assert "every move" in run("verify", "-", input=run("export", room.table).stdout).stdout
     assert "north@" not in everything_stored(room)
-
-
-def everything_stored(room):
-    with room.site.database.reading() as session:
-        tables = Player.metadata.sorted_tables
-        return str([session.connection().execute(t.select()).all() for t in tables])
 
 
 def move_house(room):

@@ -53,6 +53,7 @@ def test_a_players_link_opens_no_console(room, turn):
     assert room.browser.get(f"{room.link('north')}/entries/5").status_code == 403
 
 
+@pytest.mark.slow
 def test_the_log_is_filtered_and_paged(any_room, time):
     room = any_room
     room.start(moderators=["referee@example.org"])

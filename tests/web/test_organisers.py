@@ -20,6 +20,7 @@ def create(room, game="mad", **fields):
     return response
 
 
+@pytest.mark.slow
 def test_an_invitee_gets_one_mail_and_the_game_starts_when_all_accept(any_room):
     room = any_room
     create(room, phrase="first", moderator="referee@example.org")

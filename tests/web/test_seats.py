@@ -1,8 +1,11 @@
 import re
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
+from service.clock import Rate
+from service.web.app import create_app
 from tests.support.room import JSON
 
 
@@ -135,7 +138,7 @@ def test_the_public_pages_open(room, path):
 
 
 def test_a_flood_of_posts_is_turned_away_unstored_but_moves_do_not_count(time, room, monkeypatch):
-    monkeypatch.setattr("service.web.floods.MOST_A_MINUTE", 2)
+    monkeypatch.setattr("service.tables.submit.POSTS", Rate(2, timedelta(minutes=1)))
     room.start()
     mover, other = room.mover, room.bystander
     assert room.move(mover).status_code == 200
@@ -154,11 +157,20 @@ def test_a_flood_of_posts_is_turned_away_unstored_but_moves_do_not_count(time, r
 def test_posts_to_a_replaced_link_are_not_found_and_do_not_shut_out_the_new(
     time, room, monkeypatch
 ):
-    monkeypatch.setattr("service.web.floods.MOST_A_MINUTE", 2)
+    monkeypatch.setattr("service.tables.submit.POSTS", Rate(2, timedelta(minutes=1)))
     old = room.link("north")
     room.sign_in("north")
     room.submit("/me/settings", do="replace")
     bodies = [{"move": "resign"}, "no move", {"move": "resign"}]
-    assert [room.browser.post(old, json=body).status_code for body in bodies] == [404, 404, 429]
+    assert [room.browser.post(old, json=body).status_code for body in bodies] == [404] * 3
     assert room.post("north", "status").status_code == 200
     assert room.look("north")["resigned"] == []
+
+
+def test_the_cap_on_posts_is_for_the_site_and_not_for_each_process(any_room, time, no_waiting):
+    room = any_room
+    room.start()
+    room.workers_are_up, link = False, room.link("north")
+    processes = [create_app(room.site).test_client() for _ in range(2)]
+    codes = [processes[n % 2].post(link, json={"move": "help"}).status_code for n in range(301)]
+    assert codes == [202] * 300 + [429]

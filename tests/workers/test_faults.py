@@ -15,6 +15,7 @@ from tests.support.processes import ROOT
 from tests.support.servers import program
 
 DEADLINE = 10
+OF_ANY_SITE = ("idle connections", "refused tables", "oversized answer", "step clock")
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc and prlimit")
 
@@ -31,8 +32,10 @@ def fault_run(*options):
 def test_separate_processes_keep_every_promise_through_each_kind_of_fault():
     for name in ("initdb", "postgres", "redis-server"):
         program(name)
-    figures = fault_run("--faults=17", "--moves=60", "--seed=32")
-    assert {"kill web, long", "kill postgres", "flush redis"} < set(figures["faults_by_kind"])
+    figures = fault_run("--faults=19", "--moves=60", "--seed=32")
+    assert {"kill web", "kill postgres", "flush redis", *OF_ANY_SITE} < set(
+        figures["faults_by_kind"]
+    )
     assert min(figures["moves_by_way"]["mail"], figures["moves_by_way"]["link"]) > 0
     assert figures["transfers"] > 0
 
@@ -40,8 +43,8 @@ def test_separate_processes_keep_every_promise_through_each_kind_of_fault():
 @pytest.mark.faults
 @on_linux
 def test_serve_keeps_every_promise_through_a_crash_and_a_full_disk():
-    figures = fault_run("--serve", "--faults=8", "--moves=60", "--seed=14")
-    assert {"kill serve, long", "fill disk"} < set(figures["faults_by_kind"])
+    figures = fault_run("--serve", "--faults=12", "--moves=60", "--seed=14")
+    assert {"kill serve", "fill disk", *OF_ANY_SITE} < set(figures["faults_by_kind"])
     assert figures["mishaps"]["retries"] > 0
 
 
@@ -104,6 +107,8 @@ def run():
         (lambda run: run.books.outbox.append(Owed("<d>", 3, "failed")), 'marked "failed"'),
         (lambda run: run.record.turns.pop(), "south, who was never told"),
         (lambda run: run.books.statuses.update(t="halted"), "is halted"),
+        (lambda run: setattr(run.books.entries[0], "extension", 259200), "for no such outage"),
+        (lambda run: setattr(run.record.deliveries[0], "size", 278_000_000), "278,000,000 bytes"),
     ],
 )
 def test_a_doctored_record_is_caught(run, doctor, complaint):

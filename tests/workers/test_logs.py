@@ -58,6 +58,7 @@ def test_the_settings_secrets_are_struck_out_and_plain_words_are_kept():
 
 
 @pytest.mark.parametrize("roles", [["serve"], ["web", "worker", "smtp"]], ids=["serve", "split"])
+@pytest.mark.slow
 def test_real_processes_that_fail_log_json_and_no_secret(roles, request, tmp_path):
     service = Service(TURNPOST_SECRET_KEYS=KEY, TURNPOST_LOG_LEVEL="debug")
     if "worker" in roles:
@@ -88,7 +89,7 @@ def test_real_processes_that_fail_log_json_and_no_secret(roles, request, tmp_pat
             client.recv(1)
         with service.smtp() as smtp:
             smtp.sendmail(mail.to, [mail.reply_to], mail.answer("status"))
-        eventually(lambda: "The rules of table" in path.read_text(), "the halt")
+        eventually(lambda: "has failed" in path.read_text(), "the halt")
 
     text = path.read_text()
     for secret in (mail.link[-27:], mail.reply_to[5:37], "@example.org", KEY, "db-password"):

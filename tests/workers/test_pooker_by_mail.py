@@ -48,6 +48,7 @@ def ledger(service, table):
     return list(csv.DictReader(io.StringIO(service.turnpost("ledger", table))))
 
 
+@pytest.mark.slow
 def test_four_players_trade_pass_a_motion_and_hold_a_showdown(service):
     # Fourteen cards always hold a pair, so there is sure to be a prize.
     table = service.new("pooker", NAMES, "--set=cards=14", "--set=packs=2", "--set=target=off")
@@ -81,6 +82,7 @@ def test_four_players_trade_pass_a_motion_and_hold_a_showdown(service):
     assert json.loads(service.turnpost("show", table, "--json"))["view"]["dealer_points"] == 4
 
 
+@pytest.mark.slow
 def test_acceptances_that_race_for_one_card_or_one_last_point_make_one_trade(service):
     def accept(link):
         try:

@@ -29,6 +29,7 @@ class SlowSink(Sink):
 
 
 @pytest.mark.parametrize("command", ["serve", "worker"])
+@pytest.mark.slow
 def test_a_process_that_is_told_to_stop_finishes_its_mail_and_lets_go_of_the_rest(
     room, request, command
 ):
@@ -80,6 +81,7 @@ def by_mail(service, room):
     ("command", "send"),
     [("web", by_link), ("smtp", by_mail), ("serve", by_link), ("serve", by_mail)],
 )
+@pytest.mark.slow
 def test_a_way_in_that_is_told_to_stop_takes_no_more_but_answers_what_it_has_in_hand(
     postgres_room, postgres_url, command, send
 ):

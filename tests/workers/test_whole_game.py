@@ -39,6 +39,7 @@ def known_cards(export):
     return by_hash
 
 
+@pytest.mark.slow
 def test_a_whole_game_by_mail_and_then_a_deadline_that_nobody_watches(service, tmp_path):
     table, mails, answered = service.new("mad", NAMES, "--set=hand=3"), service.relay.mails, []
 
@@ -77,6 +78,7 @@ def test_a_whole_game_by_mail_and_then_a_deadline_that_nobody_watches(service, t
     assert missed[0].to == "north@example.org"
 
 
+@pytest.mark.slow
 def test_the_demo_prints_a_link_at_which_a_move_can_be_made():
     service = Service()
     command = [BIN / "turnpost", "demo"]

@@ -116,11 +116,13 @@ def _ask_to_place(state: WarState, dealer: Dealer, mat: Mat) -> Ask:
     aimed = fits(*pad, turned) or (turned in PROPAGANDA and not state.war)
     prompt = f"Place a card face down. Then you turn up {label(turned)}, {_fate(turned, aimed)}."
     default = f"place {next_card(mat.free, pad, queue, war=state.war)}"
+    at_anyone = None
     if aimed and len(enemies) > 1:
         prompt += ' Name the enemy in the same move, or leave it to your "targets" order.'
-        default += f" at {enemies[0]}"
+        at_anyone = default + " at {}"
+        default = at_anyone.format(enemies[0])
     offer = _turn_commands(state, dealer, mat, default, aimed=aimed)
-    return Ask(mat.seat, "place", prompt, offer, default)
+    return Ask(mat.seat, "place", prompt, offer, default, aimed_default=at_anyone)
 
 
 def _fate(turned: str, aimed: bool) -> str:

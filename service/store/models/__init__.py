@@ -1,13 +1,21 @@
 """The SQL tables. JSON is kept as text, because PostgreSQL's jsonb would reorder it."""
 
-from service.store.models.history import LedgerRow, LogEntry, PaperRow, TableEvent
-from service.store.models.people import Address, FormerAddress, Player
+from service.store.models.history import (
+    CheckpointsOwed,
+    LedgerRow,
+    LogEntry,
+    PaperRow,
+    SavedCheckpoint,
+    TableEvent,
+)
+from service.store.models.people import Address, FormerAddress, Player, SignIn
 from service.store.models.post import Inbox, Outbox, RawMail, StoppedAddress
 from service.store.models.site import Outage, Pulse, SiteValue, Tally
 from service.store.models.tables import OpenQuestion, Seat, Table
 
 __all__ = [
     "Address",
+    "CheckpointsOwed",
     "FormerAddress",
     "Inbox",
     "LedgerRow",
@@ -19,7 +27,9 @@ __all__ = [
     "Player",
     "Pulse",
     "RawMail",
+    "SavedCheckpoint",
     "Seat",
+    "SignIn",
     "SiteValue",
     "StoppedAddress",
     "Table",

@@ -73,3 +73,23 @@ class PaperRow(Row, table=True):
     facts: str
     # Its texts in lower case, for searching.
     words: str
+    # The entry that filed it. Release 0.1.0 kept none: see `CheckpointsOwed`.
+    seq: int | None = None
+    # Whether a rollback has undone that entry. A later rollback may bring it back.
+    undone: bool = False
+
+
+class SavedCheckpoint(Row, table=True):
+    """A cache: the game as it stood after an entry. A replay starts from the nearest."""
+
+    __tablename__ = "saved_checkpoint"
+    table_id: str = Field(foreign_key="game_table.id", primary_key=True)
+    seq: int = Field(primary_key=True)
+    checkpoint: str
+
+
+class CheckpointsOwed(Row, table=True):
+    """A table whose log a worker has yet to replay, to save checkpoints and number its papers."""
+
+    __tablename__ = "checkpoints_owed"
+    table_id: str = Field(foreign_key="game_table.id", primary_key=True)

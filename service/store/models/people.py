@@ -38,3 +38,12 @@ class FormerAddress(Row, table=True):
     player_id: int = Field(foreign_key="player.id", primary_key=True)
     email: str = Field(primary_key=True)
     removed_at: datetime
+
+
+class SignIn(Row, table=True):
+    """A browser that is signed in. Its cookie names this row, and is worthless without it."""
+
+    __tablename__ = "sign_in"
+    id: str = Field(primary_key=True)
+    player_id: int = Field(foreign_key="player.id", index=True)
+    at: datetime

@@ -8,6 +8,8 @@ from sqlmodel import Field
 from service.store.models.row import SERIAL, Row
 
 _TO_A_SEAT = text("notice_seat_id IS NOT NULL")
+_TO_AN_ACCOUNT = text("table_id IS NULL")
+_CAPPED = text("capped")
 
 
 class Inbox(Row, table=True):
@@ -16,6 +18,7 @@ class Inbox(Row, table=True):
     __table_args__ = (
         UniqueConstraint("seat_id", "fingerprint"),
         Index(None, "status", "table_id", "id"),
+        Index(None, "seat_id", "received_at", sqlite_where=_CAPPED, postgresql_where=_CAPPED),
     )
 
     id: int = Field(default=None, primary_key=True, sa_type=SERIAL)
@@ -39,6 +42,10 @@ class Inbox(Row, table=True):
     # waiting, then the result in `outcome`
     status: str = "waiting"
     outcome: str | None = None
+    # The seat's nonce in the link or the reply address that it came by.
+    nonce: str | None = None
+    # Whether it counts against its link's cap on posts. A move in the game does not.
+    capped: bool = False
 
     @property
     def is_mail(self) -> bool:
@@ -48,7 +55,7 @@ class Inbox(Row, table=True):
     @property
     def answered_by_mail(self) -> bool:
         """Otherwise whoever sent it is waiting for its outcome."""
-        return self.via == "mail" or bool(self.errand)
+        return self.via == "mail" or bool(self.errand) or self.status == "held"
 
     @property
     def relayed(self) -> bool:
@@ -65,18 +72,19 @@ class RawMail(Row, table=True):
 
 
 class Outbox(Row, table=True):
-    """A mail that is owed. `letter` is what it says, as of the transaction that queued it."""
+    """A mail that is owed. `letter` is a Notice, or for a seat an Update: what it is to cover."""
 
     __table_args__ = (
         Index(None, "seat_id", "status"),
         Index(None, "seat_id", "queued_at"),
         # Partial, so that the letters of a move don't pay for it.
         Index(None, "notice_seat_id", sqlite_where=_TO_A_SEAT, postgresql_where=_TO_A_SEAT),
+        Index(None, "recipient", sqlite_where=_TO_AN_ACCOUNT, postgresql_where=_TO_AN_ACCOUNT),
     )
 
     id: int = Field(default=None, primary_key=True, sa_type=SERIAL)
     table_id: str | None = Field(default=None, foreign_key="game_table.id")
-    # Set for a Letter. Any other mail is a Notice.
+    # Set for an Update. Any other mail is a Notice.
     seat_id: int | None = Field(default=None, foreign_key="seat.id")
     # Set for a Notice that can be answered for a seat, such as an invitation.
     notice_seat_id: int | None = Field(default=None, foreign_key="seat.id")

@@ -20,10 +20,21 @@ SERIAL = BigInteger().with_variant(Integer, "sqlite")
 class Row(SQLModel):
     """SQLModel hands each value to pydantic as well, at a cost, though a table validates none."""
 
-    __setattr__ = object.__setattr__  # type: ignore[assignment]
-
     def __init__(self, **values: Any) -> None:
+        if unknown := values.keys() - _fields(type(self)):
+            raise TypeError(f"{type(self).__name__} has no field {min(unknown)}")
         vars(self).update(_defaults(type(self)), **values)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        # SQLAlchemy and pydantic keep their own state under names with an underscore.
+        if name not in _fields(type(self)) and not name.startswith("_"):
+            raise AttributeError(f"{type(self).__name__} has no field {name}")
+        object.__setattr__(self, name, value)
+
+
+@cache
+def _fields(model: type[SQLModel]) -> frozenset[str]:
+    return frozenset(model.model_fields)
 
 
 @cache

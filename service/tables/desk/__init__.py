@@ -26,7 +26,8 @@ def desk_commands(table: Table, match: Match, seat: Seat, now: datetime) -> list
     # A forum settles pauses and draws by its own rules, and "Next, ..." there is talk.
     forum = match.is_forum
     commands = [
-        *(membership.commands() if forum else advance_orders.commands(match, seat)),
+        *(membership.commands() if match.game.takes_latecomers else ()),
+        *(() if forum else advance_orders.commands(match, seat)),
         *absence.commands(zone_of(table, seat), now),
         *preferences.commands(),
         *(() if forum else consent.commands()),

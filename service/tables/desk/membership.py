@@ -1,9 +1,9 @@
-"""Joining a forum that is under way: `invite`, and taking in a newcomer or someone who returns."""
+"""Joining a game that is under way: `invite`, and taking in a newcomer or someone who returns."""
 
 import re
 
 from service.audit.replay import Joining
-from service.engine import Command, Forum, Refusal
+from service.engine import Command, Refusal
 from service.store.models import Player, Seat
 from service.tables.desk.call import AddressSlot, Call
 from service.tables.invitations import invite
@@ -39,9 +39,7 @@ def _invite(call: Call, address: None) -> None:
 
 
 def require_open_door(sitting: Sitting) -> None:
-    game = sitting.match.game
-    assert isinstance(game, Forum)
-    if reason := game.turns_away(sitting.match.state):
+    if reason := sitting.match.game.turns_away(sitting.match.state):
         raise Refusal(reason)
 
 

@@ -6,17 +6,21 @@ from typing import Any
 
 from sqlmodel import col, select
 
+from service.audit.chain import HOST
 from service.audit.replay import ENDED
+from service.audit.stored_log import new_replay
 from service.engine import EVERYONE, Choice, Command, Many, Number, Refusal, Text, counted, listing
 from service.engine.durations import parse_duration
 from service.store.models import LogEntry, Seat, TableEvent
+from service.tables.agreements import forget_consent
+from service.tables.archive import mark_undone
+from service.tables.checkpoints import number_papers
 from service.tables.desk.seating import substitute
-from service.tables.letters import Letter
+from service.tables.letters import Update
 from service.tables.list_copies import checked_list
-from service.tables.loading import replay_all
-from service.tables.orders import Orders
+from service.tables.orders import Orders, default_text
+from service.tables.pauses import start_clock, stop_clock
 from service.tables.sitting import Sitting
-from service.tables.timekeeping import start_clock, stop_clock
 from service.tables.vacancies import announce_vacancy
 
 _MOST = 1_000_000
@@ -146,7 +150,7 @@ class Act:
             owed = [question for question in questions if question.ask.default]
             if not owed:
                 raise Refusal(f"{name} owes no answer.")
-            move = owed[0].ask.default or ""
+            move = default_text(match, self.sitting.seats[name], owed[0]) or ""
         elif not self.moderator.unsealed:
             # Whether a move is legal says what the seat holds.
             raise Refusal(
@@ -203,8 +207,9 @@ class Act:
         sitting, reshuffle = self.sitting, "reshuffle" in (choices or ())
         # Even the warning says who has been told something in private.
         self._require_a_neutral("roll back")
-        replay = replay_all(sitting.session, sitting.table)
-        replay.check_rollback(entry)
+        replay = new_replay(sitting.session, sitting.table, sitting.match)
+        replay.started_at = _entry_of_the_deal(sitting)
+        replay.check_rollback(entry, sitting.table.last_seq)
         told = listing(_told_in_private(sitting, entry)) or "nobody"
         seen = f"Told something private since: {told}."
         if "confirm" not in (choices or ()):
@@ -212,6 +217,7 @@ class Act:
                 f'{seen} To go on, send it again with "confirm". Add "reshuffle" too if what was '
                 "undrawn should not come out as it did."
             )
+        number_papers(sitting.session, sitting.table)
         sitting.match.become(
             replay.rolled_back(entry, sitting.table.last_seq + 1 if reshuffle else 0)
         )
@@ -222,6 +228,13 @@ class Act:
             f"All play after entry {entry} is undone. {dice} {seen}", to=EVERYONE
         )
         self._announce("rolls the game back", "rollback", to=entry, reshuffle=reshuffle)
+        mark_undone(sitting.session, sitting.table)
+
+
+def _entry_of_the_deal(sitting: Sitting) -> int:
+    deal = (LogEntry.table_id == sitting.table.id, LogEntry.via == HOST, LogEntry.move == "start")
+    first = select(LogEntry.seq).where(*deal).order_by(col(LogEntry.seq)).limit(1)
+    return sitting.session.exec(first).one()
 
 
 def _told_in_private(sitting: Sitting, after: int) -> list[str]:
@@ -243,8 +256,8 @@ def _void_what_waits(sitting: Sitting) -> None:
         # Its news goes in the next mail, since some of it, such as an unsealing, still stands.
         reader = sitting.session.get_one(Seat, mail.seat_id)
         reader.mailed_event = min(
-            reader.mailed_event, Letter.model_validate_json(mail.letter).after
+            reader.mailed_event, Update.model_validate_json(mail.letter).after
         )
+    forget_consent(sitting)
     for seat in sitting.seats.values():
-        seat.consent = seat.consent_at = None
         Orders.of(seat).model_copy(update={"queued": []}).save(seat)

@@ -1,6 +1,5 @@
 """What a moderator is shown. While a game is sealed, no filter or search reaches a secret."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -12,6 +11,7 @@ from sqlmodel import Session, col, delete, select, update
 from service import clock
 from service.audit.chain import HOST, MOVE_CHANNELS
 from service.audit.rollback import in_force
+from service.audit.stored_log import rollbacks
 from service.engine import EVERYONE
 from service.site import Site
 from service.store.bulk import insert_if_new
@@ -76,13 +76,7 @@ class Evidence:
     def undone(self, entries: Sequence[LogEntry]) -> dict[int, int]:
         """For those of them that no longer count, the entry of the rollback that undid each."""
         play = [e.seq for e in entries if e.via in MOVE_CHANNELS or _is_undoable_act(e)]
-        later = select(LogEntry.seq, LogEntry.detail).where(
-            LogEntry.table_id == self.table.id,
-            LogEntry.seq > min(play, default=self.table.last_seq),
-            LogEntry.via == HOST,
-            LogEntry.move == "rollback",
-        )
-        targets = {seq: json.loads(detail)["to"] for seq, detail in self.session.exec(later)}
+        targets = rollbacks(self.session, self.table, min(play, default=self.table.last_seq))
         standing = in_force(targets, self.table.last_seq)
         return {seq: by for seq in play for by in standing if targets[by] < seq < by}
 
@@ -138,10 +132,11 @@ def _forget_sent(site: Site, before: datetime) -> bool:
         )
         rows = session.exec(ahead.order_by(col(Outbox.id)).limit(_FORGOTTEN_AT_ONCE)).all()
     if old := [outbox_id for outbox_id, _ in takewhile(lambda row: row[1] < before, rows)]:
-        # Any other mail may yet be sent, if only when its address is resumed.
-        done = (col(Outbox.id).in_(old), col(Outbox.status).in_(["sent", "merged", "void"]))
+        aged = update(Outbox).where(col(Outbox.id).in_(old))
+        unsent = aged.where(col(Outbox.status).in_(["queued", "sending"]))
         with site.database.writing() as session:
             insert_if_new(session, SiteValue(name=_FORGOTTEN_TO, value="0"))
             session.get_one(SiteValue, _FORGOTTEN_TO, with_for_update=True).value = str(old[-1])
-            session.exec(update(Outbox).where(*done).values(letter=""))
+            session.exec(unsent.values(status="failed", due=None))
+            session.exec(aged.values(letter=""))
     return bool(old)

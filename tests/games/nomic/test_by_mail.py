@@ -23,6 +23,7 @@ def under_quote(room, name, typed):
     return next(sent for sent in room.deliver(raw, mail.reply_to) if sent.to == mail.to)
 
 
+@pytest.mark.slow
 def test_members_amend_the_threshold_play_pooker_settle_a_case_and_the_export_verifies(
     any_room, time
 ):
@@ -242,6 +243,7 @@ def test_a_list_gets_the_public_events_and_no_token(room):
         assert not re.search(rb"/s/|\+[a-z2-7]{32}|hush|AGAINST|\nReply-To|Unsubscribe", copy.raw)
 
 
+@pytest.mark.slow
 def test_two_responders_cannot_keep_each_other_posting(room):
     start(room)
     mail = room.latest("north")

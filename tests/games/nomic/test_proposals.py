@@ -185,6 +185,7 @@ def test_a_diff_is_by_words():
     ],
     ids=["classic", "pooker-and-secret"],
 )
+@pytest.mark.slow
 def test_other_nomics_pass_the_suite(options, check):
     check(trial := Trial(Nomic(), 4, 1, options))
     assert trial.match.result

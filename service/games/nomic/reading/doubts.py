@@ -22,6 +22,7 @@ NEGATED = "It is negated."
 BURIED = "An action must start its sentence."
 UNREAD = 'It is in no form that I know. Send "help" for the forms.'
 GOVERNED = "It depends on the words that lead up to it."
+QUEUED = 'A nomic keeps no moves for later. To do it now, send it without "next".'
 
 _PROVISO = (
     r"unless|provided|providing|assuming|supposing|(?:as|so) long as|on (?:the )?condition"
@@ -112,6 +113,8 @@ _SUPPOSES = phrase(
 )
 _OPENS_CONDITION = phrase(rf"{LEAD}(?:if|when|once|should|{_PROVISO})\b")
 _SEQUEL = phrase(r"~(?:and )?then\b")
+# As other games queue a move. "Next, vote" and "Next I vote" only put actions in order.
+_QUEUES = phrase(rf"{LEAD}next\b(?!~,|~:?~i\b)")
 
 
 def of_tail(tail: str) -> str:
@@ -144,6 +147,10 @@ def of_sequel(page: Page, at: int) -> str:
 
 def of_forerunner(before: str, sentence: str) -> str:
     return CONDITIONAL if _SEQUEL.match(sentence) and _CONDITION.search(before) else ""
+
+
+def of_opening(sentence: str) -> str:
+    return QUEUED if _QUEUES.match(sentence) else ""
 
 
 def hides_action(remark: str) -> bool:

@@ -69,7 +69,8 @@ class Parts:
 
     def _doubt(self, start: int, end: int) -> str:
         after = doubts.of_forerunner(self._before, self._page.folded[start : start + 20])
-        return self._governed or after or doubts.of_sequel(self._page, end)
+        opening = doubts.of_opening(self._page.folded[start : start + GLANCE])
+        return self._governed or after or opening or doubts.of_sequel(self._page, end)
 
     def _speech(self, at: int) -> Part | None:
         page = self._page

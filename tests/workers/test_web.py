@@ -3,16 +3,18 @@ from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+import pytest
 from sqlmodel import select
 
 from service.store.models import Inbox
-from service.web.app import MAX_REQUEST
+from service.web.limits import MAX_REQUEST
 from tests.support.processes import BIN, Service
 from tests.support.servers import eventually, running
 
 FORM = "application/x-www-form-urlencoded"
 
 
+@pytest.mark.slow
 def test_only_a_whole_body_is_stored(room):
     room.start()
     path = urlsplit(room.latest("north").link).path

@@ -1,0 +1,93 @@
+"""Erase a player's addresses and mail. Logs hold neither, and stay whole."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement
+from sqlalchemy.orm import Mapped
+from sqlmodel import Session, and_, col, delete, or_, select, update
+
+from service.addresses import spellings_of
+from service.store.models import (
+    Address,
+    FormerAddress,
+    Inbox,
+    Outbox,
+    Player,
+    RawMail,
+    Seat,
+    StoppedAddress,
+    Table,
+)
+from service.tables.outcome import nothing_done
+from service.tables.tokens import random_name
+
+_MARK = "[removed]"
+
+
+def erase(session: Session, player: Player, table_ids: Sequence[str]) -> None:
+    """The player is locked, and so are the tables at which they have a seat or are organiser."""
+    own_seats = select(Seat).where(Seat.player_id == player.id).order_by(col(Seat.id))
+    seats = session.exec(own_seats.with_for_update()).all()
+    emails = list(session.exec(select(Address.email).where(Address.player_id == player.id)))
+    former = session.exec(select(FormerAddress).where(FormerAddress.player_id == player.id)).all()
+    _erase_their_mail(session, seats, emails, former)
+    emails += [old.email for old in former if not session.get(Address, old.email)]
+    _strike_from_other_mail(session, emails, table_ids)
+    session.exec(delete(StoppedAddress).where(col(StoppedAddress.email).in_(emails)))
+    for model in (Address, FormerAddress):
+        session.exec(delete(model).where(col(model.player_id) == player.id))
+    organised = update(Table).where(col(Table.organiser_id) == player.id)
+    session.exec(organised.values(organiser_id=None))
+    for seat in seats:
+        seat.player_id, seat.nonce, seat.zone = None, random_name(), None
+        if seat.standing == "moderator":
+            # A moderator's seat with no player is the operator's.
+            seat.standing = "retired"
+    session.flush()
+    session.delete(player)
+
+
+def _erase_their_mail(
+    session: Session, seats: Sequence[Seat], emails: list[str], former: Sequence[FormerAddress]
+) -> None:
+    def theirs(address: Mapped[Any], at: Mapped[datetime]) -> ColumnElement[bool]:
+        # Since its removal, an address may have become someone else's.
+        earlier = (and_(address == old.email, at <= old.removed_at) for old in former)
+        return or_(address.in_(emails), *earlier)
+
+    sent = or_(
+        col(Inbox.seat_id).in_([seat.id for seat in seats]),
+        theirs(col(Inbox.sender), col(Inbox.received_at)),
+    )
+    session.exec(delete(Outbox).where(theirs(col(Outbox.recipient), col(Outbox.queued_at))))
+    session.exec(delete(RawMail).where(col(RawMail.inbox_id).in_(select(Inbox.id).where(sent))))
+    erased = update(Inbox).where(sent).values(text="", sender=None, message_id=None)
+    session.exec(erased.where(col(Inbox.status) != "waiting").values(outcome=None))
+    gone = nothing_done("stale", "", "The account has been deleted.").model_dump_json()
+    session.exec(erased.where(col(Inbox.status) == "waiting").values(status="stale", outcome=gone))
+
+
+def _strike_from_other_mail(session: Session, emails: list[str], table_ids: Sequence[str]) -> None:
+    """An invitation names who sent it, a reply quotes that, and a command may name a substitute."""
+    spellings = [spelling for email in emails for spelling in spellings_of(email)]
+    # In JSON an address may follow an escape such as \n, which is no part of a longer address.
+    either = "|".join(map(re.escape, spellings))
+    pattern = rf"(?:(?<![\w.+-])|(?<=\\[nrt]))(?:{either})(?![\w-]|\.\w)"
+    in_text, in_bytes = re.compile(pattern, re.I), re.compile(pattern.encode(), re.I)
+    for model, names in ((Outbox, ("letter", "error")), (Inbox, ("text", "outcome"))):
+        for name in names:
+            named = (getattr(model, name).icontains(one, autoescape=True) for one in spellings)
+            for row in session.exec(select(model).where(or_(*named))).all():
+                setattr(row, name, in_text.sub(_MARK, getattr(row, name)))
+    at_their_tables = select(RawMail.inbox_id).join(Inbox).where(col(Inbox.table_id).in_(table_ids))
+    for inbox_id in session.exec(at_their_tables).all():
+        # One at a time, since each may have many megabytes.
+        raw = session.exec(select(RawMail.raw).where(RawMail.inbox_id == inbox_id)).one()
+        if any(one.encode() in raw.lower() for one in spellings):
+            struck = in_bytes.sub(_MARK.encode(), raw)
+            session.exec(
+                update(RawMail).where(col(RawMail.inbox_id) == inbox_id).values(raw=struck)
+            )

@@ -1,0 +1,68 @@
+"""A stored table's log and checkpoints, as a replay reads them."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from sqlmodel import Session, and_, col, not_, select
+
+from service.audit import chain
+from service.audit.export import body_of, entries
+from service.audit.replay import Entry, Past, Replay
+from service.engine import Forum
+from service.engine.match import Match
+from service.games import find_game
+from service.store.models import LogEntry, SavedCheckpoint, Table
+
+_IN_THE_GAME = col(LogEntry.via) != chain.DESK
+_TALK = and_(
+    col(LogEntry.via) != chain.HOST, col(LogEntry.key).is_(None), LogEntry.move != "resign"
+)
+
+
+def new_replay(
+    session: Session, table: Table, match: Match | None = None, *, checkpoints: bool = True
+) -> Replay:
+    """It has been fed nothing yet. Without `checkpoints` it trusts the log alone."""
+    moves = partial(moves_in, session, table)
+    past = Past(moves, partial(_nearest, session, table)) if checkpoints else Past(moves)
+    return Replay(table.secret, match, past)
+
+
+def moves_in(session: Session, table: Table, stretches: Sequence[range]) -> Iterator[Entry]:
+    """The entries that can change the game. Any number of the others may stand in one turn."""
+    talk_counts = isinstance(find_game(table.game, table.version), Forum)
+    wanted = [_IN_THE_GAME] if talk_counts else [_IN_THE_GAME, not_(_TALK)]
+    for stretch in filter(None, stretches):
+        within = col(LogEntry.seq) < stretch.stop
+        for page in entries(session, table.id, stretch.start - 1, within, *wanted):
+            yield from ((body_of(entry), entry.note) for entry in page)
+
+
+def resumed(table: Table, checkpoint: str) -> Match:
+    game = find_game(table.game, table.version)
+    return Match.resume(game, checkpoint, bytes.fromhex(table.seed), json.loads(table.options))
+
+
+def _nearest(session: Session, table: Table, seq: int) -> tuple[int, Match] | None:
+    saved = select(SavedCheckpoint.seq, SavedCheckpoint.checkpoint).where(
+        SavedCheckpoint.table_id == table.id, SavedCheckpoint.seq <= seq
+    )
+    if found := session.exec(saved.order_by(col(SavedCheckpoint.seq).desc()).limit(1)).first():
+        try:
+            return found[0], resumed(table, found[1])
+        except ValueError:
+            # The game's state has changed its shape since, so the log must do.
+            return None
+    return None
+
+
+def rollbacks(session: Session, table: Table, after: int = 0) -> dict[int, int]:
+    """Under each rollback's entry, the entry that it went back to."""
+    found = select(LogEntry.seq, LogEntry.detail).where(
+        LogEntry.table_id == table.id,
+        LogEntry.seq > after,
+        LogEntry.via == chain.HOST,
+        LogEntry.move == "rollback",
+    )
+    return {seq: json.loads(detail)["to"] for seq, detail in session.exec(found)}

@@ -1,0 +1,12 @@
+"""Make text from outside safe to store, and to show to someone else."""
+
+import re
+
+_LINE_ENDS = re.compile("\r\n?|[\x85\u2028\u2029]")
+# Controls can steer a terminal, and marks of direction can reorder the words around them.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f]")
+
+
+def plain_text(text: str) -> str:
+    """With plain line ends and no controls. Half of a surrogate pair becomes a question mark."""
+    return _CONTROLS.sub("", _LINE_ENDS.sub("\n", text)).encode(errors="replace").decode()

@@ -1,0 +1,28 @@
+"""What one request may ask of the site. The server needs these before the application runs."""
+
+from service.textfiles import MAX_FILE
+
+MAX_REQUEST = 256 * 1024
+# Two files, and the text of the two that they replace, with room for its encoding.
+MAX_FORM = 6 * MAX_FILE
+MAX_UPLOAD = 10 * 1024 * 1024
+# Room for the largest mail in a provider's encoding, with its attachments given twice.
+MAX_POST = 80 * 1024 * 1024
+_LARGER = {"new": MAX_FORM, "verify": MAX_UPLOAD, "inbound": MAX_POST}
+
+
+def _segments(path: str) -> list[str]:
+    return [*filter(None, path.split("/")), "", ""][:2]
+
+
+def largest_body(path: str) -> int:
+    return _LARGER.get(_segments(path)[0], MAX_REQUEST)
+
+
+def subject_of(method: str, path: str, cookie: str) -> tuple[object, ...]:
+    """The link, public table or account that a request is about. Each gets a share of the threads.
+
+    Posts have a share of their own, so that a seat's slow pages keep none of its moves waiting.
+    """
+    first, second = _segments(path)
+    return method == "POST", first, cookie if first in ("me", "new") else second

@@ -1,0 +1,162 @@
+"""Run the Flask application from the server's event loop.
+
+A request gets a thread only once it has arrived whole, and gives it up before its answer is sent.
+So a client that is slow to write or to read holds no thread, and a body that is cut off never
+reaches the application.
+"""
+
+import asyncio
+import io
+import sys
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+from wsgiref.types import WSGIApplication, WSGIEnvironment
+
+from flask import Flask
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, TooManyRequests
+
+from service.web.app import refusal
+from service.web.limits import MAX_POST, largest_body, subject_of
+from workers.connections import Connection, Connections
+
+T = TypeVar("T")
+
+# A post may wait two seconds for its worker, so threads are mostly idle.
+THREADS = 64
+# Of the requests about one link or table: how many may run, and how many may be here in all.
+RUNNING, PRESENT = 2, 64
+_CROWDED = "Too many requests for this page are waiting. Nothing was done. Try again in a moment."
+
+
+class _Answer(NamedTuple):
+    status: int
+    headers: list[tuple[bytes, bytes]]
+    body: bytes
+    # For a download, which is made as it is sent.
+    rest: Iterator[bytes] | None
+
+
+@dataclass
+class _Line:
+    turns: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(RUNNING))
+    present: int = 0
+
+
+def _environ(scope: Any) -> WSGIEnvironment:
+    environ = {
+        "REQUEST_METHOD": scope["method"],
+        "SCRIPT_NAME": "",
+        "PATH_INFO": scope["path"].encode().decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",
+        "SERVER_NAME": scope["server"][0],
+        "SERVER_PORT": str(scope["server"][1]),
+        "REMOTE_ADDR": scope["client"][0],
+        "wsgi.version": (1, 0),
+        "wsgi.url_scheme": "http",
+        "wsgi.input": io.BytesIO(),
+        "wsgi.errors": sys.stderr,
+        "wsgi.multithread": True,
+        "wsgi.multiprocess": True,
+        "wsgi.run_once": False,
+    }
+    for name, value in scope["headers"]:
+        # In WSGI a visitor's own X_Forwarded_For would pass for the proxy's X-Forwarded-For.
+        if b"_" not in name and name != b"transfer-encoding":
+            key = name.decode("latin-1").upper().replace("-", "_")
+            key = key if key in ("CONTENT_TYPE", "CONTENT_LENGTH") else f"HTTP_{key}"
+            text = value.decode("latin-1")
+            environ[key] = f"{environ[key]},{text}" if key in environ else text
+    return environ
+
+
+def _run(app: WSGIApplication, environ: WSGIEnvironment) -> _Answer:
+    started: list[Any] = []
+    parts: Any = app(environ, lambda *head: started.extend(head))  # type: ignore[arg-type]
+    status = int(started[0][:3])
+    headers = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in started[1]]
+    if not any(name == b"Content-Length" for name, _ in headers):
+        return _Answer(status, headers, b"", iter(parts))
+    with closing(parts):
+        return _Answer(status, headers, b"".join(parts), None)
+
+
+class Bridge:
+    """An ASGI application."""
+
+    def __init__(self, app: Flask, bounds: Connections) -> None:
+        self._app, self._bounds = app, bounds
+        self._threads = ThreadPoolExecutor(THREADS, "request")
+        self._lines: dict[object, _Line] = {}
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if not (connection := self._bounds.find(scope["client"])):
+            return await _until_closed(receive)
+        environ = _environ(scope)
+        subject = subject_of(scope["method"], scope["path"], environ.get("HTTP_COOKIE", ""))
+        try:
+            if not await self._read_body(environ, connection, receive):
+                return None
+            if subject in self._lines and self._lines[subject].present >= PRESENT:
+                raise TooManyRequests(_CROWDED, retry_after=5)
+            answer = await self._in_turn(connection, subject, _run, self._app, environ)
+            self._bounds.release(connection)
+        except HTTPException as error:
+            answer = _run(refusal(self._app, environ, error), environ)
+        await send(
+            {"type": "http.response.start", "status": answer.status, "headers": answer.headers}
+        )
+        while answer.rest and self._bounds.find(scope["client"]) is connection:
+            if (part := await self._in_turn(connection, subject, next, answer.rest, None)) is None:
+                break
+            await send({"type": "http.response.body", "body": part, "more_body": True})
+        await send({"type": "http.response.body", "body": answer.body})
+        return None
+
+    async def _read_body(
+        self, environ: WSGIEnvironment, connection: Connection, receive: Any
+    ) -> bool:
+        """Returns False if it is cut off."""
+        most, body = largest_body(environ["PATH_INFO"]), environ["wsgi.input"]
+        # What is too large is thrown away as it comes, so that its sender can read the refusal.
+        connection.allowance = 2 * MAX_POST
+        if int(environ.get("CONTENT_LENGTH", 0)) > most:
+            raise RequestEntityTooLarge
+        while (message := await receive())["type"] == "http.request":
+            body.write(message["body"])
+            if body.tell() > most:
+                raise RequestEntityTooLarge
+            if not message["more_body"]:
+                environ["CONTENT_LENGTH"] = str(body.tell())
+                body.seek(0)
+                return True
+        return False
+
+    async def _in_turn(
+        self, connection: Connection, subject: object, work: Callable[..., T], *arguments: Any
+    ) -> T:
+        with self._bounds.working_for(connection):
+            async with self._turn(subject):
+                loop = asyncio.get_running_loop()
+                return await loop.run_in_executor(self._threads, work, *arguments)
+
+    @asynccontextmanager
+    async def _turn(self, subject: object) -> AsyncIterator[None]:
+        line = self._lines.get(subject) or self._lines.setdefault(subject, _Line())
+        line.present += 1
+        try:
+            async with line.turns:
+                yield
+        finally:
+            line.present -= 1
+            if not line.present:
+                del self._lines[subject]
+
+
+async def _until_closed(receive: Any) -> None:
+    """The server takes an earlier return, with nothing sent, for a fault."""
+    while (await receive())["type"] != "http.disconnect":
+        pass
