@@ -100,6 +100,9 @@ def _serve(site: Site, once_ready: Callable[[], None] = lambda: None) -> None:
     from workers.worker import working
 
     _heed_signals()
+    # SQLite lets go of Python's lock at every row, and a thread that is busy with a large table
+    # would then keep it for 5 ms each time, while the other holds the database's.
+    sys.setswitchinterval(0.001)
     settings, sock = site.settings, open_port(site)
     # The ways in stop first, so that the worker can still answer what they have in hand.
     with (

@@ -8,10 +8,10 @@ reaches the application.
 import asyncio
 import io
 import sys
-from collections.abc import AsyncIterator, Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, closing
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
+from queue import SimpleQueue
 from typing import Any, NamedTuple, TypeVar
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
@@ -21,6 +21,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, TooManyReq
 from service.web.app import refusal
 from service.web.limits import MAX_POST, largest_body, subject_of
 from workers.connections import Connection, Connections
+from workers.vitals import VitalThread
 
 T = TypeVar("T")
 
@@ -89,7 +90,8 @@ class Bridge:
 
     def __init__(self, app: Flask, bounds: Connections) -> None:
         self._app, self._bounds = app, bounds
-        self._threads = ThreadPoolExecutor(THREADS, "request")
+        self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._threads = self._working = 0
         self._lines: dict[object, _Line] = {}
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -138,22 +140,43 @@ class Bridge:
     async def _in_turn(
         self, connection: Connection, subject: object, work: Callable[..., T], *arguments: Any
     ) -> T:
-        with self._bounds.working_for(connection):
-            async with self._turn(subject):
-                loop = asyncio.get_running_loop()
-                return await loop.run_in_executor(self._threads, work, *arguments)
-
-    @asynccontextmanager
-    async def _turn(self, subject: object) -> AsyncIterator[None]:
         line = self._lines.get(subject) or self._lines.setdefault(subject, _Line())
         line.present += 1
         try:
-            async with line.turns:
-                yield
+            with self._bounds.working_for(connection):
+                async with line.turns:
+                    return await self._in_a_thread(work, *arguments)
         finally:
             line.present -= 1
             if not line.present:
                 del self._lines[subject]
+
+    def _in_a_thread(self, work: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
+        """As `run_in_executor`, whose chain of two futures costs a twentieth of a move."""
+        loop = asyncio.get_running_loop()
+        future: asyncio.Future[T] = loop.create_future()
+
+        def settle(how: Callable[[Any], None], value: object) -> None:
+            self._working -= 1
+            if not future.cancelled():
+                how(value)
+
+        def job() -> None:
+            try:
+                loop.call_soon_threadsafe(settle, future.set_result, work(*arguments))
+            except Exception as error:
+                loop.call_soon_threadsafe(settle, future.set_exception, error)
+
+        self._working += 1
+        if self._threads < min(self._working, THREADS):
+            self._threads += 1
+            VitalThread("request", self._work_for_ever).start()
+        self._jobs.put(job)
+        return future
+
+    def _work_for_ever(self) -> None:
+        while True:
+            self._jobs.get()()
 
 
 async def _until_closed(receive: Any) -> None:

@@ -210,7 +210,7 @@ def test_a_sitting_that_runs_out_of_time_leaves_the_rest_and_keeps_the_order(
     assert [via for _, via, _ in room.moves()].count("clock") == 1
     room.sweep()
     closes = [f"end vote {number}" for number in (301, 302, 303)]
-    assert [move for _, _, move in room.moves()][3:] == [*closes, "vote for 303"]
+    assert [move for _, _, move in room.moves()][3:] == [*closes, "send report 1", "vote for 303"]
 
 
 def test_a_post_to_many_members_stores_little_for_each(room):

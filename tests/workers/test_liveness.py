@@ -28,7 +28,7 @@ def end(*_):
         blow = ctypes.py_object(SystemExit)
         ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(victim), blow)
 
-signal.signal(signal.SIGUSR1, end)
+signal.signal(signal.SIGWINCH, end)
 """
 
 
@@ -39,7 +39,7 @@ def test_the_process_exits_when_a_vital_thread_dies(name):
 
         def has_exited():
             # A thread may swallow one blow, inside a task of its event loop.
-            service.process.send_signal(signal.SIGUSR1)
+            service.process.send_signal(signal.SIGWINCH)
             return service.process.poll()
 
         eventually(
