@@ -6,7 +6,7 @@ from collections import Counter
 from service.cli.options import typed_options
 from service.engine.bots import play_out
 from service.engine.match import Match
-from service.games.cold_war.rules import ColdWar
+from service.games.cold_war.game import ColdWar
 
 SEATS = ["north", "east"]
 

@@ -12,15 +12,15 @@ from datetime import datetime, timedelta
 
 from sqlmodel import col, func, select, update
 
-from benchmarks.local import sitting_at
+from benchmarks.local import locked_table
 from benchmarks.scale.pooker import play
 from benchmarks.stack import Stack
 from benchmarks.wire import Http, relay
 from service import clock
 from service.audit.replay import Timing
+from service.lobby.create import Entrant, start_table
+from service.notify.finish import queue_mail_and_save
 from service.store.models import LogEntry, OpenQuestion, Outage, Outbox
-from service.tables.lobby import Entrant, start_table
-from service.tables.rising import rise
 
 MEMBERS = [f"member{number}" for number in range(200)]
 PROPOSALS, VOTERS = 100, 20
@@ -35,11 +35,11 @@ def _seeded(site):
     entrants = [Entrant(name, f"{name}@example.org") for name in MEMBERS]
     table_id = start_table(site, "nomic", entrants, timing=Timing(deadline="7d"))
     for number in range(PROPOSALS):
-        with sitting_at(site, table_id) as sitting:
-            play(sitting, MEMBERS[number], f"propose enact: Rule number {number} is to be kind.")
+        with locked_table(site, table_id) as locked:
+            play(locked, MEMBERS[number], f"propose enact: Rule number {number} is to be kind.")
             for voter in MEMBERS[number : number + VOTERS]:
-                play(sitting, voter, f"vote for {301 + number}")
-            rise(sitting)
+                play(locked, voter, f"vote for {301 + number}")
+            queue_mail_and_save(locked)
     with site.database.writing() as session:
         session.exec(update(Outbox).values(status="sent", due=None, sent_at=Outbox.queued_at))
     return table_id

@@ -6,8 +6,8 @@ from service import clock
 from service.cli.base import open_site
 from service.settings import Settings
 from service.tables.loading import load_match, lock_table, seats_at
+from service.tables.locked_table import LockedTable
 from service.tables.log import Log
-from service.tables.sitting import Sitting
 
 
 def local_site(folder, **environment):
@@ -16,13 +16,13 @@ def local_site(folder, **environment):
 
 
 @contextmanager
-def sitting_at(site, table_id):
+def locked_table(site, table_id):
     """Moves played in it are logged as ever, but share one transaction and queue no mail."""
     with site.database.writing() as session:
         table = lock_table(session, table_id)
         log = Log(session, table, seats_at(session, table), clock.now())
-        sitting = Sitting(site, log, load_match(session, table))
-        yield sitting
-        sitting.deadlines.save()
-        for seat in sitting.seats.values():
+        locked = LockedTable(site, log, load_match(session, table))
+        yield locked
+        locked.deadlines.save()
+        for seat in locked.seats.values():
             seat.mailed_event = table.last_event

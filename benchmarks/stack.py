@@ -11,10 +11,10 @@ import psutil
 from sqlmodel import col, select, update
 
 from benchmarks.local import local_site
+from service.lobby.create import Entrant, start_table
 from service.store.models import Outbox, Player
 from service.tables.loading import find_table, seats_at
-from service.tables.lobby import Entrant, start_table
-from service.tables.players import player_for
+from service.tables.seats import player_for
 from service.tables.tokens import seat_link
 from tests.support.ports import free_port
 from tests.support.processes import BIN, environment_with, on_loopback

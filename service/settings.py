@@ -16,8 +16,8 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from platformdirs import user_data_dir
 
-from service.addresses import canonical, parse_address
 from service.clock import Rate
+from service.inputs.addresses import canonical, parse_address
 
 T = TypeVar("T")
 

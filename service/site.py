@@ -6,20 +6,20 @@ from functools import cached_property
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from sqlmodel import Session
 
-from service.broker import Bell, celery_app
 from service.clock import Rate
 from service.intake import Intake
 from service.settings import Settings
 from service.store.database import Database
 from service.store.models import SiteValue
-from service.store.tallies import spend
+from service.store.rate_limits import spend
+from service.wakeups import Wakeups, celery_app
 
 
 @dataclass
 class Site:
     settings: Settings
     database: Database
-    bell: Bell = field(default_factory=Bell)
+    wakeups: Wakeups = field(default_factory=Wakeups)
     intake: Intake = field(default_factory=Intake)
 
     @classmethod
@@ -27,7 +27,7 @@ class Site:
         if settings.database_url.startswith("sqlite"):
             settings.folder()
         app = celery_app(settings.redis_url) if settings.redis_url else None
-        return cls(settings, Database(settings.database_url), Bell(app))
+        return cls(settings, Database(settings.database_url), Wakeups(app))
 
     @cached_property
     def signing_key(self) -> Ed25519PrivateKey:

@@ -14,7 +14,7 @@ from service.store.schema import migrate
 from tests.support import servers
 from tests.support.processes import is_a_setting
 from tests.support.room import Room
-from workers.certificate import self_signed
+from workers.smtp_tls import self_signed
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -74,7 +74,7 @@ def deal(monkeypatch, request):
 @pytest.fixture(autouse=True)
 def _sittings_never_run_out_of_time(monkeypatch):
     """Or a busy machine would change how many moves one of them plays."""
-    monkeypatch.setattr("service.tables.sitting.SECONDS", 3600)
+    monkeypatch.setattr("service.tables.locked_table.SECONDS", 3600)
 
 
 @pytest.fixture

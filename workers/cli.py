@@ -17,17 +17,17 @@ from dataclasses import replace
 import click
 from sqlalchemy.exc import SQLAlchemyError
 
-from service import keys, production
 from service.cli import turnpost
 from service.cli.base import open_site
 from service.games import find_game
+from service.lobby.create import Entrant, bots, start_table
+from service.ops import keys, safety_checks
 from service.settings import BadSetting, Settings
 from service.site import Site
 from service.tables.loading import find_table, seats_at
-from service.tables.lobby import Entrant, bots, start_table
 from service.tables.tokens import seat_link
 from workers import vitals
-from workers.ports import or_any_free
+from workers.sockets import or_any_free
 
 __all__ = ["turnpost"]
 
@@ -39,7 +39,7 @@ log = logging.getLogger(__name__)
 
 def _start(role: str, settings: Settings) -> Site:
     """The site for a process, unless its settings are unsafe or its keys are not the site's."""
-    production.check(settings, split=role != "serve")
+    safety_checks.check(settings, split=role != "serve")
     site = open_site(settings)
     keys.adopt(site)
     _start_logging(settings, role)
@@ -47,16 +47,16 @@ def _start(role: str, settings: Settings) -> Site:
 
 
 def _start_logging(settings: Settings, role: str) -> None:
-    from service import logs
+    from service.ops import log_setup
 
-    logs.start(settings, role)
+    log_setup.start(settings, role)
 
 
 def _announce(site: Site, news: str) -> None:
-    from service import logs
+    from service.ops import log_setup
 
     # A collector reads both streams, and expects nothing but JSON.
-    if logs.is_json(site.settings):
+    if log_setup.is_json(site.settings):
         log.info("%s", news)
     else:
         click.echo(news)
@@ -69,7 +69,7 @@ def _heed_signals() -> None:
 
 
 def _run_until_stopped(site: Site, *, needs_current_keys: bool = True) -> None:
-    from workers.sweeper import repeating
+    from workers.periodic import repeating
     from workers.watchdog import Watchdog
 
     # What is loaded by now stays, so no collection need walk it.
@@ -95,8 +95,8 @@ def _check_keys(site: Site) -> None:
 
 def _serve(site: Site, once_ready: Callable[[], None] = lambda: None) -> None:
     from service.web import mailbox
+    from workers.http_thread import open_port, serving
     from workers.smtp import listening
-    from workers.web import open_port, serving
     from workers.worker import working
 
     _heed_signals()
@@ -162,31 +162,31 @@ def demo(game_name: str) -> None:
 @turnpost.command()
 def web() -> None:
     """Run the web server alone."""
-    from workers import web_processes
-    from workers.web import open_port
+    from workers import http_process
+    from workers.http_thread import open_port
 
     # A platform that sets PORT routes to it from outside the machine.
     site = _start("web", Settings.read(port_host="0.0.0.0"))
     _heed_signals()
-    web_processes.wait_in_turn()
+    http_process.wait_in_turn()
     sock = open_port(site)
     _announce(site, f"The web server is starting at {site.settings.http_listen}.")
-    with web_processes.others(site, sock, _another_web_process):
+    with http_process.others(site, sock, _another_web_process):
         _serve_pages(site, sock)
 
 
 def _another_web_process(settings: Settings, sock: socket.socket) -> None:
-    from workers import web_processes
+    from workers import http_process
 
     _heed_signals()
     _start_logging(settings, "web")
-    web_processes.wait_in_turn()
-    web_processes.end_with_parent()
+    http_process.wait_in_turn()
+    http_process.end_with_parent()
     _serve_pages(Site.open(settings), sock)
 
 
 def _serve_pages(site: Site, sock: socket.socket) -> None:
-    from workers.web import serving
+    from workers.http_thread import serving
 
     # With an old key it fails /readyz, so that a balancer can drain it first.
     with serving(site, sock):

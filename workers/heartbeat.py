@@ -5,10 +5,10 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from service import clock
+from service.deadlines.outages import PULSE_SECONDS, beat
+from service.inbox.submit import try_storing
 from service.site import Site
-from service.tables.outages import PULSE_SECONDS, beat
-from service.tables.submit import try_storing
-from workers.sweeper import repeating
+from workers.periodic import repeating
 
 # A way in that takes longer to answer is blocked.
 PROBE_SECONDS = 5
@@ -46,5 +46,5 @@ class Heartbeat:
         return True
 
 
-def pulsing(site: Site, source: str, probe: Probe | None = None) -> AbstractContextManager[None]:
+def heartbeat(site: Site, source: str, probe: Probe | None = None) -> AbstractContextManager[None]:
     return repeating(f"{source} pulse", Heartbeat(site, source, probe), PULSE_SECONDS)

@@ -12,14 +12,14 @@ from ssl import SSLContext
 
 from aiosmtpd.smtp import SMTP, Envelope, Session, TLSSetupException
 
-from service.mail.inbound import Undeliverable, receive
+from service.mail.inbound.receive import Undeliverable, receive
+from service.mail.inbound.routing import is_ours
 from service.mail.reading import MAX_BYTES, Unreadable
-from service.mail.routing import is_ours
 from service.site import Site
-from workers.certificate import server_context
 from workers.connections import Bounded, Connections, Limits
-from workers.heartbeat import PROBE_SECONDS, pulsing
-from workers.ports import ACCEPTED_AT_ONCE, BACKLOG, bind, connections_allowed, own_address
+from workers.heartbeat import PROBE_SECONDS, heartbeat
+from workers.smtp_tls import server_context
+from workers.sockets import ACCEPTED_AT_ONCE, BACKLOG, bind, connections_allowed, own_address
 from workers.vitals import GRACE_SECONDS, VitalThread
 
 MAX_RECIPIENTS = 20
@@ -126,7 +126,7 @@ def listening(site: Site) -> Iterator[None]:
     thread = VitalThread("smtp", lambda: loop.run_until_complete(_serve(site, sock, tls, stop)))
     thread.start()
     try:
-        with pulsing(site, "smtp", partial(_probe, site, own_address(sock))):
+        with heartbeat(site, "smtp", partial(_probe, site, own_address(sock))):
             yield
     finally:
         thread.stopping = True

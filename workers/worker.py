@@ -8,17 +8,17 @@ from typing import Any
 from celery import Celery
 from celery.worker import state
 
-from service import broker
-from service.mail.carriers import carrier_for
-from service.mail.digests import queue_digests
-from service.mail.imap import Collector
-from service.mail.outbound import send_due
+from service import wakeups
+from service.mail.inbound.imap import Collector
+from service.mail.outbound.send import send_due
+from service.mail.outbound.transports import transport_for
+from service.moderation.evidence import forget_old_mail
+from service.notify.digests import queue_digests
+from service.play.advance import process_deadlines, process_inbox
 from service.site import Site
-from service.tables.advance import hear_inbox, sweep
 from service.tables.checkpoints import save_owed_checkpoints
-from service.tables.moderating.evidence import forget_old_mail
-from workers.heartbeat import pulsing
-from workers.sweeper import Sweeper
+from workers.heartbeat import heartbeat
+from workers.periodic import PeriodicJob
 from workers.vitals import GRACE_SECONDS, VitalThread
 
 DIGEST_SECONDS = 30
@@ -27,11 +27,11 @@ _CELERY_SECONDS = 1.5
 
 
 def _prepare(site: Site) -> Celery:
-    if site.bell.app is None:
-        site.bell.app = broker.celery_app("memory://localhost")
-        site.bell.app.conf.broker_transport = "workers.transport:Transport"
-    site.bell.app.set_default()
-    return site.bell.app
+    if site.wakeups.app is None:
+        site.wakeups.app = wakeups.celery_app("memory://localhost")
+        site.wakeups.app.conf.broker_transport = "workers.memory_broker:Transport"
+    site.wakeups.app.set_default()
+    return site.wakeups.app
 
 
 @contextmanager
@@ -39,23 +39,25 @@ def working(site: Site) -> Iterator[None]:
     """Run a worker beside the caller. With no REDIS_URL its broker is in this process."""
     app = _prepare(site)
     # One thread does all the sending, so a relay that hangs holds up no game.
-    carrier = carrier_for(site.settings)
-    mail: Sweeper = Sweeper("mail", lambda: send_due(site, carrier, lambda: mail.stopping))
-    inbox = Sweeper("inbox", lambda: hear_inbox(site))
-    deadlines = Sweeper("deadlines", lambda: sweep(site))
-    sweepers = [inbox, deadlines, mail]
-    site.bell.at_hand[broker.SEND] = mail.wake
-    sweepers.append(Sweeper("digests", lambda: queue_digests(site), DIGEST_SECONDS))
-    sweepers.append(Sweeper("old mail", lambda: forget_old_mail(site), 3600))
-    sweepers.append(Sweeper("checkpoints", lambda: save_owed_checkpoints(site), 600))
+    transport = transport_for(site.settings)
+    mail: PeriodicJob = PeriodicJob(
+        "mail", lambda: send_due(site, transport, lambda: mail.stopping)
+    )
+    inbox = PeriodicJob("inbox", lambda: process_inbox(site))
+    deadlines = PeriodicJob("deadlines", lambda: process_deadlines(site))
+    jobs = [inbox, deadlines, mail]
+    site.wakeups.at_hand[wakeups.SEND] = mail.wake
+    jobs.append(PeriodicJob("digests", lambda: queue_digests(site), DIGEST_SECONDS))
+    jobs.append(PeriodicJob("old mail", lambda: forget_old_mail(site), 3600))
+    jobs.append(PeriodicJob("checkpoints", lambda: save_owed_checkpoints(site), 600))
     if site.settings.imap:
-        sweepers.append(Sweeper("IMAP", Collector(site).collect))
+        jobs.append(PeriodicJob("IMAP", Collector(site).collect))
 
-    @app.task(name=broker.ADVANCE, shared=False, lazy=False)
+    @app.task(name=wakeups.ADVANCE, shared=False, lazy=False)
     def advance_tables() -> None:
         inbox.answer_call()
 
-    @app.task(name=broker.SEND, shared=False, lazy=False)
+    @app.task(name=wakeups.SEND, shared=False, lazy=False)
     def send_mail() -> None:
         mail.answer_call()
 
@@ -66,14 +68,14 @@ def working(site: Site) -> Iterator[None]:
         without_mingle=True,
     )
     celery = VitalThread("celery", controller.start)
-    for thread in (celery, *sweepers):
+    for thread in (celery, *jobs):
         thread.start()
     try:
-        with pulsing(site, "worker"):
+        with heartbeat(site, "worker"):
             yield
     finally:
         celery.stopping = True
-        for sweeper in sweepers:
+        for sweeper in jobs:
             sweeper.stop()
         # The flag that Celery's own signal handlers set. Its loop looks at it between messages.
         state.should_stop = 0  # type: ignore[assignment]

@@ -7,8 +7,8 @@ from datetime import datetime
 from sqlmodel import col, func, select
 
 from benchmarks.faults.stepped_clock import true_time
+from service.inbox.submit import fingerprint
 from service.store.models import Inbox, LedgerRow, LogEntry, OpenQuestion, Outbox, Table
-from service.tables.submit import fingerprint
 
 
 @dataclass

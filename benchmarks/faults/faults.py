@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from benchmarks.faults.supervisor import wait_until
-from service.mail.carriers import TIMEOUT
-from service.tables.outages import PULSE_SECONDS
+from service.deadlines.outages import PULSE_SECONDS
+from service.mail.outbound.transports import TIMEOUT
 from tests.support.crowds import idle_connections
 
 # How many mails or moves one fault of the post befalls.

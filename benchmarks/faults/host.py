@@ -11,9 +11,9 @@ from sqlmodel import col, func, select, update
 from benchmarks.faults.players import SEATS
 from service import clock
 from service.audit.replay import Timing
-from service.mail.outbound import LEASE
+from service.lobby.create import Entrant, start_table
+from service.mail.outbound.send import LEASE
 from service.store.models import LogEntry, Outbox, Table
-from service.tables.lobby import Entrant, start_table
 
 _HURRIED_LEASE = timedelta(seconds=4)
 

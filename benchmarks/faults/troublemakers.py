@@ -13,9 +13,9 @@ from benchmarks.faults.supervisor import wait_until
 from service import clock
 from service.audit.replay import Timing
 from service.engine import EVERYONE
+from service.lobby.create import Entrant, start_table
 from service.store.models import Inbox, Table, TableEvent
 from service.tables.loading import seats_at
-from service.tables.lobby import Entrant, start_table
 from service.tables.tokens import reply_address, seat_link
 
 NAMES = ("maker", "other")

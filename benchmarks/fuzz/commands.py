@@ -6,7 +6,7 @@ from benchmarks.fuzz.positions import Position, positions
 from service.engine import Move, Refusal
 from service.engine.examples import examples
 from service.engine.refusals import Prose
-from service.engine.script import Kind, split
+from service.engine.sentences import Kind, split
 from service.games import all_games
 from service.suite.trial import Trial
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from service.games.cold_war.card_list import read_card_list
-from service.games.nomic.balances import read_balances, write_balances
-from service.games.nomic.presets import PRESETS
-from service.games.nomic.rulesets import read_ruleset, write_ruleset
-from service.tables.rosters import read_roster
+from service.games.nomic.importing.balances import read_balances, write_balances
+from service.games.nomic.ruleset.presets import PRESETS
+from service.games.nomic.ruleset.text import read_ruleset, write_ruleset
+from service.lobby.rosters import read_roster
 
 _PYTHONS_WORDS = re.compile(
     r"invalid literal|int_max_str|to unpack|(arg is an|argument is) empty|not in list|zip\(\)"

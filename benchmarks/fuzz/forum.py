@@ -4,7 +4,7 @@ from itertools import islice
 
 from benchmarks.fuzz.commands import offered, play
 from benchmarks.fuzz.positions import positions
-from service.tables.discussion import MAX_ACTIONS, MAX_SENTENCES
+from service.commands.forum_mail import MAX_ACTIONS, MAX_SENTENCES
 
 _MESSAGES = (
     "Hi all,\n\nI vote FOR 301 and AGAINST 302. I pay east 3 points.\n\nCheers,\nnorth",

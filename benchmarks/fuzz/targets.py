@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from benchmarks.fuzz import commands, exports, files, forgeries, forum, mail
-from service.tables.submit import MAX_TYPED
+from service.inbox.submit import MAX_TYPED
 
 
 class Target(NamedTuple):

@@ -2,10 +2,10 @@
 
 from sqlalchemy import Integer, String, case, cast, insert, literal, select, true, update
 
+from service.inbox.submit import submit_for
+from service.lobby.create import Entrant, start_table
+from service.play.advance import advance
 from service.store.models import Inbox, OpenQuestion, Outbox, Player, RawMail, Seat, Table
-from service.tables.advance import advance
-from service.tables.lobby import Entrant, start_table
-from service.tables.submit import submit_for
 
 # The copies have no log or events, which only a table's own key ever reaches.
 _COPIED = (Player, Table, Seat, OpenQuestion, Inbox, RawMail, Outbox)

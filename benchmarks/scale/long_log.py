@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-from benchmarks.local import sitting_at
+from benchmarks.local import locked_table
 from benchmarks.scale import in_turn, medians, new_site, pooker
 
 _STOPWATCH = Path(__file__).with_name("stopwatch.py")
@@ -14,10 +14,10 @@ _STOPWATCH = Path(__file__).with_name("stopwatch.py")
 
 def _finished_table(site, entries):
     table_id = pooker.table_after(site, entries)
-    with sitting_at(site, table_id) as sitting:
+    with locked_table(site, table_id) as locked:
         ending = {"winners": [], "reason": "It has gone on long enough."}
-        sitting.match.end(**ending)
-        sitting.host("end", ending)
+        locked.match.end(**ending)
+        locked.log_host_entry("end", ending)
     return table_id
 
 

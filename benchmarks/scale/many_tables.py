@@ -6,13 +6,13 @@ from sqlmodel import col, select, update
 
 from benchmarks.scale import crowd, in_turn, medians, new_site
 from service import clock
-from service.mail.carriers import carrier_for
-from service.mail.digests import queue_digests
-from service.mail.outbound import send_due
+from service.mail.outbound.send import send_due
+from service.mail.outbound.transports import transport_for
+from service.moderation.evidence import forget_old_mail
+from service.notify.digests import queue_digests
+from service.play.advance import process_deadlines, process_inbox
+from service.play.batch import tables_overdue
 from service.store.models import OpenQuestion, Player
-from service.tables.advance import hear_inbox, sweep
-from service.tables.docket import tables_overdue
-from service.tables.moderating.evidence import forget_old_mail
 from service.web.app import create_app
 
 _OWN_TABLES = 5
@@ -27,7 +27,7 @@ class CrowdedSite:
         self._own = [crowd.start_mad(self.site, ["me", "you", "other"]) for _ in range(_OWN_TABLES)]
         crowd.mark_mail_sent(self.site)
         crowd.analyze(self.site)
-        self._carrier = carrier_for(self.site.settings)
+        self._carrier = transport_for(self.site.settings)
         self._browser = create_app(self.site, with_mailbox=False).test_client()
         with self.site.database.reading() as session:
             me = session.exec(select(Player).where(Player.email == "me@example.org")).one()
@@ -46,10 +46,10 @@ class CrowdedSite:
 
     def jobs(self):
         return {
-            "sweep_idle": lambda: sweep(self.site),
-            "sweep_due": lambda: sweep(self.site),
+            "sweep_idle": lambda: process_deadlines(self.site),
+            "sweep_due": lambda: process_deadlines(self.site),
             "my_tables": self._my_tables,
-            "inbox_idle": lambda: hear_inbox(self.site),
+            "inbox_idle": lambda: process_inbox(self.site),
             "outbox_idle": lambda: send_due(self.site, self._carrier),
             "digests_idle": lambda: queue_digests(self.site),
             "old_mail_idle": lambda: forget_old_mail(self.site),

@@ -3,36 +3,36 @@
 import statistics
 import time
 
-from benchmarks.local import sitting_at
+from benchmarks.local import locked_table
 from benchmarks.scale import new_site
 from benchmarks.scale.pooker import play
 from service.engine import CLOCK
-from service.tables.advance import advance
-from service.tables.lobby import Entrant, start_table
-from service.tables.submit import submit_for
+from service.inbox.submit import submit_for
+from service.lobby.create import Entrant, start_table
+from service.play.advance import advance
 
 MEMBERS = [f"member{number}" for number in range(100)]
 VOTERS, VOTES = 5, 200
 TEXT = "Every member shall, in each week, do what this rule says and nothing that it forbids. " * 6
 
 
-def hold_a_vote(sitting, count):
+def hold_a_vote(locked, count):
     """Of every ten proposals two enact, four amend, one repeals and three are rejected."""
-    state = sitting.match.state
-    number, rules = sitting.match.dealer.next_number("proposal"), list(state.rules)
+    state = locked.match.state
+    number, rules = locked.match.dealer.next_number("proposal"), list(state.rules)
     rule, kind = rules[count * 7 % len(rules)], count % 10
     change = (
         f"enact: {TEXT}" if kind < 2 else f"repeal {rule}" if kind == 6 else f"amend {rule}: {TEXT}"
     )
-    play(sitting, MEMBERS[count % 100], f"propose {change}")
+    play(locked, MEMBERS[count % 100], f"propose {change}")
     for voter in range(VOTERS):
         play(
-            sitting,
+            locked,
             MEMBERS[(count + voter) % 100],
             f"vote {'for' if kind < 7 else 'against'} {number}",
         )
-    (timer,) = [q for q in sitting.match.questions_for(CLOCK) if q.ask.name == f"vote{number}"]
-    sitting.play(sitting.match.default_move(timer), "clock")
+    (timer,) = [q for q in locked.match.questions_for(CLOCK) if q.ask.name == f"vote{number}"]
+    locked.play(locked.match.default_move(timer), "clock")
 
 
 def table_after(site, proposals):
@@ -40,12 +40,12 @@ def table_after(site, proposals):
     entrants = [Entrant(name, f"{name}@example.org") for name in MEMBERS]
     table_id = start_table(site, "nomic", entrants)
     for first in range(0, proposals, 100):
-        with sitting_at(site, table_id) as sitting:
+        with locked_table(site, table_id) as locked:
             for count in range(first, min(first + 100, proposals)):
-                hold_a_vote(sitting, count)
-    with sitting_at(site, table_id) as sitting:
-        play(sitting, MEMBERS[0], f"propose enact: {TEXT}")
-    return list(sitting.seats.values()), sitting.match.state.proposals[0].number
+                hold_a_vote(locked, count)
+    with locked_table(site, table_id) as locked:
+        play(locked, MEMBERS[0], f"propose enact: {TEXT}")
+    return list(locked.seats.values()), locked.match.state.proposals[0].number
 
 
 def vote(site, seats, number, count):
@@ -60,8 +60,8 @@ def measure(folder, database=None, proposals=5000):
     site, _ = new_site(folder, database)
     tables = [table_after(site, 0), table_after(site, proposals)]
     times = [[vote(site, *table, count) for table in tables] for count in range(VOTES)]
-    with sitting_at(site, tables[1][0][0].table_id) as sitting:
-        assert len(sitting.match.state.proposals[0].votes) == len(MEMBERS)
+    with locked_table(site, tables[1][0][0].table_id) as locked:
+        assert len(locked.match.state.proposals[0].votes) == len(MEMBERS)
     site.database.engine.dispose()
     new, old = (statistics.median(column[20:]) * 1000 for column in zip(*times, strict=True))
     figures = {"new_ms": round(new, 1), "old_ms": round(old, 1), "ratio": round(old / new, 2)}

@@ -4,14 +4,14 @@ import multiprocessing
 import time
 from concurrent.futures import ProcessPoolExecutor
 
-from benchmarks.local import sitting_at
+from benchmarks.local import locked_table
 from benchmarks.scale import in_turn, medians, new_site, pooker
 from service.engine import PACK
+from service.inbox.submit import submit_for
+from service.play.advance import advance
 from service.settings import Settings
 from service.site import Site
 from service.store.models import Inbox
-from service.tables.advance import advance
-from service.tables.submit import submit_for
 
 _WARM_UP = 2
 
@@ -24,10 +24,10 @@ def _in_new_process(job, *arguments):
 
 def _next_move(site, table_id, talks):
     """An offer and its withdrawal by turns, which are the same work at any age."""
-    with sitting_at(site, table_id) as sitting:
-        state, dealer = sitting.match.state, sitting.match.dealer
+    with locked_table(site, table_id) as locked:
+        state, dealer = locked.match.state, locked.match.dealer
     name, other, *_ = sorted(pooker.SEATS, key=lambda seat: -dealer.count(seat, PACK))
-    seat, card = sitting.seats[name], dealer.cards(name, PACK)[0]
+    seat, card = locked.seats[name], dealer.cards(name, PACK)[0]
     if talks:
         return seat, "say Not at that price."
     if offer := next((offer for offer in state.offers if offer.sender == name), None):

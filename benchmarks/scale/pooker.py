@@ -2,9 +2,9 @@
 
 from itertools import cycle
 
-from benchmarks.local import sitting_at
+from benchmarks.local import locked_table
 from service.engine import CLOCK
-from service.tables.lobby import Entrant, start_table
+from service.lobby.create import Entrant, start_table
 
 SEATS = ("north", "east", "south", "west")
 # With fewer points, fees would in time leave someone unable to trade.
@@ -12,20 +12,20 @@ _OPTIONS = {"target": "off", "rounds": "off", "points": "1000"}
 _SITTING = 500
 
 
-def play(sitting, seat, text):
-    sitting.play(sitting.match.understand(seat, text, []), "link")
+def play(locked, seat, text):
+    locked.play(locked.match.understand(seat, text, []), "link")
 
 
-def _play_on(sitting, seats):
-    match, seq = sitting.match, sitting.table.last_seq
+def _play_on(locked, seats):
+    match, seq = locked.match, locked.table.last_seq
     if seq % 10 == 0:
         talk = "say" if seq % 20 else f"tell {SEATS[1]}"
-        return play(sitting, SEATS[0], f"{talk} Has anyone a queen to spare?")
+        return play(locked, SEATS[0], f"{talk} Has anyone a queen to spare?")
     for _ in SEATS:
         for question in match.questions_for(next(seats)):
             if move := match.bot_move(question, seq):
-                return sitting.play(move, "link")
-    return sitting.play(match.default_move(match.questions_for(CLOCK)[0]), "clock")
+                return locked.play(move, "link")
+    return locked.play(match.default_move(match.questions_for(CLOCK)[0]), "clock")
 
 
 def table_after(site, entries):
@@ -33,15 +33,15 @@ def table_after(site, entries):
     entrants = [Entrant(name, f"{name}@example.org") for name in SEATS]
     table_id, seats = start_table(site, "pooker", entrants, options=_OPTIONS), cycle(SEATS)
     while True:
-        with sitting_at(site, table_id) as sitting:
+        with locked_table(site, table_id) as locked:
             for _ in range(_SITTING):
-                state = sitting.match.state
-                if sitting.table.last_seq >= entries and not (state.showdown or state.motion):
+                state = locked.match.state
+                if locked.table.last_seq >= entries and not (state.showdown or state.motion):
                     return table_id
-                _play_on(sitting, seats)
+                _play_on(locked, seats)
 
 
 def add_talk(site, table_id, entries):
-    with sitting_at(site, table_id) as sitting:
+    with locked_table(site, table_id) as locked:
         for count in range(entries):
-            play(sitting, SEATS[count % len(SEATS)], "say Has anyone a queen to spare?")
+            play(locked, SEATS[count % len(SEATS)], "say Has anyone a queen to spare?")

@@ -4,11 +4,16 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, or_, select, union
 
-from service import broker, clock
+from service import clock, wakeups
 from service.accounts import browsers
 from service.accounts.erasing import erase
+from service.commands.table import absence, preferences
 from service.engine import Refusal
 from service.engine.parser import parse
+from service.inbox.fan_out import fan_out, live_seats
+from service.notify import account_links
+from service.notify.invitations import is_gathering
+from service.notify.queue import Notice, mail_moderator, mail_seat
 from service.site import Site
 from service.store.models import (
     Address,
@@ -17,11 +22,6 @@ from service.store.models import (
     Seat,
     Table,
 )
-from service.tables import account_links
-from service.tables.desk import absence, preferences
-from service.tables.errands import live_seats, pass_on
-from service.tables.invitations import is_gathering
-from service.tables.letters import Notice, mail_moderator, mail_seat
 from service.tables.loading import IN_PLAY
 from service.tables.tokens import random_name, seat_link
 
@@ -42,8 +42,8 @@ def change(site: Site, me: Player, typed: str) -> str:
         if command.verb in ("away", "back"):
             player.away_until = values["when"].end if command.verb == "away" else None
         text = command.write({**values, "here": None})
-        pass_on(session, live_seats(session, player), f"{text} here", _VIA)
-    site.bell.ring(broker.ADVANCE)
+        fan_out(session, live_seats(session, player), f"{text} here", _VIA)
+    site.wakeups.send(wakeups.ADVANCE)
     return text
 
 
@@ -94,11 +94,11 @@ def replace_links(site: Site, me: Player) -> browsers.Ticket:
         for seat in session.exec(select(Seat).where(Seat.player_id == player.id)):
             seat.nonce = random_name()
         ticket = browsers.admit(session, player)
-        pass_on(session, live_seats(session, player), "status", _VIA, "confirmed")
+        fan_out(session, live_seats(session, player), "status", _VIA, "confirmed")
         for seat in _not_playing(session, player):
             _mail_new_link(site, session, seat)
-    site.bell.ring(broker.ADVANCE)
-    site.bell.ring(broker.SEND)
+    site.wakeups.send(wakeups.ADVANCE)
+    site.wakeups.send(wakeups.SEND)
     return ticket
 
 
@@ -123,9 +123,9 @@ def delete_account(site: Site, me: Player) -> None:
         browsers.sign_out_everywhere(session, player)
         erase(session, player, table_ids)
         # Nobody is left to be answered, and a resignation bears on whether the table sleeps.
-        pass_on(session, playing, "resign", _VIA, errand=None)
-        pass_on(session, invited, "decline", _VIA, errand=None)
-    site.bell.ring(broker.ADVANCE)
+        fan_out(session, playing, "resign", _VIA, errand=None)
+        fan_out(session, invited, "decline", _VIA, errand=None)
+    site.wakeups.send(wakeups.ADVANCE)
 
 
 def _not_playing(session: Session, player: Player) -> list[Seat]:

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement
 from sqlalchemy.orm import Mapped
 from sqlmodel import Session, and_, col, delete, or_, select, update
 
-from service.addresses import spellings_of
+from service.inputs.addresses import spellings_of
 from service.store.models import (
     Address,
     FormerAddress,

@@ -7,18 +7,18 @@ from itsdangerous import BadData, URLSafeTimedSerializer
 from pydantic import BaseModel
 from sqlmodel import Session
 
-from service import broker
+from service import wakeups
 from service.accounts import browsers
 from service.clock import Rate
 from service.engine import Refusal
+from service.lobby.plans import may_organise
+from service.notify import account_links
+from service.notify.queue import Notice, queue
 from service.settings import Settings
 from service.site import Site
-from service.store import tallies
+from service.store import rate_limits
 from service.store.models import Address, Player
-from service.tables import account_links
-from service.tables.letters import Notice, queue
-from service.tables.organising import may_organise
-from service.tables.players import checked_address, owner_of, player_for
+from service.tables.seats import checked_address, owner_of, player_for
 
 LASTS = timedelta(hours=1)
 _FOR_AN_ADDRESS, _FOR_A_VISITOR = Rate(5, LASTS), Rate(20, LASTS)
@@ -63,7 +63,7 @@ def mail_proof(site: Site, typed: str, visitor: str, add_to: Player | None = Non
             button=(action, link),
         )
         queue(site.settings, session, "signin", email, notice)
-    site.bell.ring(broker.SEND)
+    site.wakeups.send(wakeups.SEND)
 
 
 def read_proof(
@@ -81,7 +81,7 @@ def read_proof(
     elif lock:
         owner_of(session, proof.email)
     is_live = account_links.is_live(session, proof.email, token, lock=lock)
-    return proof if is_live and not tallies.used(session, f"proved:{proof.once}") else None
+    return proof if is_live and not rate_limits.used(session, f"proved:{proof.once}") else None
 
 
 def use_proof(site: Site, token: str) -> tuple[Proof, browsers.Ticket | None] | None:
@@ -90,7 +90,7 @@ def use_proof(site: Site, token: str) -> tuple[Proof, browsers.Ticket | None] | 
         proof = read_proof(site.settings, session, token, lock=True)
         if proof is None:
             return None
-        tallies.record(session, f"proved:{proof.once}", LASTS)
+        rate_limits.record(session, f"proved:{proof.once}", LASTS)
         if proof.add_to is None:
             return proof, browsers.admit(session, player_for(session, proof.email))
         known = session.get(Address, proof.email)

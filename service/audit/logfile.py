@@ -9,7 +9,7 @@ from typing import Annotated, Any, BinaryIO, Literal
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
 from service.audit import chain
-from service.shapes import validate
+from service.inputs.validation import validate
 
 FORMAT_VERSION = 1
 MAX_LINE = 4_000_000

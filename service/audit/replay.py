@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from service.audit import chain, rolls
 from service.audit.logfile import Strict
-from service.audit.rollback import Carried, in_force, reversals
+from service.audit.rollback import KeptOnRollback, in_force, reversals
 from service.engine import Move, Note, Refusal
 from service.engine.dealer import Effects
 from service.engine.dice import Roll
 from service.engine.match import Match
 from service.games import find_game
-from service.shapes import validate
+from service.inputs.validation import validate
 
 ENDED = "The moderator has ended the game."
 
@@ -95,7 +95,7 @@ class Replay:
         self._joined: list[Joining] = []
         # By each rollback's entry: where it went back to, and what it carried there.
         self._targets: dict[int, int] = {}
-        self._carried: dict[int, Carried] = {}
+        self._carried: dict[int, KeptOnRollback] = {}
 
     @property
     def seed(self) -> bytes:
@@ -107,7 +107,7 @@ class Replay:
             going = validate(_Rollback, body.detail)
             self.check_rollback(going.to, body.seq - 1)
             assert self.match
-            carried = Carried.out_of(self.match, body.seq if going.reshuffle else 0)
+            carried = KeptOnRollback.out_of(self.match, body.seq if going.reshuffle else 0)
             self.match = self.rolled_back(going.to, carried.reshuffle)
             self._targets[body.seq], self._carried[body.seq] = going.to, carried
         else:
@@ -124,7 +124,7 @@ class Replay:
         then = self.as_of(to).match
         assert self.match
         assert then
-        Carried.out_of(self.match, reshuffle).into(then)
+        KeptOnRollback.out_of(self.match, reshuffle).into(then)
         caused = then.take_effects()
         transfers = reversals(self.match, then)
         then.dealer.effects = Effects(transfers=transfers, papers=caused.papers, rolls=caused.rolls)

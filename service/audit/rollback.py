@@ -9,7 +9,7 @@ from service.engine.match import Match
 
 
 @dataclass(frozen=True)
-class Carried:
+class KeptOnRollback:
     """What a rollback does not undo: who has joined, who plays each seat, and the counts."""
 
     seats: list[str]
@@ -22,7 +22,7 @@ class Carried:
     reshuffle: int
 
     @classmethod
-    def out_of(cls, match: Match, reshuffle: int) -> "Carried":
+    def out_of(cls, match: Match, reshuffle: int) -> "KeptOnRollback":
         books = match.dealer.books
         seats = map(list, (books.seats, books.bots, books.minded, match.dealer.contenders))
         everyone, bots, minded, present = seats

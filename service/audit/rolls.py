@@ -4,7 +4,7 @@ import hashlib
 
 from service.audit.logfile import Hex, Strict
 from service.engine.dice import faces_of
-from service.shapes import validate
+from service.inputs.validation import validate
 
 # The key, in the detail of the entry "start", of the commitment to the first roll.
 FIRST = "roll_commitment"

@@ -14,7 +14,7 @@ from service.audit.replay import Closing, Entry, Opening, Past, Replay
 from service.audit.rolls import FIRST, check_rolls
 from service.engine import counted, listing
 from service.engine.match import Match
-from service.shapes import validate
+from service.inputs.validation import validate
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from service.audit.database import replay_stored
 from service.audit.logfile import BadLog
 from service.cli.base import Parsed, open_site, turnpost
 from service.engine import Refusal
-from service.files import rereadable
+from service.ops.atomic_files import rereadable
 from service.site import Site
 from service.store.models import Table
 from service.tables.loading import find_seat, find_table, resume_match

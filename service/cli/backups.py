@@ -9,16 +9,16 @@ from typing import IO, BinaryIO
 
 import click
 
-from service import clock, keys
+from service import clock
 from service.cli.base import turnpost
 from service.engine import counted
-from service.files import replacing, rereadable
+from service.ops import backup_file, keys
+from service.ops import restore as restoring
+from service.ops.atomic_files import replacing, rereadable
+from service.ops.backup import back_up
+from service.ops.backup_file import BadBackup
 from service.settings import BadSetting, Settings
 from service.site import Site
-from service.store import backup_file
-from service.store import restore as restoring
-from service.store.backup import back_up
-from service.store.backup_file import BadBackup
 
 
 @turnpost.command()

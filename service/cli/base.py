@@ -6,13 +6,13 @@ from typing import Any
 import click
 from sqlalchemy.exc import DBAPIError
 
-from service import keys
 from service.audit.logfile import BadLog
 from service.engine import Refusal
+from service.ops import keys
+from service.ops.backup_file import BadBackup
 from service.settings import BadSetting, Settings
 from service.site import Site
 from service.store import schema
-from service.store.backup_file import BadBackup
 
 
 class _Group(click.Group):

@@ -14,16 +14,18 @@ from imapclient.exceptions import LoginError
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, col, func, select
 
-from service import clock, production
+from service import clock
 from service.cli.base import Parsed, open_signing_site, turnpost
+from service.deadlines import outages
 from service.engine.durations import parse_duration
-from service.mail import imap, probe
-from service.mail.carriers import Deferred, Relay
-from service.mail.compose import compose
+from service.mail import loop_test
+from service.mail.inbound import imap
+from service.mail.outbound.compose import compose
+from service.mail.outbound.transports import Deferred, Relay
+from service.ops import safety_checks
 from service.settings import BadSetting, Settings, is_loopback
 from service.site import Site
 from service.store.models import Outbox, StoppedAddress, Table
-from service.tables import outages
 
 T = TypeVar("T")
 
@@ -76,7 +78,7 @@ def doctor(wait: timedelta) -> None:
 def _settings(site: Site) -> str:
     settings = site.settings
     try:
-        production.check(settings, split=bool(settings.redis_url))
+        safety_checks.check(settings, split=bool(settings.redis_url))
     except BadSetting as error:
         raise _Fault(str(error)) from error
     with site.database.reading() as session:
@@ -114,10 +116,10 @@ def _pulse(site: Site) -> str:
 
 
 def _broker(site: Site) -> str:
-    if site.bell.app is None:
+    if site.wakeups.app is None:
         return "in-process, which suits turnpost serve. Separate workers need REDIS_URL."
     try:
-        with site.bell.app.connection_for_write() as connection:
+        with site.wakeups.app.connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)
     except Exception as error:
         raise _Fault(f"{error} Check REDIS_URL, and that Redis is running.") from error
@@ -154,7 +156,7 @@ def _mailbox(settings: Settings) -> str:
 
 
 def _loop(site: Site, wait: timedelta) -> str:
-    row, start = probe.send(site), time.monotonic()
+    row, start = loop_test.send(site), time.monotonic()
 
     def once(seconds: float, look: Callable[[Session], T]) -> T:
         while True:
@@ -170,12 +172,12 @@ def _loop(site: Site, wait: timedelta) -> str:
 
     sent = once(min(wait.total_seconds(), 10), tried)
     if not sent or sent.status != "sent":
-        probe.call_off(site, row)
+        loop_test.call_off(site, row)
         idle = "No worker sent the test mail. Start turnpost serve or turnpost worker."
         raise _Fault(f"The test mail was not sent. {sent.error}" if sent else idle)
     if not site.settings.relay:
         _hand_to_listener(site, row)
-    if not once(wait.total_seconds(), lambda session: probe.is_back(session, row)):
+    if not once(wait.total_seconds(), lambda session: loop_test.is_back(session, row)):
         raise _Fault(
             f"The test mail to {row.recipient} was sent, but has not come back. Check that mail "
             "for addresses with a plus part reaches the listener, mailbox, pipe or webhook."

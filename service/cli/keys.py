@@ -2,8 +2,8 @@
 
 import click
 
-from service import keys
 from service.cli.base import open_site, turnpost
+from service.ops import keys
 
 
 @turnpost.command("rotate-key")

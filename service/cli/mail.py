@@ -11,10 +11,11 @@ import click
 from sqlmodel import Session, col, func, select
 
 from service import clock
-from service.addresses import canonical
 from service.cli.base import json_flag, open_signing_site, open_site, turnpost
 from service.engine import Refusal
-from service.mail import inbound, stops
+from service.inputs.addresses import canonical
+from service.mail import stopped_addresses
+from service.mail.inbound import receive as inbound
 from service.mail.reading import MAX_BYTES, Unreadable, read
 from service.store.models import Outbox, StoppedAddress
 
@@ -97,7 +98,7 @@ def outbox(resume: str | None) -> None:
             mailed = select(Outbox.id).where(Outbox.recipient == canonical(resume)).limit(1)
             if not session.exec(mailed).first():
                 raise Refusal(f"No mail has been written to {resume}.")
-        stops.resume(site, canonical(resume))
+        stopped_addresses.resume(site, canonical(resume))
     with site.database.reading() as session:
         lines = [
             f"{clock.stamp(stop.at)}  stopped  {stop.email}  {stop.cause}  {stop.reason}"

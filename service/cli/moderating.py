@@ -3,13 +3,13 @@
 import click
 
 from service.cli.base import open_signing_site, turnpost
+from service.inbox.submit import submit_for
+from service.inbox.wait_for_outcome import OutcomeWaiter
+from service.lobby.create import operators_seat
+from service.moderation.commands import commands
+from service.play.advance import advance
 from service.site import Site
-from service.tables.advance import advance
-from service.tables.awaiting import WaitingRoom
 from service.tables.loading import find_table
-from service.tables.lobby import operators_seat
-from service.tables.moderating.acts import commands
-from service.tables.submit import submit_for
 
 _ACTS = "\b\n" + "\n".join(f"{c.usage}: {c.help}" for c in commands(["seat"]))
 
@@ -42,7 +42,7 @@ def _act(site: Site, table_id: str, act: str, reason: str) -> str | None:
         seat = operators_seat(session, find_table(session, table_id))
     row = submit_for(site, seat, f"{act} because {reason}", "operator")
     advance(site, seat.table_id)
-    outcome = WaitingRoom(site.database).outcome_of(row.id, patience=5)
+    outcome = OutcomeWaiter(site.database).outcome_of(row.id, patience=5)
     if outcome is None:
         raise click.ClickException(
             "It is stored, but the table's rules raise. See the error above."

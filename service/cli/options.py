@@ -8,7 +8,7 @@ import click
 from service.cli.base import pair
 from service.engine import Refusal
 from service.engine.game import AnyGame
-from service.textfiles import read_text
+from service.inputs.uploads import read_text
 
 set_option = click.option(
     "--set", "options", type=pair("OPTION=VALUE"), multiple=True, help="An option of the game."

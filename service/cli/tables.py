@@ -11,18 +11,18 @@ from service import clock
 from service.audit.replay import Timing
 from service.cli.base import Parsed, json_flag, open_signing_site, open_site, pair, turnpost
 from service.cli.options import read_file, set_option, typed_options
+from service.deadlines import outages
 from service.engine.durations import describe_duration, parse_duration
 from service.games import find_game
+from service.lobby.answers import lobby_position
+from service.lobby.create import Entrant, bots, start_table
+from service.lobby.previews import preview
+from service.lobby.rosters import Roster, roster_for
 from service.rendering import render
 from service.store.models import Table
-from service.tables import outages
-from service.tables.gathering import lobby_position
 from service.tables.loading import find_table, load_match
-from service.tables.lobby import Entrant, bots, start_table
-from service.tables.pace import checked_deadline, usual_timing
 from service.tables.position import position, stored_dues
-from service.tables.previews import preview
-from service.tables.rosters import Roster, roster_for
+from service.tables.schedule import checked_deadline, usual_timing
 
 Pairs = tuple[tuple[str, str], ...]
 

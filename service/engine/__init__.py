@@ -2,8 +2,19 @@
 
 from service.engine.cards import ACE, PACK, PACK_NAMES, PACK_SPELLINGS
 from service.engine.commands import CLOCK, Ask, Command, Move, Note, Play, ask, ask_each
+from service.engine.csv_files import (
+    BLANKS,
+    Row,
+    Sheet,
+    is_remark,
+    quoted,
+    read_sheet,
+    tidy,
+    word_of,
+)
 from service.engine.dealer import BANK, DEALER, DECK, EVERYONE, ROLLS, Dealer, Paper
 from service.engine.dice import Dice
+from service.engine.durations import describe_duration, parse_duration, write_duration
 from service.engine.forum import Archive, Forum, Lookup, Said
 from service.engine.game import Game, Option, Routine, Upload, switch, whole_number
 from service.engine.refusals import Refusal
@@ -16,6 +27,7 @@ from service.engine.slots import (
     Number,
     Numbered,
     Passage,
+    Slot,
     Text,
 )
 from service.engine.words import Line, Vocabulary, barred_lines, counted, excerpt, listing
@@ -23,6 +35,7 @@ from service.engine.words import Line, Vocabulary, barred_lines, counted, excerp
 __all__ = [
     "ACE",
     "BANK",
+    "BLANKS",
     "CLOCK",
     "DEALER",
     "DECK",
@@ -55,7 +68,10 @@ __all__ = [
     "Play",
     "Refusal",
     "Routine",
+    "Row",
     "Said",
+    "Sheet",
+    "Slot",
     "Text",
     "Upload",
     "Vocabulary",
@@ -63,8 +79,16 @@ __all__ = [
     "ask_each",
     "barred_lines",
     "counted",
+    "describe_duration",
     "excerpt",
+    "is_remark",
     "listing",
+    "parse_duration",
+    "quoted",
+    "read_sheet",
     "switch",
+    "tidy",
     "whole_number",
+    "word_of",
+    "write_duration",
 ]

@@ -15,7 +15,7 @@ from service.engine.forum import Forum
 from service.engine.game import AnyGame, State
 from service.engine.parser import opens_with, parse
 from service.engine.refusals import Prose, Refusal, Stale
-from service.engine.shared import shared_commands, talk
+from service.engine.shared_commands import shared_commands, talk
 from service.engine.words import listing
 
 # Rules that run this many turns without asking anyone are stuck.

@@ -7,9 +7,9 @@ from importlib.metadata import entry_points
 
 from service.engine import Game, Refusal, listing
 from service.engine.game import AnyGame
-from service.games.cold_war.rules import ColdWar
+from service.games.cold_war.game import ColdWar
 from service.games.holdem.game import Holdem
-from service.games.mad.rules import Mad
+from service.games.mad.game import Mad
 from service.games.nomic.game import Nomic
 from service.games.nuclear_war.game import NuclearWar
 from service.games.pooker.game import Pooker

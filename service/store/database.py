@@ -12,8 +12,8 @@ from sqlalchemy import Connection, event
 from sqlalchemy.exc import DisconnectionError
 from sqlmodel import Session, create_engine
 
-from service.store.appending import AppendingSession
-from service.store.direct import STATEMENT_BY_STATEMENT
+from service.store.fast.bulk_writes import AppendingSession
+from service.store.fast.statements import STATEMENT_BY_STATEMENT
 
 # A connection that has rested for longer may have been cut, and is tried before it is used.
 _TRUSTED_SECONDS = 1.0

@@ -14,21 +14,21 @@ from service import clock
 from service.audit.database import replay_stored
 from service.audit.export import export
 from service.audit.verify import verify
+from service.commands.table.membership import take_in
 from service.engine import Refusal
-from service.mail.compose import compose
+from service.lobby.create import Entrant, deal, open_table, seat_at_once
+from service.mail.outbound.compose import compose
+from service.notify.finish import queue_mail_and_save
 from service.settings import Settings
 from service.site import Site
 from service.store import schema
 from service.store.models import Outbox, Table
 from service.suite.trial import MAX_MOVES, Failure, Trial
-from service.tables.desk.membership import take_in
 from service.tables.loading import load_match, lock_table, seats_at
-from service.tables.lobby import Entrant, deal, open_table, seat_at_once
+from service.tables.locked_table import LockedTable
 from service.tables.log import Log
-from service.tables.pace import usual_timing
-from service.tables.players import add_seat
-from service.tables.rising import rise
-from service.tables.sitting import Sitting
+from service.tables.schedule import usual_timing
+from service.tables.seats import add_seat
 
 # The table is loaded afresh after each of its first few moves, and then after so many.
 _AT_A_SITTING = 40
@@ -62,15 +62,15 @@ def _scratch_site() -> Iterator[Site]:
 def _play_and_check(site: Site, trial: Trial) -> None:
     table_id = _dealt(site, trial)
     for number in count():
-        with _sitting_at(site, table_id) as sitting:
-            trial.match = sitting.match
+        with _locked_table(site, table_id) as locked:
+            trial.match = locked.match
             if number == 1:
-                _try_joining(sitting)
-            _play(trial, sitting, 1 if number < 3 else _AT_A_SITTING)
+                _try_joining(locked)
+            _play(trial, locked, 1 if number < 3 else _AT_A_SITTING)
         _write_mail(site)
         if number == 3 or trial.match.result:
             for reader in (None, trial.seats[0]):
-                verify(io.BytesIO("".join(export(site.database, sitting.table, reader)).encode()))
+                verify(io.BytesIO("".join(export(site.database, locked.table, reader)).encode()))
         if trial.match.result:
             break
     with site.database.reading() as session:
@@ -88,30 +88,30 @@ def _dealt(site: Site, trial: Trial) -> str:
 
 
 @contextmanager
-def _sitting_at(site: Site, table_id: str) -> Iterator[Sitting]:
+def _locked_table(site: Site, table_id: str) -> Iterator[LockedTable]:
     with site.database.writing() as session:
         table = lock_table(session, table_id)
         log = Log(session, table, seats_at(session, table), clock.now())
-        sitting = Sitting(site, log, load_match(session, table))
-        yield sitting
-        rise(sitting)
+        locked = LockedTable(site, log, load_match(session, table))
+        yield locked
+        queue_mail_and_save(locked)
 
 
-def _try_joining(sitting: Sitting) -> None:
-    if sitting.match.game.takes_latecomers and not sitting.match.result:
-        seat = add_seat(sitting.session, sitting.table, _LATECOMER, f"{_LATECOMER}@example.org")
+def _try_joining(locked: LockedTable) -> None:
+    if locked.match.game.takes_latecomers and not locked.match.result:
+        seat = add_seat(locked.session, locked.table, _LATECOMER, f"{_LATECOMER}@example.org")
         # The table may be full, or closed for now.
         with suppress(Refusal):
-            take_in(sitting, seat)
+            take_in(locked, seat)
 
 
-def _play(trial: Trial, sitting: Sitting, moves: int) -> None:
+def _play(trial: Trial, locked: LockedTable, moves: int) -> None:
     for _ in range(moves):
-        if sitting.match.result:
+        if locked.match.result:
             return
         trial.require(len(trial.log) < MAX_MOVES, "The game does not end")
         trial.log.append(move := trial.next_move())
-        sitting.play(move, "clock" if move.defaulted else "link")
+        locked.play(move, "clock" if move.defaulted else "link")
 
 
 def _write_mail(site: Site) -> None:

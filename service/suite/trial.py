@@ -10,10 +10,10 @@ from service.engine.dealer import Effects
 from service.engine.examples import examples
 from service.engine.game import AnyGame
 from service.engine.match import Match
-from service.mail.compose import letter_parts
-from service.mail.letters import Letter
+from service.mail.outbound.compose import letter_parts
+from service.mail.outbound.turn_updates import TurnUpdate
 from service.store.models import Seat, Table
-from service.tables.news import Told
+from service.tables.events import SeenEvent
 from service.tables.position import Position, position
 
 MAX_MOVES = 20_000
@@ -127,9 +127,9 @@ class Trial:
         return told_to(self.effects, name)
 
     def mail_to(self, name: str) -> tuple[str, str]:
-        letter = Letter(
+        letter = TurnUpdate(
             position=self.seen_by(name),
-            news=[Told(_NOW, text, private=False) for text in self.heard_by(name)],
+            news=[SeenEvent(_NOW, text, private=False) for text in self.heard_by(name)],
         )
         return letter_parts(letter, link="https://example.org/s/LINK", signature="")
 

@@ -1,1 +1,1 @@
-"""The one road: from the inbox, through the rules, to the log and the outbox."""
+"""One table: loading it, its log, its seats, and what each seat sees."""

@@ -2,42 +2,42 @@
 
 from datetime import timedelta
 
+from service.tables.locked_table import LockedTable
 from service.tables.pauses import start_clock, stop_clock
-from service.tables.sitting import Sitting
 
 # Consent given in one position must not end the game in quite another, months later.
 LASTS = timedelta(days=7)
 
 
-def agreed(sitting: Sitting, wish: str) -> list[str]:
-    current = [s for s in sitting.people() if s.consent_at and sitting.now - s.consent_at < LASTS]
+def agreed(locked: LockedTable, wish: str) -> list[str]:
+    current = [s for s in locked.people() if s.consent_at and locked.now - s.consent_at < LASTS]
     return [seat.name for seat in current if seat.consent == wish]
 
 
-def forget_consent(sitting: Sitting) -> None:
-    for seat in sitting.seats.values():
+def forget_consent(locked: LockedTable) -> None:
+    for seat in locked.seats.values():
         seat.consent = seat.consent_at = None
 
 
-def carry_on(sitting: Sitting) -> None:
+def follow_up(locked: LockedTable) -> None:
     """All that follows by itself from any change: an agreement, then bots and standing orders.
 
     Whoever held out may have left, been removed, or timed out to a bot.
     """
-    _act_on_consent(sitting)
-    sitting.run_automatic_moves()
+    _act_on_consent(locked)
+    locked.run_automatic_moves()
 
 
-def _act_on_consent(sitting: Sitting) -> None:
-    people, status = sitting.people(), sitting.table.status
+def _act_on_consent(locked: LockedTable) -> None:
+    people, status = locked.people(), locked.table.status
     wish = people[0].consent if people and status not in ("finished", "halted") else None
-    if not wish or len(agreed(sitting, wish)) < len(people):
+    if not wish or len(agreed(locked, wish)) < len(people):
         return
-    forget_consent(sitting)
+    forget_consent(locked)
     if wish == "draw":
-        sitting.match.agree_draw()
-        sitting.host("draw", {})
+        locked.match.agree_draw()
+        locked.log_host_entry("draw", {})
     elif wish == "pause" and status != "paused":
-        stop_clock(sitting, "paused", 'The table is paused, until everyone has sent "resume".')
+        stop_clock(locked, "paused", 'The table is paused, until everyone has sent "resume".')
     elif wish == "resume" and status == "paused":
-        start_clock(sitting, "The pause is over.")
+        start_clock(locked, "The pause is over.")

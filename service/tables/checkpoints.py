@@ -8,8 +8,8 @@ from sqlmodel import Session, col, delete, select
 
 from service.audit.stored_log import moves_in
 from service.site import Site
-from service.store.bulk import write
 from service.store.errors import is_outage
+from service.store.fast.bulk_writes import write
 from service.store.models import CheckpointsOwed, PaperRow, SavedCheckpoint, Table
 from service.tables.archive import mark_undone, paper_rows
 from service.tables.loading import lock_table, replay_to

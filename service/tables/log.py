@@ -12,7 +12,7 @@ from service import clock
 from service.audit import chain
 from service.engine import EVERYONE, Note
 from service.engine.dealer import Effects
-from service.store.appending import append
+from service.store.fast.bulk_writes import append
 from service.store.models import (
     LedgerRow,
     LogEntry,

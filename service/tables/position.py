@@ -17,7 +17,7 @@ from service.store.models import Seat, Table
 from service.tables.loading import open_questions
 from service.tables.log import receipt
 from service.tables.orders import default_text
-from service.tables.pace import pace_of
+from service.tables.schedule import clock_of
 
 Dues = dict[tuple[str, str], datetime | None]
 
@@ -92,7 +92,7 @@ def questions_to_show(match: Match, seat: str) -> list[Question]:
 def position(table: Table, match: Match, dues: Dues, seat: Seat | None) -> Position:
     name = seat.name if seat else None
     questions = questions_to_show(match, name) if name else []
-    pace, stopped = pace_of(table.timing), table.status in ("paused", "dormant", "halted")
+    pace, stopped = clock_of(table.timing), table.status in ("paused", "dormant", "halted")
     # While no clock runs, nobody knows when a deadline will be.
     dues = {} if stopped else dues
     return Position(
@@ -149,7 +149,7 @@ def _earliest(dues: Dues, seat: str) -> str | None:
 
 
 def zone_of(table: Table, seat: Seat | None) -> str:
-    return (seat.zone if seat else None) or pace_of(table.timing).zone
+    return (seat.zone if seat else None) or clock_of(table.timing).zone
 
 
 def blank_position(table: Table, seat: Seat | None, **known: Any) -> Position:

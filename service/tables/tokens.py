@@ -11,12 +11,12 @@ from itsdangerous import BadData, Signer, base64_decode, base64_encode
 from sqlalchemy import select
 from sqlmodel import Session
 
-from service.addresses import canonical
+from service.inputs.addresses import canonical
 from service.settings import Settings
 from service.site import Site
-from service.store.direct import columns, look_up, read_only
+from service.store.dialects import among
+from service.store.fast.statements import columns, look_up, read_only
 from service.store.models import Seat, Table
-from service.store.portable import among
 
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 _SHORTEST_TOKEN = 32

@@ -8,15 +8,15 @@ from sqlmodel import Session, and_, col, select, union
 
 from service import clock
 from service.accounts import account, signin
-from service.addresses import canonical
+from service.commands.table.preferences import VOLUMES
 from service.engine import Refusal
 from service.games import find_game
-from service.mail import stops
-from service.mail.overview import overview, seats_of
+from service.inputs.addresses import canonical
+from service.inputs.plain_text import plain_text
+from service.mail import stopped_addresses
+from service.notify.overview import overview, seats_of
 from service.store.models import Player, Seat, StoppedAddress, Table
-from service.tables.desk.preferences import VOLUMES
 from service.tables.tokens import seat_link
-from service.text import plain_text
 from service.web.context import BadLink, current_site
 from service.web.sessions import check_csrf, page, sign_in, sign_out, signed_in
 
@@ -154,7 +154,7 @@ def _change(me: Player, what: str, value: str) -> str:
         account.set_address(site, me, canonical(value), keep=what == "use")
         return "Your addresses are changed."
     if what == "resume":
-        stops.resume(site, me.email)
+        stopped_addresses.resume(site, me.email)
         return "Your mail is on again."
     if what == "replace":
         sign_in(account.replace_links(site, me))

@@ -1,5 +1,6 @@
 """The shapes of the seat's JSON, and their OpenAPI description."""
 
+import json
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any, Literal
@@ -7,7 +8,7 @@ from typing import Any, Literal
 from flask import Response
 from pydantic import BaseModel, TypeAdapter
 
-from service.tables.news import Told
+from service.tables.events import SeenEvent
 from service.tables.position import Position
 
 
@@ -15,14 +16,14 @@ from service.tables.position import Position
 class SeatState(Position):
     """What one seat may know. The shape of `view` is the game's."""
 
-    events: list[Told]
+    events: list[SeenEvent]
     mail_trouble: str | None
 
 
 _SEAT_STATE = TypeAdapter(SeatState)
 
 
-def seat_state(position: Position, events: list[Told], trouble: str | None) -> Response:
+def seat_state(position: Position, events: list[SeenEvent], trouble: str | None) -> Response:
     state = SeatState(**vars(position), events=events, mail_trouble=trouble)
     return Response(_SEAT_STATE.dump_json(state), mimetype="application/json")
 
@@ -109,9 +110,12 @@ def description() -> dict[str, Any]:
             "responses": {str(status): body(shape) for status, shape in answers.items()},
         },
     }
-    return {
+    document = {
         "openapi": "3.1.0",
         "info": {"title": "A seat at Turnpost", "version": version("turnpost")},
         "paths": {"/s/{token}": seat},
         "components": {"schemas": schemas["$defs"]},
     }
+    # Generated clients know an event by the name that it was first published under.
+    published: dict[str, Any] = json.loads(json.dumps(document).replace(SeenEvent.__name__, "Told"))
+    return published

@@ -18,22 +18,22 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 
 from service.engine import Refusal
 from service.games import all_games, find_game
+from service.inbox.submit import Revoked
+from service.inbox.wait_for_outcome import OutcomeWaiter
 from service.rendering import render, rules_text
 from service.site import Site
 from service.store.database import no_writes
-from service.tables.awaiting import WaitingRoom
-from service.tables.submit import Revoked
 from service.web import (
     accounts,
-    addresses,
     api,
     archives,
     calendars,
-    console,
+    log_files,
+    mail_settings,
     mailbox,
+    moderator,
     monitoring,
     organisers,
-    proofs,
     seats,
     sessions,
     spectators,
@@ -80,21 +80,21 @@ class _App(Flask):
 def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
     app = _App(__name__, static_folder=None)
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.extensions.update(site=site, waiting=WaitingRoom(site.database))
+    app.extensions.update(site=site, waiting=OutcomeWaiter(site.database))
     sessions.configure(app, site.settings)
     if proxies := site.settings.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=proxies)  # type: ignore[method-assign]
     for part in (
         accounts,
-        addresses,
+        mail_settings,
         archives,
         calendars,
         monitoring,
         organisers,
         seats,
         spectators,
-        console,
-        proofs,
+        moderator,
+        log_files,
         webhooks,
     ):
         app.register_blueprint(part.blueprint)

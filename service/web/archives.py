@@ -5,11 +5,11 @@ from flask.typing import ResponseReturnValue
 
 from service.engine import Forum, Refusal
 from service.games import find_game
+from service.inputs.plain_text import plain_text
 from service.rendering import render
 from service.store.models import Table
 from service.tables.archive import StoredArchive
 from service.tables.position import zone_of
-from service.text import plain_text
 from service.web.context import current_site, linked_seat
 
 blueprint = Blueprint("archives", __name__)

@@ -8,10 +8,10 @@ from flask import current_app, request
 from sqlmodel import Session
 from werkzeug.exceptions import NotFound
 
+from service.inbox.wait_for_outcome import OutcomeWaiter
 from service.site import Site
 from service.store.models import Seat
-from service.tables.awaiting import WaitingRoom
-from service.tables.news import Told
+from service.tables.events import SeenEvent
 from service.tables.position import Position
 from service.tables.tokens import seat_for_link
 
@@ -27,8 +27,8 @@ def current_site() -> Site:
     return site
 
 
-def waiting_room() -> WaitingRoom:
-    room: WaitingRoom = current_app.extensions["waiting"]
+def outcome_waiter() -> OutcomeWaiter:
+    room: OutcomeWaiter = current_app.extensions["waiting"]
     return room
 
 
@@ -46,6 +46,6 @@ def linked_seat(session: Session, token: str, path: str = "s") -> Seat:
     return seat
 
 
-def version_of(position: Position, events: Sequence[Told]) -> str:
+def version_of(position: Position, events: Sequence[SeenEvent]) -> str:
     """Changes when a page has something new to show, and only with what its reader may know."""
     return hashlib.sha256(repr((replace(position, at=""), events)).encode()).hexdigest()[:16]

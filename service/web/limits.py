@@ -1,6 +1,6 @@
 """What one request may ask of the site. The server needs these before the application runs."""
 
-from service.textfiles import MAX_FILE
+from service.inputs.uploads import MAX_FILE
 
 MAX_REQUEST = 256 * 1024
 # Two files, and the text of the two that they replace, with room for its encoding.

@@ -7,8 +7,8 @@ from sqlmodel import Session
 from service.audit.chain import secret_commitment
 from service.audit.replay import Timing
 from service.games import find_game
+from service.notify.invitations import has_room, is_gathering
 from service.store.models import Table
-from service.tables.invitations import has_room, is_gathering
 from service.tables.loading import seats_at
 
 

@@ -11,8 +11,8 @@ from flask import Blueprint, Response, abort, redirect, request
 from flask.typing import ResponseReturnValue
 
 from service import clock
-from service.mail.carriers import local_mailbox
-from service.mail.inbound import Undeliverable, receive
+from service.mail.inbound.receive import Undeliverable, receive
+from service.mail.outbound.transports import local_mailbox
 from service.rendering import render
 from service.settings import Settings, is_loopback
 from service.web.context import current_site

@@ -8,7 +8,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
-from service import keys
+from service.ops import keys
 from service.store import schema
 from service.store.models import SiteValue
 from service.web.context import current_site
@@ -62,7 +62,7 @@ def metrics() -> Response:
     # Imported here, since most sites are never scraped.
     from prometheus_client import generate_latest
 
-    from service.metrics import Figures
+    from service.ops.metrics import Figures
 
     text = generate_latest(Figures(site))
     return Response(text, content_type="text/plain; version=0.0.4; charset=utf-8")

@@ -8,21 +8,21 @@ from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
 
 from service import clock
-from service.addresses import parse_address, parse_addresses
 from service.audit.replay import Timing
 from service.engine import Forum, Refusal, whole_number
 from service.engine.game import AnyGame
 from service.games import all_games, find_game
-from service.mail import new_tables
+from service.inputs.addresses import parse_address, parse_addresses
+from service.inputs.plain_text import plain_text
+from service.lobby import answers, plans
+from service.lobby.plans import Plan
+from service.mail.inbound import new_tables
 from service.store.models import Table
-from service.tables import gathering, organising
 from service.tables.loading import seats_at
-from service.tables.names import name_for
-from service.tables.organising import Plan
-from service.tables.pace import checked_deadline, usual_timing
+from service.tables.schedule import checked_deadline, usual_timing
+from service.tables.seat_names import name_for
 from service.tables.tokens import join_link, seat_link, table_for_join_link
-from service.text import plain_text
-from service.web import moving_in
+from service.web import nomic_import
 from service.web.context import BadLink, current_site
 from service.web.lobbies import lobby_context
 from service.web.sessions import check_csrf, page, signed_in
@@ -39,7 +39,7 @@ blueprint.before_request(check_csrf)
 @blueprint.route("/new/<name>", methods=["GET", "POST"])
 def new(name: str | None) -> ResponseReturnValue:
     site, me = current_site(), signed_in()
-    if not organising.may_organise(site.settings, me.email):
+    if not plans.may_organise(site.settings, me.email):
         abort(403, "This site's operator has not let you create tables.")
     if name is None:
         return page("web/home.html", games=all_games(), choosing=True)
@@ -49,11 +49,11 @@ def new(name: str | None) -> ResponseReturnValue:
         name = name_for("", me.email, [])
         return _form(game, {"name": name, "deadline": game.usual_deadline, "away": "30d"})
     try:
-        moving_in.take_uploads(request.files, typed)
-        plan, remarks = moving_in.with_members(_plan(game, typed), me.email, typed)
+        nomic_import.take_uploads(request.files, typed)
+        plan, remarks = nomic_import.with_members(_plan(game, typed), me.email, typed)
         if typed.get("do") == "preview":
-            return _form(game, typed, preview=moving_in.preview_of(me.email, plan, remarks))
-        table_id = organising.organise(site, me.email, plan)
+            return _form(game, typed, preview=nomic_import.preview_of(me.email, plan, remarks))
+        table_id = plans.organise(site, me.email, plan)
     except Refusal as refusal:
         return _form(game, typed, fault=str(refusal)), 422
     return redirect(f"/me/tables/{table_id}", 303)
@@ -110,7 +110,7 @@ def organiser_page(table_id: str) -> ResponseReturnValue:
         shown = lobby_context(session, table) | {"join_link": join_link(site, session, table.id)}
     if request.method != "POST":
         return page("web/organiser.html", **shown)
-    gathering.close_lobby(site, table_id, start=request.form.get("do") == "start")
+    answers.close_lobby(site, table_id, start=request.form.get("do") == "start")
     return redirect(request.path, 303)
 
 
@@ -125,7 +125,7 @@ def join(token: str) -> ResponseReturnValue:
     try:
         if request.method == "POST":
             name, email = (plain_text(request.form.get(field, "")) for field in ("name", "email"))
-            organising.apply_for_seat(site, table.id, name, email)
+            plans.apply_for_seat(site, table.id, name, email)
             text = f"Your invitation is on its way to {email}. Accept it, and the seat is yours."
             return page("web/message.html", title="Look in your mail", text=text)
     except Refusal as refusal:

@@ -8,30 +8,30 @@ from sqlmodel import Session
 from werkzeug.exceptions import TooManyRequests
 
 from service import clock
-from service.engine.shared import shared_commands
+from service.commands.queries import inquiries
+from service.commands.table import table_commands
+from service.engine.shared_commands import shared_commands
+from service.inbox.submit import POSTS, TooManyPosts, find_sent, fingerprint, submit
+from service.inputs.plain_text import plain_text
+from service.inputs.validation import validate
 from service.ledger.statements import history, statement
-from service.mail.stops import mail_trouble
+from service.lobby import plans
+from service.lobby.answers import lobby_position
+from service.mail.stopped_addresses import mail_trouble
 from service.rendering import render
-from service.shapes import validate
 from service.store.models import Inbox, Player, Seat, Table
-from service.tables import organising
-from service.tables.desk import desk_commands
-from service.tables.gathering import lobby_position
-from service.tables.glimpse import Glimpse, glimpse
-from service.tables.inquiries import inquiries
 from service.tables.loading import load_match
 from service.tables.outcome import Outcome
 from service.tables.position import position, questions_to_show
-from service.tables.submit import POSTS, TooManyPosts, find_sent, fingerprint, submit
+from service.tables.seat_snapshot import SeatSnapshot, seat_snapshot
 from service.tables.tokens import open_link
-from service.text import plain_text
-from service.web import api, console
+from service.web import api, moderator
 from service.web.context import (
     BadLink,
     current_site,
     linked_seat,
+    outcome_waiter,
     version_of,
-    waiting_room,
     wants_json,
 )
 from service.web.forms import forms_for, typed_move
@@ -49,15 +49,15 @@ def show(token: str) -> ResponseReturnValue:
     site, as_json = current_site(), wants_json()
     with site.database.reading(snapshot=not as_json) as session:
         link = open_link(site.settings, "s", token)
-        if not (glimpsed := glimpse(session, *link) if link else None):
+        if not (snapshot := seat_snapshot(session, *link) if link else None):
             raise BadLink
-        seat, table = glimpsed.seat, glimpsed.table
+        seat, table = snapshot.seat, snapshot.table
         if table.has_started and seat.standing == "moderator" and as_json:
-            return console.state(session, glimpsed)
+            return moderator.state(session, snapshot)
         if table.has_started and seat.standing == "moderator":
-            return console.front_page(session, table, seat, _after_a_post(session, seat, token))
+            return moderator.front_page(session, table, seat, _after_a_post(session, seat, token))
         if table.has_started and seat.standing == "seated":
-            return _show_game(session, glimpsed, token, as_json)
+            return _show_game(session, snapshot, token, as_json)
         seen = lobby_position(session, table, seat)
         if as_json:
             return api.seat_state(seen, [], None)
@@ -78,13 +78,13 @@ def _after_a_post(session: Session, seat: Seat, token: str) -> dict[str, object]
 
 
 def _show_game(
-    session: Session, glimpsed: Glimpse, token: str, as_json: bool
+    session: Session, snapshot: SeatSnapshot, token: str, as_json: bool
 ) -> ResponseReturnValue:
-    site, seat, table = current_site(), glimpsed.seat, glimpsed.table
+    site, seat, table = current_site(), snapshot.seat, snapshot.table
     match = load_match(session, table)
-    seen = position(table, match, glimpsed.dues, seat)
-    events = glimpsed.events
-    trouble = mail_trouble(session, seat) if glimpsed.troubled else None
+    seen = position(table, match, snapshot.dues, seat)
+    events = snapshot.events
+    trouble = mail_trouble(session, seat) if snapshot.troubled else None
     if as_json:
         return api.seat_state(seen, events, trouble)
     questions, books = questions_to_show(match, seat.name), match.game.currencies
@@ -96,13 +96,13 @@ def _show_game(
         version=version_of(seen, events),
         forms={question.key: forms_for(question.ask.commands) for question in questions},
         shared=forms_for(shared_commands(match.dealer, seat.name)),
-        desk=forms_for(desk_commands(table, match, seat, clock.now())),
+        desk=forms_for(table_commands(table, match, seat, clock.now())),
         inquiries=inquiries(site, session, table, match, seat, "link"),
         postings=statement(session, table.id, match, seat.name, _POSTINGS_SHOWN) if books else [],
         history=history(session, table.id, match, _CHARTED) if books and not match.is_forum else {},
         trouble=trouble,
         public=table.public,
-        may_rematch=bool(player and organising.may_organise(site.settings, player.email)),
+        may_rematch=bool(player and plans.may_organise(site.settings, player.email)),
         **_after_a_post(session, seat, token),
     )
 
@@ -144,7 +144,7 @@ def move(token: str) -> ResponseReturnValue:
     if (stored.text, stored.key) != (row.text, row.key):
         reason = "This Idempotency-Key was already used for another move. Use a new one."
         return api.Refused(result="refused", reason=reason).model_dump(), 422
-    outcome = waiting_room().outcome_of(stored.id, PATIENCE)
+    outcome = outcome_waiter().outcome_of(stored.id, PATIENCE)
     if from_page:
         return redirect(url_for(".show", token=token, sent=row.fingerprint), 303)
     return _report(outcome)
@@ -194,10 +194,10 @@ def rematch(token: str) -> str:
         if table.status != "finished" or seat.standing != "seated" or not seat.player_id:
             abort(403, "Only a player of a finished game can ask for a rematch.")
         plan, email = (
-            organising.rematch_plan(session, table, seat),
+            plans.rematch_plan(session, table, seat),
             session.get_one(Player, seat.player_id).email,
         )
-    table_id = organising.organise(site, email, plan)
+    table_id = plans.organise(site, email, plan)
     waiting = "The others are invited, and the deal comes by mail once they accept."
     text = waiting if plan.guests else "The deal is in your mail."
     return render("web/message.html", title=f"The rematch is table {table_id}", text=text)

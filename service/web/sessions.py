@@ -9,10 +9,10 @@ from flask_wtf.csrf import generate_csrf, validate_csrf
 from wtforms import ValidationError
 
 from service.accounts import browsers
+from service.lobby.plans import may_organise
 from service.rendering import render
 from service.settings import Settings
 from service.store.models import Player
-from service.tables.organising import may_organise
 from service.web.context import current_site
 
 

@@ -3,14 +3,14 @@
 from flask import Blueprint, abort, request
 from sqlmodel import Session
 
+from service.inputs.plain_text import plain_text
 from service.rendering import render
 from service.store.models import Table
-from service.tables.glimpse import EVENTS_SHOWN
+from service.tables.events import events_for
 from service.tables.loading import load_match
-from service.tables.news import told
 from service.tables.position import position, stored_dues
-from service.tables.retelling import moment_of
-from service.text import plain_text
+from service.tables.replay_steps import step_of
+from service.tables.seat_snapshot import EVENTS_SHOWN
 from service.web.context import current_site, linked_seat, version_of
 
 blueprint = Blueprint("spectators", __name__)
@@ -28,7 +28,7 @@ def watch(table_id: str) -> str:
     with current_site().database.reading() as session:
         table = _public(session, table_id)
         seen = position(table, load_match(session, table), stored_dues(session, table), None)
-        events = told(session, table, None, EVENTS_SHOWN)
+        events = events_for(session, table, None, EVENTS_SHOWN)
     return render("web/watch.html", position=seen, events=events, version=version_of(seen, events))
 
 
@@ -40,7 +40,7 @@ def replay(table_id: str = "", token: str = "") -> str:
         table = session.get_one(Table, seat.table_id) if seat else _public(session, table_id)
         if table.status != "finished" or (seat and seat.standing != "seated"):
             abort(403, "Hands are opened only to the players, and only once the game is over.")
-        moment = moment_of(session, table, request.args.get("step", 0, type=int))
+        moment = step_of(session, table, request.args.get("step", 0, type=int))
     dues = dict.fromkeys((question.ask.seat, question.key) for question in moment.match.questions)
     seen = position(table, moment.match, dues, None)
     return render(

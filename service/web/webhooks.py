@@ -13,10 +13,10 @@ from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
 from service import clock
-from service.mail import providers
-from service.mail.inbound import receive_unrefusable
-from service.mail.providers import Delivery, Fields
-from service.store import tallies
+from service.mail.inbound import webhook_formats
+from service.mail.inbound.receive import receive_unrefusable
+from service.mail.inbound.webhook_formats import Delivery, Fields
+from service.store import rate_limits
 from service.web.context import current_site
 
 # Longer than Mailgun goes on retrying.
@@ -28,13 +28,13 @@ blueprint = Blueprint("webhooks", __name__, url_prefix="/inbound")
 @blueprint.post("/postmark")
 def postmark() -> dict[str, str]:
     _require_password()
-    return _store(lambda: providers.postmark(request.get_data()))
+    return _store(lambda: webhook_formats.postmark(request.get_data()))
 
 
 @blueprint.post("/sendgrid")
 def sendgrid() -> dict[str, str]:
     _require_password()
-    return _store(lambda: providers.sendgrid(_fields()))
+    return _store(lambda: webhook_formats.sendgrid(_fields()))
 
 
 @blueprint.post("/mailgun/mime")
@@ -42,12 +42,14 @@ def mailgun() -> dict[str, str]:
     key = current_site().settings.mailgun_key or abort(404)
     fields = _fields()
     _require_mailgun_signature(key, fields)
-    return _store(lambda: providers.mailgun(fields))
+    return _store(lambda: webhook_formats.mailgun(fields))
 
 
 def _fields() -> Fields:
     try:
-        return providers.form_fields(request.get_data(), request.mimetype_params.get("boundary"))
+        return webhook_formats.form_fields(
+            request.get_data(), request.mimetype_params.get("boundary")
+        )
     except ValueError:
         abort(400, "The body is not a well-formed form.")
 
@@ -82,8 +84,8 @@ def _require_mailgun_signature(key: str, fields: Fields) -> None:
         fields.get("body-mime", b"") + fields.get("recipient", b"")
     ).hexdigest()
     with current_site().database.writing() as session:
-        if not tallies.used(session, name):
+        if not rate_limits.used(session, name):
             for seen in (name, f"{name}:{content}"):
-                tallies.record(session, seen, 2 * _MAILGUN_WINDOW)
-        elif not tallies.used(session, f"{name}:{content}"):
+                rate_limits.record(session, seen, 2 * _MAILGUN_WINDOW)
+        elif not rate_limits.used(session, f"{name}:{content}"):
             abort(401, "The signature has been used for another mail.")

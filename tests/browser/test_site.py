@@ -1,6 +1,6 @@
 import pytest
 
-from service.mail.carriers import LocalCarrier
+from service.mail.outbound.transports import LocalMailbox
 from tests.support.browser import faults
 
 
@@ -16,7 +16,7 @@ def follow(page, mail, label):
 
 
 def test_a_table_is_created_and_its_invitation_accepted_from_the_mailbox(room, page, monkeypatch):
-    monkeypatch.setattr(room, "carry", LocalCarrier(room.site.settings).carry)
+    monkeypatch.setattr(room, "send", LocalMailbox(room.site.settings).send)
     found = {}
 
     def press(label):

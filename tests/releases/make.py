@@ -15,8 +15,9 @@ import click
 from freezegun import freeze_time
 from sqlmodel import select
 
-from service import clock, keys
+from service import clock
 from service.games import all_games
+from service.ops import keys
 from service.store.models import Outbox
 from tests.releases import players, scenes
 from tests.support.processes import is_a_setting

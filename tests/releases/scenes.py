@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from service.tables.advance import advance
-from service.tables.organising import Plan, apply_for_seat, organise
+from service.lobby.plans import Plan, apply_for_seat, organise
+from service.play.advance import advance
 from tests.releases import players
 
 PAIR, THREE = ("north", "east"), ("north", "east", "south")

@@ -10,7 +10,8 @@ from click.testing import CliRunner
 from freezegun import freeze_time
 from sqlmodel import update
 
-from service import broker, keys
+from service import wakeups
+from service.ops import keys
 from service.store.models import Table
 from tests.releases import make
 from tests.releases.players import as_mailed, look, owed, post, reply
@@ -35,9 +36,9 @@ class Release:
 class UnhurriedRoom(Room):
     """Mail goes out only at a sweep, which spares composing most of it."""
 
-    def ring(self, task):
-        if task == broker.ADVANCE:
-            super().ring(task)
+    def wake(self, task):
+        if task == wakeups.ADVANCE:
+            super().wake(task)
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)

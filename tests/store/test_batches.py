@@ -8,10 +8,10 @@ import pytest
 from sqlalchemy import create_engine
 from sqlmodel import select
 
-from service.store import trips
-from service.store.bulk import flush_and_release
+from service.inbox.submit import Revoked, _Post, _store, fingerprint
+from service.store.fast import shared_queries
+from service.store.fast.bulk_writes import flush_and_release
 from service.store.models import Inbox, Outage, RawMail, Seat
-from service.tables.submit import Revoked, _Post, _store, fingerprint
 from tests.support.servers import eventually
 
 AWKWARD = ['"quoted" \\ back', "line\nbreak\t\x1e", "Zoë 🂡", "'; DROP TABLE outage; --", "%s $1"]
@@ -98,14 +98,14 @@ def test_those_who_come_during_a_trip_share_the_next_and_its_fate(fails):
         return [number * 10 for number in numbers]
 
     with ThreadPoolExecutor(4) as pool:
-        first = pool.submit(trips.share_trip, engine, "test", trip, 1)
+        first = pool.submit(shared_queries.run_shared, engine, "test", trip, 1)
         eventually(lambda: made, "the first trip")
-        later = [pool.submit(trips.share_trip, engine, "test", trip, n) for n in (2, 3, 4)]
-        eventually(lambda: len(trips._stops[engine]["test"].slips) == 4, "the others")
+        later = [pool.submit(shared_queries.run_shared, engine, "test", trip, n) for n in (2, 3, 4)]
+        eventually(lambda: len(shared_queries._queues[engine]["test"].requests) == 4, "the others")
         go_on.set()
     assert (made, first.result()) == ([[1], [2, 3, 4]], 10)
     if fails:
         assert [str(future.exception()) for future in later] == ["down"] * 3
     else:
         assert [future.result() for future in later] == [20, 30, 40]
-    assert trips.share_trip(engine, "test", trip, 5) == 50
+    assert shared_queries.run_shared(engine, "test", trip, 5) == 50

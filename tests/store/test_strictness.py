@@ -3,8 +3,8 @@
 import pytest
 from sqlalchemy import bindparam, select
 
-from service.store.bulk import write
-from service.store.direct import fetch
+from service.store.fast.bulk_writes import write
+from service.store.fast.statements import fetch
 from service.store.models import Seat, SiteValue
 
 NAMED = select(Seat.name).where(Seat.id == bindparam("seat"), Seat.standing == "seated")

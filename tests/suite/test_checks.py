@@ -6,7 +6,7 @@ import pytest
 
 from service.engine import BANK, DECK, Ask, Command, ask
 from service.games.mad.cards import CARDS
-from service.games.mad.rules import Mad
+from service.games.mad.game import Mad
 from service.suite import Failure, checks
 from service.suite.trial import Trial
 

@@ -3,7 +3,7 @@
 from service.engine import BANK
 from service.games.cold_war.board import POINT_DECK, POOL, ColdWarState, Side
 from service.games.cold_war.cards import WORKER
-from service.games.cold_war.rules import ColdWar
+from service.games.cold_war.game import ColdWar
 from tests.support.positions import arranged, play
 
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from service.engine import Paper
-from service.games.nomic import drafts
 from service.games.nomic.reading import read
+from service.games.nomic.ruleset import drafts
 from service.games.nomic.view import NomicView, SeenCase, SeenIntent, SeenMember, SeenProposal
 from service.games.pooker.view import PookerView
 

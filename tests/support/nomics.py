@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from service.engine import CLOCK
 from service.engine.match import Match
-from service.games.nomic import history
 from service.games.nomic.game import Nomic
+from service.games.nomic.ruleset import history
 from tests.support import positions
 from tests.support.positions import SEATS
 

@@ -4,24 +4,25 @@ import json
 import os
 import re
 from functools import cached_property
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 from click.testing import CliRunner
 
-from service import broker
+from service import wakeups
 from service.audit.export import export
 from service.audit.replay import Timing
 from service.cli import turnpost
 from service.cli.base import open_site
-from service.mail.carriers import carrier_for
-from service.mail.digests import queue_digests
-from service.mail.inbound import receive
-from service.mail.outbound import send_due
+from service.lobby.create import Entrant, start_table
+from service.lobby.create import bots as make_bots
+from service.mail.inbound.receive import receive
+from service.mail.outbound.send import send_due
+from service.mail.outbound.transports import transport_for
+from service.notify.digests import queue_digests
+from service.play.advance import process_deadlines, process_inbox
 from service.settings import Settings
-from service.tables.advance import hear_inbox, sweep
 from service.tables.loading import find_table, load_match, seats_at
-from service.tables.lobby import Entrant, start_table
-from service.tables.lobby import bots as make_bots
 from service.tables.tokens import seat_link
 from service.web.app import create_app
 from tests.support.post import Mail
@@ -38,7 +39,7 @@ def run(*arguments, **options):
 class Room:
     def __init__(self):
         self.site = open_site()
-        self.site.bell = self
+        self.site.wakeups = SimpleNamespace(send=self.wake)
         self.workers_are_up = True
         self.mails = []
         self._settings = self.site.settings
@@ -57,30 +58,30 @@ class Room:
     def __exit__(self, *error):
         self.site.database.engine.dispose()
 
-    def ring(self, task):
-        if self.workers_are_up and task == broker.ADVANCE:
-            while hear_inbox(self.site):
+    def wake(self, task):
+        if self.workers_are_up and task == wakeups.ADVANCE:
+            while process_inbox(self.site):
                 pass
         elif self.workers_are_up:
             send_due(self.site, self)
 
-    def carry(self, recipient, message):
+    def send(self, recipient, message):
         self.mails.append(Mail(message))
 
-    def rest(self):
+    def close_if_idle(self):
         """As a carrier, it holds nothing open."""
 
-    def send(self):
+    def send_for_real(self):
         """Send what is due through the carrier that the settings name."""
-        carrier = carrier_for(self.site.settings)
-        send_due(self.site, carrier)
-        getattr(carrier, "close", carrier.rest)()
+        transport = transport_for(self.site.settings)
+        send_due(self.site, transport)
+        getattr(transport, "close", transport.close_if_idle)()
 
     def configure(self, **environment):
         self.site.settings = Settings.read({**os.environ, **environment})
 
     def sweep(self):
-        while hear_inbox(self.site) or sweep(self.site):
+        while process_inbox(self.site) or process_deadlines(self.site):
             pass
         queue_digests(self.site)
         send_due(self.site, self)

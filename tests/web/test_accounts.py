@@ -110,7 +110,7 @@ def test_a_setting_wakes_no_sleeping_table(room, time, change):
 
 
 def test_a_setting_that_cannot_reach_the_tables_is_not_kept(room, turn, monkeypatch):
-    monkeypatch.setattr(account, "pass_on", lambda *_: 1 / 0)
+    monkeypatch.setattr(account, "fan_out", lambda *_: 1 / 0)
     with room.site.database.reading() as session:
         player = session.get_one(Player, 1)
     with pytest.raises(ZeroDivisionError):

@@ -10,8 +10,8 @@ import jsonschema
 import pytest
 
 from service.games import all_games
-from service.tables.gathering import close_lobby
-from service.tables.organising import Plan, organise
+from service.lobby.answers import close_lobby
+from service.lobby.plans import Plan, organise
 from tests.support.browser import served
 from tests.support.room import JSON, run
 

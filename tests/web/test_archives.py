@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from service.games.nomic.rulesets import read_ruleset
+from service.games.nomic.ruleset.text import read_ruleset
 
 NAMES = ("north", "east")
 

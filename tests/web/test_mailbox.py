@@ -11,7 +11,7 @@ def page(room):
     """The address of the one mail in the local mailbox."""
     room.workers_are_up = False
     room.start(names=["north"], bots=1)
-    room.send()
+    room.send_for_real()
     room.workers_are_up = True
     return re.search(r'href="(/mailbox/[^"]+)"', room.browser.get("/mailbox/").text)[1]
 

@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from service import keys
-from service.mail import stops
+from service.deadlines import outages
+from service.mail import stopped_addresses
+from service.ops import keys
 from service.store.database import Database
 from service.store.models import Table
-from service.tables import outages
 from tests.support.ports import free_port
 
 
@@ -63,7 +63,7 @@ def test_a_halted_table_is_counted_and_is_no_backlog(any_room, time, no_waiting)
     room.move(room.mover)
     with room.site.database.writing() as session:
         session.get_one(Table, room.table).status = "halted"
-        stops.stop(room.site, session, "east@example.org", "bounce")
+        stopped_addresses.stop(room.site, session, "east@example.org", "bounce")
     time.tick(timedelta(days=30))
     expected = {"halted_tables": 1, "inbox_oldest_seconds": 0, "sweep_lag_seconds": 0}
     assert scrape(room).items() >= (expected | {"stopped_addresses bounce": 1}).items()

@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from service.mail import stops
-from service.mail.inbound import receive_unrefusable
+from service.lobby.answers import close_lobby
+from service.lobby.plans import may_organise
+from service.mail import stopped_addresses
+from service.mail.inbound.receive import receive_unrefusable
 from service.settings import Settings
-from service.tables.gathering import close_lobby
-from service.tables.organising import may_organise
 from tests.support.post import nested
 from tests.support.room import JSON, run
 
@@ -195,13 +195,13 @@ def test_an_invitation_can_be_answered_through_a_server_that_strips_the_plus_par
 def test_a_withheld_invitation_is_sent_on_resuming_if_it_is_still_open(any_room, called_off):
     room = any_room
     with room.site.database.writing() as session:
-        stops.stop(room.site, session, "east@example.org", "unsubscribe")
+        stopped_addresses.stop(room.site, session, "east@example.org", "unsubscribe")
     create(room)
     assert room.mails_to("east") == []
     if called_off:
         close_lobby(room.site, room.table, start=False)
     for _ in range(2):
-        stops.resume(room.site, "east@example.org")
+        stopped_addresses.resume(room.site, "east@example.org")
     assert [mail.kind for mail in room.mails_to("east")] == ([] if called_off else ["invitation"])
 
 

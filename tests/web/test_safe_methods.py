@@ -51,7 +51,7 @@ def valid_paths(room):
 
     room.workers_are_up = False
     room.start()
-    room.send()
+    room.send_for_real()
     key = re.search(r'href="/mailbox/(\d[^"]+)"', room.browser.get("/mailbox/").text)[1]
     paths += [f"/mailbox/{key}", f"/mailbox/{key}/html", "/new/mad", "/rules/mad", "/site.css"]
     rules = room.browser.application.url_map.iter_rules()

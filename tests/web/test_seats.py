@@ -138,7 +138,7 @@ def test_the_public_pages_open(room, path):
 
 
 def test_a_flood_of_posts_is_turned_away_unstored_but_moves_do_not_count(time, room, monkeypatch):
-    monkeypatch.setattr("service.tables.submit.POSTS", Rate(2, timedelta(minutes=1)))
+    monkeypatch.setattr("service.inbox.submit.POSTS", Rate(2, timedelta(minutes=1)))
     room.start()
     mover, other = room.mover, room.bystander
     assert room.move(mover).status_code == 200
@@ -157,7 +157,7 @@ def test_a_flood_of_posts_is_turned_away_unstored_but_moves_do_not_count(time, r
 def test_posts_to_a_replaced_link_are_not_found_and_do_not_shut_out_the_new(
     time, room, monkeypatch
 ):
-    monkeypatch.setattr("service.tables.submit.POSTS", Rate(2, timedelta(minutes=1)))
+    monkeypatch.setattr("service.inbox.submit.POSTS", Rate(2, timedelta(minutes=1)))
     old = room.link("north")
     room.sign_in("north")
     room.submit("/me/settings", do="replace")

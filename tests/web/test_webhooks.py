@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from service.mail import providers
+from service.mail.inbound import webhook_formats
 from service.mail.reading import read
 from tests.support.post import nested
 
@@ -137,7 +137,9 @@ def test_a_malformed_post_is_refused_with_the_cause(room, path, body):
 
 @pytest.mark.skipif(not SHARED.is_dir(), reason="the shared test data is not beside this checkout")
 def test_postmarks_own_test_payloads_are_read():
-    payloads = [providers.postmark(path.read_bytes()) for path in sorted(SHARED.glob("*.json"))]
+    payloads = [
+        webhook_formats.postmark(path.read_bytes()) for path in sorted(SHARED.glob("*.json"))
+    ]
     assert [read(payload.raw).typed.strip() for payload in payloads] == [
         "This is a test text body."
     ] * 2

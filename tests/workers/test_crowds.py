@@ -42,8 +42,8 @@ def test_links_and_mail_work_beside_a_crowd_of_idle_connections(tmp_path, port, 
 
 @contextmanager
 def both_ports(room):
+    from workers.http_thread import open_port, serving
     from workers.smtp import listening
-    from workers.web import open_port, serving
 
     http, smtp = free_port(), free_port()
     room.configure(TURNPOST_HTTP_LISTEN=str(http), TURNPOST_SMTP_LISTEN=str(smtp))
@@ -59,7 +59,7 @@ def get(port, path, **headers):
 
 
 def test_a_connection_that_idles_or_only_trickles_is_closed(room, monkeypatch):
-    for name in ("web", "smtp"):
+    for name in ("http_thread", "smtp"):
         monkeypatch.setattr(f"workers.{name}.IDLE_SECONDS", 0.5)
 
     def trickle(client):
@@ -94,7 +94,7 @@ def test_a_connection_that_sends_without_end_is_cut_off(room, way, start, more):
 
 
 def test_the_peer_with_the_most_connections_makes_room(room, monkeypatch):
-    monkeypatch.setattr("workers.web.MAX_CONNECTIONS", 8)
+    monkeypatch.setattr("workers.http_thread.MAX_CONNECTIONS", 8)
     with both_ports(room) as ports:
         address = ("127.0.0.1", ports["web"])
         with (

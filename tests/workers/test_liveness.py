@@ -14,7 +14,8 @@ import psutil
 import pytest
 
 from service import clock
-from service.tables import advance, outages
+from service.deadlines import outages
+from service.play import advance
 from tests.support import plugins
 from tests.support.processes import BIN, Service
 from tests.support.servers import eventually, running
@@ -142,7 +143,7 @@ def test_an_inbox_that_takes_nothing_fails_readiness_and_stops_the_pulse(room, t
 
 SLOW_TABLE = """
 import time
-from service.games.mad import rules
+from service.games.mad import game as rules
 
 def slowly(dealer, *arguments, original=rules.Dealer.transfer, **options):
     if dealer.seats[0] == "slow" and arguments[1] == "table:core" and not hasattr(rules, "slept"):
@@ -170,9 +171,9 @@ def test_a_move_that_waits_for_the_lock_past_its_deadline_still_counts(
     time.tick(timedelta(days=2, seconds=-1))
     with room.site.intake.storing(clock.now()):
         time.tick(2)
-        advance.sweep(room.site)
+        advance.process_deadlines(room.site)
         assert room.moves() == []
-    advance.sweep(room.site)
+    advance.process_deadlines(room.site)
     assert [(actor, via) for actor, via, _ in room.moves()] == [(mover, "clock")]
 
 
@@ -200,8 +201,8 @@ def test_rules_that_never_return_are_interrupted_and_their_table_halts(
     room.workers_are_up, watchdog = False, Watchdog()
     room.move("north")
     with ThreadPoolExecutor() as worker:
-        hearing = worker.submit(advance.hear_inbox, room.site)
-        eventually(lambda: watchdog() or hearing.done(), "the rules to be interrupted")
+        executor = worker.submit(advance.process_inbox, room.site)
+        eventually(lambda: watchdog() or executor.done(), "the rules to be interrupted")
     room.sweep()
     assert room.look("east")["pause"] == "halted"
     assert "ran for too long" in room.latest("east").text

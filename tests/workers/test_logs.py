@@ -10,8 +10,8 @@ from urllib.parse import quote
 import pytest
 from itsdangerous import URLSafeTimedSerializer
 
-from service.files import replacing
-from service.redaction import Redactor
+from service.ops.atomic_files import replacing
+from service.ops.redaction import Redactor
 from service.settings import Settings
 from tests.support.processes import Service
 from tests.support.servers import eventually, running, wait_for_port
@@ -22,17 +22,17 @@ KEY = "a-secret-key-of-some-length"
 FAULTY = """
 import os, pathlib
 from flask import request
-import service.tables.advance, service.web.app
+import service.play.advance, service.web.app
 from workers.cli import turnpost
 
-blurted, load_match = pathlib.Path(os.environ["BLURTED"]), service.tables.advance.load_match
+blurted, load_match = pathlib.Path(os.environ["BLURTED"]), service.play.advance.load_match
 
 def fail(*arguments):
     if blurted.exists():
         raise RuntimeError(blurted.read_text())
     return load_match(*arguments)
 
-service.tables.advance.load_match = service.web.app.home = fail
+service.play.advance.load_match = service.web.app.home = fail
 turnpost()
 """
 
@@ -97,7 +97,7 @@ def test_real_processes_that_fail_log_json_and_no_secret(roles, request, tmp_pat
     lines = [json.loads(line) for line in text.splitlines()]
     assert {line["role"] for line in lines} == set(roles)
     by_logger = {line["logger"]: line for line in lines}
-    halt = by_logger["service.tables.advance"]
+    halt = by_logger["service.play.advance"]
     assert (halt["level"], halt["table"]) == ("error", table)
     for failure in (halt, by_logger["service.web.app"]):
         assert "RuntimeError: Blurted" in failure["exception"]
@@ -107,10 +107,10 @@ def test_real_processes_that_fail_log_json_and_no_secret(roles, request, tmp_pat
 
 STRAYS = """
 import logging, threading, warnings
-from service import logs
+from service.ops import log_setup
 from service.settings import Settings
 
-logs.start(Settings.read(), "worker")
+log_setup.start(Settings.read(), "worker")
 address = "north" + "@example.org"
 logging.getLogger("service").info("Not at this level")
 logging.getLogger("library").error("%d", address)

@@ -7,7 +7,7 @@ from email import policy
 import pytest
 from sqlalchemy.exc import OperationalError
 
-from service.mail import inbound
+from service.mail.inbound import receive
 from service.settings import Listen
 from tests.support.ports import free_port
 from tests.support.post import nested
@@ -40,7 +40,7 @@ def test_a_mail_that_cannot_be_stored_is_not_acknowledged(room, smtp, monkeypatc
 
     mail = room.latest("north")
     with monkeypatch.context() as fault:
-        fault.setattr(inbound, "submit", fail)
+        fault.setattr(receive, "submit", fail)
         with pytest.raises(smtplib.SMTPDataError) as refused:
             smtp.sendmail(mail.to, [mail.reply_to], mail.answer("say hello"))
     assert refused.value.smtp_code == 451

@@ -5,8 +5,17 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from service.engine import FILLERS, Line, listing
-from service.engine.sheets import BLANKS, is_remark, quoted, read_sheet, tidy, word_of
+from service.engine import (
+    BLANKS,
+    FILLERS,
+    Line,
+    is_remark,
+    listing,
+    quoted,
+    read_sheet,
+    tidy,
+    word_of,
+)
 from service.games.cold_war.cards import TYPES, Card, Deck, Effect
 
 MAX_BYTES = 100_000

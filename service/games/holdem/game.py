@@ -3,8 +3,19 @@
 from collections.abc import Callable
 from types import MappingProxyType
 
-from service.engine import BANK, DECK, EVERYONE, Ask, Dealer, Dice, Game, Option, Play, Routine
-from service.engine.game import switch
+from service.engine import (
+    BANK,
+    DECK,
+    EVERYONE,
+    Ask,
+    Dealer,
+    Dice,
+    Game,
+    Option,
+    Play,
+    Routine,
+    switch,
+)
 from service.games.holdem import bot
 from service.games.holdem.actions import take_actions
 from service.games.holdem.cards import COPIES

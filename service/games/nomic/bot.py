@@ -1,7 +1,7 @@
 """A bot that makes up the numbers. Among people it only votes, and leaves the law to them."""
 
 from service.engine import Ask, Dice
-from service.games.nomic.machinery import OFF
+from service.games.nomic.settings import OFF
 from service.games.nomic.view import NomicView
 from service.games.pooker import bot as pooker_bot
 from service.games.pooker.state import POINTS

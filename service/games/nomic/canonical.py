@@ -8,8 +8,8 @@ import io
 import re
 from functools import lru_cache
 
-from service.games.nomic.balances import Balances
-from service.games.nomic.rulesets import Rule, Ruleset
+from service.games.nomic.importing.balances import Balances
+from service.games.nomic.ruleset.text import Rule, Ruleset
 
 _HEADING = re.compile(r"^Rule ([0-9]{1,18})( \(immutable\))?(?:: (.+))?\n\n", re.MULTILINE)
 _INDENT = "    "

@@ -17,34 +17,43 @@ from service.engine import (
     Said,
     counted,
 )
-from service.games.nomic import (
-    assets,
-    bot,
-    cardroom,
+from service.games.nomic import bot, setup, view
+from service.games.nomic.actions import (
     cases,
-    floor,
-    founding,
+    currencies,
     intents,
     members,
     officers,
+    pooker,
     proposals,
     reports,
-    seeing,
+    talk_and_dice,
     turns,
     voting,
 )
-from service.games.nomic.lookups import LOOKUPS
-from service.games.nomic.machinery import SETTINGS
-from service.games.nomic.preview import preview
+from service.games.nomic.archive import LOOKUPS
+from service.games.nomic.importing.preview import preview
+from service.games.nomic.settings import SETTINGS
 from service.games.nomic.state import NomicState
 from service.games.nomic.view import NomicView
 from service.games.pooker import market
 from service.games.pooker.state import POINTS
 from service.games.pooker.view import best_inquiry
 
-_PARTS = (proposals, voting, turns, cases, intents, assets, floor, cardroom, members, officers)
+_PARTS = (
+    proposals,
+    voting,
+    turns,
+    cases,
+    intents,
+    currencies,
+    talk_and_dice,
+    pooker,
+    members,
+    officers,
+)
 _HANDLERS = {verb: play for part in (*_PARTS, reports) for verb, play in part.HANDLERS.items()}
-_ON_THE_FLOOR = (proposals, voting, cases, intents, assets, floor, cardroom, members)
+_ON_THE_FLOOR = (proposals, voting, cases, intents, currencies, talk_and_dice, pooker, members)
 
 
 class Nomic(Forum[NomicState, NomicView]):
@@ -53,7 +62,7 @@ class Nomic(Forum[NomicState, NomicView]):
     min_players = 2
     max_players = 200
     usual_deadline = "7d"
-    options = founding.OPTIONS
+    options = setup.OPTIONS
     verbs = (*_HANDLERS, *market.VERBS)
     currencies = (POINTS,)
     lookups = LOOKUPS
@@ -62,16 +71,16 @@ class Nomic(Forum[NomicState, NomicView]):
     state_type = NomicState
 
     def check(self, seats: Sequence[str], options: Mapping[str, Any]) -> str | None:
-        return founding.check(seats, options)
+        return setup.check(seats, options)
 
     def preview(self, seats: Sequence[str], options: Mapping[str, Any]) -> Sequence[str]:
         return preview(seats, options)
 
     def setup(self, dealer: Dealer) -> NomicState:
-        return founding.found(dealer)
+        return setup.found(dealer)
 
     def turn(self, state: NomicState, dealer: Dealer) -> Play[None]:
-        for part in (voting, turns, cases, cardroom):
+        for part in (voting, turns, cases, pooker):
             part.tidy(state, dealer)
         points = {name: dealer.balance(name, POINTS) for name in state.members}
         most, target = max(points.values()), state.number("winning score")
@@ -107,7 +116,7 @@ class Nomic(Forum[NomicState, NomicView]):
         return f"post\n{talk}"
 
     def view(self, state: NomicState, dealer: Dealer, seat: str | None) -> NomicView:
-        return seeing.view(state, dealer, seat)
+        return view.view(state, dealer, seat)
 
     def inquiries(self, view: NomicView) -> Iterable[Command]:
         return [best_inquiry(view.pooker)] if view.pooker and view.pooker.hand is not None else []
@@ -116,7 +125,7 @@ class Nomic(Forum[NomicState, NomicView]):
         return bot.choose(view, ask, dice)
 
     def redeal(self, state: NomicState, dealer: Dealer, seat: str | None, dice: Dice) -> None:
-        seeing.redeal(state, dealer, seat, dice)
+        view.redeal(state, dealer, seat, dice)
 
 
 def _asks(state: NomicState, dealer: Dealer) -> Iterator[Ask]:
@@ -132,7 +141,7 @@ def _asks(state: NomicState, dealer: Dealer) -> Iterator[Ask]:
         yield Ask(seat, "office", prompt, _office(state, dealer, seat))
     yield from intents.timers(state)
     yield from reports.timers(state)
-    yield from cardroom.asks(state, dealer)
+    yield from pooker.asks(state, dealer)
 
 
 def _floor(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from service.engine.durations import parse_duration
-from service.games.nomic.drafts import Change, Draft
-from service.games.nomic.machinery import DEADLINE, OFF
-from service.games.nomic.tally import Terms
+from service.engine import parse_duration
+from service.games.nomic.actions.tally import Terms
+from service.games.nomic.ruleset.drafts import Change, Draft
+from service.games.nomic.settings import DEADLINE, OFF
 from service.games.pooker.state import PookerState
 
 

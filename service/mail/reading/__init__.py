@@ -1,11 +1,11 @@
 """Turns the raw bytes of an inbound mail into what its sender typed."""
 
-from . import headers, mime, reports
-from .automatic import classify
-from .body import typed_text
-from .incoming import Incoming, Kind, Report, Unreadable
-from .limits import MAX_BYTES
-from .markers import CLOSING, OPENING
+from service.mail.reading import bounce_reports, headers, mime
+from service.mail.reading.automatic import classify
+from service.mail.reading.body import typed_text
+from service.mail.reading.incoming import Incoming, Kind, Report, Unreadable
+from service.mail.reading.limits import MAX_BYTES
+from service.mail.reading.markers import CLOSING, OPENING
 
 __all__ = ["CLOSING", "MAX_BYTES", "OPENING", "Incoming", "Report", "Unreadable", "read"]
 
@@ -34,7 +34,7 @@ def read(raw: bytes, *, envelope_sender: str | None = None) -> Incoming:
 
 def _report(mail: mime.Part, kind: Kind) -> Report | None:
     if kind == "bounce":
-        return reports.bounce(mail)
+        return bounce_reports.bounce(mail)
     if kind == "complaint":
-        return reports.complaint(mail)
+        return bounce_reports.complaint(mail)
     return None

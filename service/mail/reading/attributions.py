@@ -2,8 +2,15 @@
 
 import re
 
-from .markers import is_marked, opens
-from .shapes import ADDRESS, BRACKETED_ADDRESS, DATE, LONGEST, NARROWEST_WRAP, TIME
+from service.mail.reading.line_patterns import (
+    ADDRESS,
+    BRACKETED_ADDRESS,
+    DATE,
+    LONGEST,
+    NARROWEST_WRAP,
+    TIME,
+)
+from service.mail.reading.markers import is_marked, opens
 
 # Only a tie-breaker: an attribution with a date and an address needs no known verb.
 WROTE = re.compile(

@@ -6,11 +6,11 @@ machine, so nothing that a player quotes counts against them.
 
 import re
 
-from . import headers
-from .incoming import Kind
-from .markers import is_marked
-from .mime import Part
-from .reports import FAILURE, SMTP_CODE, explanation
+from service.mail.reading import headers
+from service.mail.reading.bounce_reports import FAILURE, SMTP_CODE, explanation
+from service.mail.reading.incoming import Kind
+from service.mail.reading.markers import is_marked
+from service.mail.reading.mime import Part
 
 DELIVERY_REPORTS = {"message/delivery-status", "message/global-delivery-status"}
 READ_RECEIPTS = {"message/disposition-notification", "message/global-disposition-notification"}

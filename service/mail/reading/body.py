@@ -3,14 +3,14 @@
 import re
 from itertools import accumulate
 
-from . import flowed, markup
-from .charsets import clean, decode
-from .footers import without_footers
-from .incoming import Quotes, Unreadable
-from .limits import MAX_LINES, MAX_TEXT_BYTES, MEGABYTE
-from .mime import Part
-from .quotes import unquoted
-from .shapes import NARROWEST_WRAP
+from service.mail.reading import flowed, html_to_text
+from service.mail.reading.charsets import clean, decode
+from service.mail.reading.footers import without_footers
+from service.mail.reading.incoming import Quotes, Unreadable
+from service.mail.reading.limits import MAX_LINES, MAX_TEXT_BYTES, MEGABYTE
+from service.mail.reading.line_patterns import NARROWEST_WRAP
+from service.mail.reading.mime import Part
+from service.mail.reading.quotes import unquoted
 
 PLAIN, HTML = "text/plain", "text/html"
 EMBEDDED_PICTURE = re.compile(rb";base64,[A-Za-z0-9+/=\r\n]+")
@@ -35,7 +35,7 @@ def text_of(part: Part, content: bytes) -> str:
     if part.content_type == HTML:
         if not charset and (meta := META_CHARSET.search(content[:2000])):
             charset = meta[1].decode()
-        return markup.render(decode(content, charset))
+        return html_to_text.render(decode(content, charset))
     text = clean(decode(content, charset))
     if _is_flowed(part):
         return flowed.unwrap(text, delete_space=part.parameter("delsp").lower() == "yes")

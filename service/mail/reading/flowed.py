@@ -1,6 +1,6 @@
 """Unwraps format=flowed text (RFC 3676)."""
 
-from .markers import CLOSING, opens
+from service.mail.reading.markers import CLOSING, opens
 
 SIGNATURE = "-- "
 

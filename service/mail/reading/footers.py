@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from .shapes import is_rule
+from service.mail.reading.line_patterns import is_rule
 
 LINK = re.compile(r"[<(\[]https?://[^\s>)\]]*[>)\]]?")
 SENT = re.compile(

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from .markers import is_marked, opens
-from .shapes import ADDRESS, DATE, LONGEST, NARROWEST_WRAP, TIME
+from service.mail.reading.line_patterns import ADDRESS, DATE, LONGEST, NARROWEST_WRAP, TIME
+from service.mail.reading.markers import is_marked, opens
 
 FIELD = re.compile(r"\s{0,8}\*?([^\W\d][^:：<>@\d]{0,24})[:：](?!//)")
 FROM = re.compile(

@@ -4,9 +4,9 @@ import binascii
 import re
 from collections.abc import Iterable, Iterator
 
-from .charsets import clean, decode
-from .limits import MAX_FIELD, MAX_LISTED
-from .mime import Part, from_base64
+from service.mail.reading.charsets import clean, decode
+from service.mail.reading.limits import MAX_FIELD, MAX_LISTED
+from service.mail.reading.mime import Part, from_base64
 
 RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to", "envelope-to")
 

@@ -10,9 +10,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from email.parser import HeaderParser
 
-from .charsets import decode
-from .incoming import Unreadable
-from .limits import MAX_BYTES, MAX_DEPTH, MAX_FIELD, MAX_HEADER_BYTES, MAX_PARTS, MEGABYTE
+from service.mail.reading.charsets import decode
+from service.mail.reading.incoming import Unreadable
+from service.mail.reading.limits import (
+    MAX_BYTES,
+    MAX_DEPTH,
+    MAX_FIELD,
+    MAX_HEADER_BYTES,
+    MAX_PARTS,
+    MEGABYTE,
+)
 
 HEADER_END = re.compile(rb"\A\r?\n|\n\r?\n")
 FIRST_BOUNDARY = re.compile(rb"^--([!-~]{1,200})\r?\nContent-", re.MULTILINE | re.IGNORECASE)

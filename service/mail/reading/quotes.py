@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from . import markers
-from .introductions import DRAWN_RULE, introductions
-from .markers import CLOSING, is_marked, opens
-from .shapes import is_rule
+from service.mail.reading import markers
+from service.mail.reading.line_patterns import is_rule
+from service.mail.reading.markers import CLOSING, is_marked, opens
+from service.mail.reading.quote_openers import DRAWN_RULE, introductions
 
 USUAL_WRAP, WIDEST_WRAP = 72, 80
 

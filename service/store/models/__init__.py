@@ -8,8 +8,8 @@ from service.store.models.history import (
     SavedCheckpoint,
     TableEvent,
 )
+from service.store.models.messages import Inbox, Outbox, RawMail, StoppedAddress
 from service.store.models.people import Address, FormerAddress, Player, SignIn
-from service.store.models.post import Inbox, Outbox, RawMail, StoppedAddress
 from service.store.models.site import Outage, Pulse, SiteValue, Tally
 from service.store.models.tables import OpenQuestion, Seat, Table
 

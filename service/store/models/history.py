@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import BigInteger, Index
 from sqlmodel import Field
 
-from service.store.models.row import SERIAL, Row
+from service.store.models.base import SERIAL, Row
 
 
 class LogEntry(Row, table=True):

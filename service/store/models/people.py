@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlmodel import Field
 
-from service.store.models.row import Row
+from service.store.models.base import Row
 
 
 class Player(Row, table=True):

@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import Index
 from sqlmodel import Field
 
-from service.store.models.row import SERIAL, Row
+from service.store.models.base import SERIAL, Row
 
 
 class SiteValue(Row, table=True):

@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import UniqueConstraint
 from sqlmodel import Field
 
-from service.store.models.row import Row
+from service.store.models.base import Row
 
 
 class Table(Row, table=True):

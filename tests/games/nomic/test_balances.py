@@ -1,6 +1,6 @@
 import pytest
 
-from service.games.nomic.balances import read_balances, write_balances
+from service.games.nomic.importing.balances import read_balances, write_balances
 
 
 def test_balances_read_back_as_they_were_written():

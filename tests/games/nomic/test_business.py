@@ -6,7 +6,7 @@ import hmac
 import pytest
 
 from service.engine import PACK
-from service.games.nomic.lookups import LOOKUPS
+from service.games.nomic.archive import LOOKUPS
 from tests.support.nomics import Assembly
 
 SPLIT = {"north": "for", "east": "for", "south": "against"}

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from service.games.nomic import drafts, history
-from service.games.nomic.diffs import diff
-from service.games.nomic.drafts import Change, Draft
+from service.games.nomic.ruleset import drafts, history
+from service.games.nomic.ruleset.diffs import diff
+from service.games.nomic.ruleset.drafts import Change, Draft
 from service.suite import CHECKS
 from service.suite.trial import Trial
 from tests.support.nomics import Assembly, Nomic

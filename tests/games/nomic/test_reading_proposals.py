@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from service.games.nomic import drafts
-from service.games.nomic.drafts import Change, Draft
+from service.games.nomic.ruleset import drafts
+from service.games.nomic.ruleset.drafts import Change, Draft
 from tests.support.forum import HOLDING, SECRET, commands, draft, parts
 
 

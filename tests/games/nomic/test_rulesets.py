@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 
-from service.games.nomic.rulesets import Rule, read_ruleset, write_ruleset
+from service.games.nomic.ruleset.text import Rule, read_ruleset, write_ruleset
 
 OBEY, VOTE, WIN = "Members keep the rules.", "A vote lasts a week.", "The richest member wins."
 UNTITLED = (Rule(101, "", OBEY, False), Rule(201, "", VOTE, True), Rule(202, "", WIN, True))

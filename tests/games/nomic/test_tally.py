@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from service.games.nomic import tally
-from service.games.nomic.tally import Tally, Terms
+from service.games.nomic.actions import tally
+from service.games.nomic.actions.tally import Tally, Terms
 from tests.support.nomics import Assembly
 
 AGORA = Path(__file__).parents[4] / "shared" / "nomic" / "agora-decisions.csv"

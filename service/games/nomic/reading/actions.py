@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from service.games.nomic.reading import doubts, phrases, proposals, statements, votes
-from service.games.nomic.reading.attempts import VERB
-from service.games.nomic.reading.page import Page
-from service.games.nomic.reading.scene import Scene
+from service.games.nomic.reading import free_text, hedges, phrases, proposals, votes
+from service.games.nomic.reading.context import Scene
+from service.games.nomic.reading.free_text import STATEMENTS, Statement
+from service.games.nomic.reading.near_misses import VERB
 from service.games.nomic.reading.sentences import line_end
-from service.games.nomic.reading.statements import STATEMENTS, Statement
+from service.games.nomic.reading.text_index import Page
 from service.games.nomic.reading.votes import Phrases
 from service.games.nomic.reading.wording import CONJUNCTION, LEAD, phrase
 
@@ -97,14 +97,14 @@ class Clause:
             at = page.skip_space(at)
         quoted = bool(found.groupdict().get("on"))
         end = line_end(page, at, OPENS_ACTION)
-        text, end = statements.text_of(page, at, end, quoted=quoted, argued=statement.argued)
+        text, end = free_text.text_of(page, at, end, quoted=quoted, argued=statement.argued)
         return Action(end, lambda: [statement.write(found, text, self.scene)])
 
     def _without_text(self, statement: Statement, found: re.Match[str]) -> Action | None:
         text, end = "", self.end
         if statement.argued:
             done = _DONE.fullmatch(self.page.folded, found.end(), self.end)
-            text, end = statements.arguments(self.page, self.end if done else found.end())
+            text, end = free_text.arguments(self.page, self.end if done else found.end())
 
         def commands() -> list[str]:
             return [statement.write(found, text, self.scene)]
@@ -151,7 +151,7 @@ class Clause:
         definite = self.own or found.re is votes.BARE or any(parts.values())
         if not definite or end - at > MAX_SENTENCE:
             return None
-        if doubt := doubts.of_tail(_BRACED.sub("", text[at:end])):
+        if doubt := hedges.of_tail(_BRACED.sub("", text[at:end])):
             return Action(end, commands, doubt)
         if (joint := _JOINT.match(text, at, end)) and self._acts(joint.end(), "side" in parts):
             return Action(at, commands, sequel=joint.end())
@@ -161,7 +161,7 @@ class Clause:
             return None
         if self.own or found.re is votes.BARE or _REASON.match(text, at, end):
             return Action(end, commands, remark=at)
-        return Action(end, commands, doubts.FUTURE)
+        return Action(end, commands, hedges.FUTURE)
 
     def _acts(self, at: int, voting: bool) -> bool:
         lead = _LEAD.match(self.page.folded, at, self.end)

@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import cached_property
 
 from service.engine import Refusal
-from service.games.nomic import history
-from service.games.nomic.drafts import MAX_CHANGES, Change, Draft
 from service.games.nomic.reading.changes import NEAR_MISSES, WITH_TEXT, WITHOUT_TEXT, Parts
+from service.games.nomic.reading.context import Scene
 from service.games.nomic.reading.edits import EDITS, STEPS, edited
-from service.games.nomic.reading.page import Page, unindented
-from service.games.nomic.reading.scene import Scene
 from service.games.nomic.reading.sentences import hangs, is_wrapped, line_above, sentence_end
+from service.games.nomic.reading.text_index import Page, unindented
 from service.games.nomic.reading.wording import BULLET, one_line, phrase
+from service.games.nomic.ruleset import history
+from service.games.nomic.ruleset.drafts import MAX_CHANGES, Change, Draft
 
 HEADER = phrase(
     r"(?:title[ ]*+:(?P<title>.*+)|(?:ai|adoption(?:-|[ ])index|index)[ ]*+[:=](?P<index>.*+))"

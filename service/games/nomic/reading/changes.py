@@ -4,8 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 
 from service.engine import Refusal
-from service.games.nomic.drafts import ALL, Change
-from service.games.nomic.machinery import SETTINGS
 from service.games.nomic.reading.wording import (
     AMOUNT,
     NAME,
@@ -19,6 +17,8 @@ from service.games.nomic.reading.wording import (
     phrase,
     spelled,
 )
+from service.games.nomic.ruleset.drafts import ALL, Change
+from service.games.nomic.settings import SETTINGS
 from service.games.nomic.view import NomicView
 
 Parts = dict[str, str]

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from service.engine import Refusal
-from service.games.nomic.drafts import Change
 from service.games.nomic.reading.changes import END, RULE, Parts
-from service.games.nomic.reading.page import STRAIGHT, unindented
+from service.games.nomic.reading.text_index import STRAIGHT, unindented
 from service.games.nomic.reading.wording import one_line, phrase
+from service.games.nomic.ruleset.drafts import Change
 
 
 def _quoted(name: str) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from service.engine import Archive, Said
-from service.games.nomic.reading import leaks
-from service.games.nomic.reading.page import Page, clean
-from service.games.nomic.reading.parts import Parts
+from service.games.nomic.reading import secret_words
+from service.games.nomic.reading.classify import Parts
+from service.games.nomic.reading.context import Scene
 from service.games.nomic.reading.quotes import Quote, quote_end
-from service.games.nomic.reading.scene import Scene
+from service.games.nomic.reading.text_index import Page, clean
 from service.games.nomic.view import NomicView
 
 _GAPS = (" ", "\n", "\n\n")
@@ -39,10 +39,10 @@ def read(message: str, look: Callable[[], NomicView], archive: Archive) -> Itera
             continue
         if not public:
             heard = said.plain and not said.doubt
-            secret = leaks.is_sensitive(page.folded[at:end], scene, heard=heard)
+            secret = secret_words.is_sensitive(page.folded[at:end], scene, heard=heard)
             # The lines under a private word may well have been meant as more of it.
             said = replace(said, sensitive=secret or (telling and not said.commands))
-        telling = telling or (said.plain and leaks.is_telling(said.typed))
+        telling = telling or (said.plain and secret_words.is_telling(said.typed))
         yield replace(said, gap=_GAPS[breaks] + indent)
         scene.move_on(acted=bool(said.commands))
         # An action is left out of the talk, but the break before it is not.

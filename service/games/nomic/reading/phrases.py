@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from service.engine import Refusal
 from service.games.nomic.reading import votes
-from service.games.nomic.reading.scene import Scene
+from service.games.nomic.reading.context import Scene
 from service.games.nomic.reading.votes import Meaning, Phrases
 from service.games.nomic.reading.wording import (
     AMOUNT,

@@ -6,9 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from service.engine import Refusal
-from service.games.nomic import drafts
-from service.games.nomic.drafts import Draft
-from service.games.nomic.reading import doubts
+from service.games.nomic.reading import hedges
 from service.games.nomic.reading.body import (
     HEADER,
     UNCLOSED,
@@ -21,10 +19,12 @@ from service.games.nomic.reading.body import (
     with_text,
 )
 from service.games.nomic.reading.changes import WITH_TEXT, Parts
-from service.games.nomic.reading.page import Page, unindented
-from service.games.nomic.reading.scene import Scene
+from service.games.nomic.reading.context import Scene
 from service.games.nomic.reading.sentences import line_end
+from service.games.nomic.reading.text_index import Page, unindented
 from service.games.nomic.reading.wording import one_line, phrase
+from service.games.nomic.ruleset import drafts
+from service.games.nomic.ruleset.drafts import Draft
 
 # How a web form starts its message, all of which is then the proposal.
 _FROM_FORM = "propose :"
@@ -116,7 +116,7 @@ def _short(page: Page, at: int, scene: Scene, labels: Parts) -> Found | None:
         return None
     end = line_end(page, at, _NEW_LINE)
     for sequel in _SEQUEL.finditer(page.folded, at, end):
-        if sequel["vote"] or doubts.of_sequel(page, sequel.start()):
+        if sequel["vote"] or hedges.of_sequel(page, sequel.start()):
             end = sequel.start()
             break
     if _MORE_TEXT.search(page.folded, at, end) or page.folded[at : at + 5].lower() == "enact":

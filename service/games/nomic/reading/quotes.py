@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from service.games.nomic.reading.page import Page
+from service.games.nomic.reading.text_index import Page
 from service.games.nomic.reading.wording import BULLET, MARK, NUMBER, phrase
 
 _FOOTERS = ("[end of turnpost mail]", "your page, which is for you alone")

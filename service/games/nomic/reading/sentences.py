@@ -2,7 +2,7 @@
 
 import re
 
-from service.games.nomic.reading.page import Page
+from service.games.nomic.reading.text_index import Page
 from service.games.nomic.reading.wording import BULLET, GREETING, phrase
 
 # How far to look for the opening of a line.

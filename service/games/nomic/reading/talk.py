@@ -1,9 +1,9 @@
 """What to make of a sentence that is none of the nomic's actions."""
 
 from service.engine import Said
-from service.games.nomic.reading import attempts, doubts, leaks, votes
+from service.games.nomic.reading import hedges, near_misses, secret_words, votes
 from service.games.nomic.reading.actions import Clause
-from service.games.nomic.reading.page import Page
+from service.games.nomic.reading.text_index import Page
 from service.games.nomic.reading.wording import BULLET, LEAD, phrase
 
 _SHOW = phrase(rf"{LEAD}show\b(?P<alone>~:?~$)?")
@@ -24,17 +24,17 @@ def weigh(clause: Clause, doubt: str) -> Said:
     typed, sentence = page.text[start:end], page.folded[start:end]
     rest = page.folded[clause.verb : end]
     shared = _SHARED.fullmatch(rest)
-    if fault := attempts.fault(rest, own=clause.own):
-        doubt = doubt or doubts.of_tail(rest)
+    if fault := near_misses.fault(rest, own=clause.own):
+        doubt = doubt or hedges.of_tail(rest)
         return Said(typed, doubt=doubt, fault="" if doubt else fault)
     if _is_loose_vote(rest):
         return Said(typed, doubt=doubt or _NO_VOTE)
-    ours = attempts.VERB.match(rest) and not shared
-    if doubts.has_action(sentence) and not shared:
-        return Said(typed, doubt=doubt or doubts.cause(sentence, opens=bool(ours)))
+    ours = near_misses.VERB.match(rest) and not shared
+    if hedges.has_action(sentence) and not shared:
+        return Said(typed, doubt=doubt or hedges.cause(sentence, opens=bool(ours)))
     if ours:
         return Said(typed)
-    return Said(typed, plain=True, doubt=doubt or doubts.of_plain(sentence))
+    return Said(typed, plain=True, doubt=doubt or hedges.of_plain(sentence))
 
 
 def showing(page: Page, start: int, end: int) -> tuple[str, int] | None:
@@ -44,7 +44,7 @@ def showing(page: Page, start: int, end: int) -> tuple[str, int] | None:
     first, hands = page.text[start:end], []
     while page.next("line", end) == end < page.next("paragraph", end):
         listed, stop = _LISTED.match(page.folded, end), page.next("line", end + 1)
-        if not (listed and leaks.is_hands(line := page.text[listed.end() : stop])):
+        if not (listed and secret_words.is_hands(line := page.text[listed.end() : stop])):
             break
         hands.append(line)
         end = stop

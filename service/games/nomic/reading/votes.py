@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from service.engine import Refusal, listing
-from service.games.nomic.reading.scene import Scene
+from service.games.nomic.reading.context import Scene
 from service.games.nomic.reading.wording import (
     BULLET,
     LEAD,

@@ -1,0 +1,148 @@
+"""Take a seat's commands one at a time: play each, answer it, or say why not."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
+from functools import cached_property
+
+from service import clock
+from service.clock import Rate
+from service.commands.answer_limits import Answers
+from service.commands.queries import inquiries
+from service.commands.table import table_commands
+from service.commands.table.context import CommandContext
+from service.engine import Command, Move, Refusal
+from service.engine.examples import nearest
+from service.engine.match import Match
+from service.engine.parser import opens_with
+from service.engine.refusals import Stale
+from service.engine.shared_commands import shared_commands
+from service.store.models import Inbox, Seat
+from service.tables.locked_table import LockedTable
+from service.tables.muting import refuse_if_muted
+from service.tables.outcome import Step, echo
+from service.tables.position import questions_to_show
+
+
+class CommandExecutor:
+    """Give it a `match` of its own to try commands out on, away from the table's."""
+
+    def __init__(
+        self, locked: LockedTable, seat: Seat, row: Inbox, match: Match | None = None
+    ) -> None:
+        self.locked, self.seat, self.row = locked, seat, row
+        self.match = match or locked.match
+        questions = self.match.questions_for(seat.name)
+        self.keys = [q.key for q in questions if q.key == row.key or q.number <= row.mark]
+        self.moved = False
+        self._holder = seat.player_id
+        self._answers = Answers(locked, seat)
+        self._read_at: object = None
+        self._read: dict[str, Move | None] = {}
+
+    @cached_property
+    def _others(self) -> list[Command]:
+        locked, match = self.locked, self.match
+        return [
+            *inquiries(locked.site, locked.session, locked.table, match, self.seat, self.row.via),
+            *table_commands(locked.table, match, self.seat, locked.now),
+        ]
+
+    @property
+    def offered(self) -> list[Command]:
+        questions = questions_to_show(self.match, self.seat.name)
+        return [command for question in questions for command in question.ask.commands]
+
+    @property
+    def always(self) -> list[Command]:
+        return [*shared_commands(self.match.dealer, self.seat.name), *self._others]
+
+    def is_about_the_game(self, text: str) -> bool:
+        return bool(self._as_logged(text)) or not _meant(self.always, text)
+
+    def understand(self, text: str) -> Move:
+        name = self.seat.name
+        return self._as_logged(text) or self.match.understand(name, text, self.keys, self._others)
+
+    def _as_logged(self, text: str) -> Move | None:
+        """A move in the log's own words means that move, whatever else could be typed."""
+        # A mail's sentence is looked at several times. Any step of the game makes new questions.
+        if self._read_at is not self.match.questions:
+            self._read_at, self._read = self.match.questions, {}
+        if text not in self._read and text.startswith(tuple(c.verb for c in self.offered)):
+            with suppress(Refusal):
+                move = self.match.understand(self.seat.name, text, self.keys)
+                self._read[text] = move if move.question and move.text == text else None
+        return self._read.get(text)
+
+    def execute(self, text: str) -> Step:
+        try:
+            if self.seat.player_id != self._holder:
+                raise Stale("The seat has changed hands.")
+            move = self.understand(text)
+            if move.command.action and not self.seat.player_id:
+                raise Refusal("The seat has no player.")
+            if move.command.answer:
+                answer = self._answers.answer(move)
+                return Step(typed=echo(text), result="applied", move=move.text, answer=answer)
+            if move.command.action:
+                if move.command.public:
+                    refuse_if_muted(self.seat, move)
+                move.command.action(
+                    CommandContext(self.locked, self.seat, self.row, move), **move.values
+                )
+                return Step(typed=echo(text), result="applied", move=move.text)
+            self._admit(move)
+        except Refusal as refusal:
+            return self.refused(text, refusal)
+        received = clock.stamp(self.row.received_at, "milliseconds")
+        self.locked.play(move, self.row.via, {"received": received})
+        self.moved = self.moved or move.question is not None
+        # They describe the position before the move, and are built again only if more is read.
+        vars(self).pop("_others", None)
+        return Step(typed=echo(text), result="applied", move=move.text)
+
+    def _admit(self, move: Move) -> None:
+        if move.question and self.match.is_bot(move.seat):
+            resigned = move.seat not in self.match.dealer.contenders
+            way_back = "You have resigned." if resigned else 'Send "back" to take it again.'
+            raise Refusal(f"A bot minds your seat. {way_back}")
+        refuse_if_muted(self.seat, move)
+        if move.question and self.locked.table.status == "paused":
+            raise Refusal('The table is paused. It goes on once everyone has sent "resume".')
+        if not self._replays_alike(move):
+            raise Refusal("That can't be recorded as it is typed. Please word it another way.")
+        if most := move.command.daily:
+            cap = {f"{move.verb}:{self.seat.id}": Rate(most, timedelta(days=1))}
+            if not self.locked.site.allows(self.locked.session, cap):
+                raise Refusal(f'You may use "{move.verb}" {most} times a day.')
+
+    def _replays_alike(self, move: Move) -> bool:
+        """An entry that replayed differently would leave a table that can never be loaded."""
+        if self._read.get(move.text) is move and self.keys == [move.key]:
+            # It has just been read from the very words, and for the very key, that a replay has.
+            return True
+        replayed = self.match.recall(move.seat, move.text, move.key, noted=bool(move.note))
+        return (replayed.values, replayed.key) == (move.values, move.key)
+
+    def refused(self, text: str, refusal: Refusal) -> Step:
+        about_the_game = self.is_about_the_game(text)
+        if self.row.via == "link" and about_the_game and not self.keys:
+            if self.row.key and not _meant([c for c in self.offered if c.names_object], text):
+                refusal = self.match.stale(self.seat.name)
+            elif isinstance(refusal, Stale) and _meant(self.offered, text):
+                refusal = Refusal('A move must be sent with the "key" of the question it answers.')
+        if isinstance(refusal, Stale):
+            return Step(typed=echo(text), result="stale", reason=str(refusal))
+        offered = self.offered if about_the_game else []
+        return Step(
+            typed=echo(text),
+            result="refused",
+            move=refusal.understood or None,
+            reason=str(refusal),
+            nearest=nearest(_meant(offered, text) or offered, refusal.understood or text),
+        )
+
+
+def _meant(commands: Sequence[Command], text: str) -> list[Command]:
+    return [command for command in commands if opens_with(text, [command.verb, *command.aliases])]

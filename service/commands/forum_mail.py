@@ -1,0 +1,156 @@
+"""Work through a message to a forum: carry out its actions in order, and publish its talk."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from service.commands.executor import CommandExecutor
+from service.engine import Forum, Line, Refusal, Said
+from service.engine.parser import speaks_of_self
+from service.engine.refusals import Prose, Stale
+from service.engine.sentences import count_sentences
+from service.inbox.submit import MAX_TYPED
+from service.inputs.addresses import without_addresses
+from service.tables.archive import StoredArchive
+from service.tables.outcome import Outcome, Step, echo, not_done, nothing_done
+
+MAX_SENTENCES, MAX_ACTIONS = 2000, 150
+COURTESIES = {
+    *("hi", "hello", "hey", "dear", "all", "everyone", "folks", "thanks", "thank", "you", "many"),
+    *("cheers", "regards", "kind", "best", "wishes", "yours", "bye"),
+}
+_WITHHELD = (
+    "Your talk was shown to nobody, since the mail may give away a vote, a card or a private word. "
+    'To publish it all the same, send it behind "post:".'
+)
+_UNSURE = 'It could be part of the talk. If you mean it, write "I resign".'
+# A longer sentence that opens like a command, and is none, is talk.
+_LONGEST_SLIP = 5
+_ONE_AT_A_TIME = "By link, send one action at a time."
+
+
+def _forum(executor: CommandExecutor) -> Forum[Any, Any]:
+    assert isinstance(executor.match.game, Forum)
+    return executor.match.game
+
+
+def _parts(executor: CommandExecutor) -> Iterator[Said]:
+    game, locked = _forum(executor), executor.locked
+    archive = StoredArchive(locked.session, locked.table.id)
+    return game.read(executor.row.text, lambda: executor.match.view(executor.seat.name), archive)
+
+
+def _too_long(text: str) -> Outcome | None:
+    typed = "\n".join(line for line in text.splitlines() if not line.startswith(">"))
+    if len(text) > MAX_TYPED or count_sentences(typed) > MAX_SENTENCES:
+        most = f"{MAX_TYPED:,} typed characters in {MAX_SENTENCES:,} sentences"
+        return nothing_done("refused", text, f"A message may hold {most}.")
+    return None
+
+
+def handle_command(executor: CommandExecutor) -> Outcome:
+    """It is read like a mail, but holds one action and no talk."""
+    text = executor.row.text
+    if refused := _too_long(text):
+        return refused
+    with suppress(Refusal):
+        # What a form or a program sends is the command itself, and needs no interpreting.
+        if executor.understand(text).text.split() == text.split():
+            return Outcome(steps=[executor.execute(text)])
+    parts = [said for said in _parts(executor) if said.typed.strip()]
+    meant = [said for said in parts if said.commands or said.fault or said.doubt]
+    if not parts or (parts[0].plain and not parts[0].doubt and not meant):
+        return Outcome(steps=[executor.execute(text)])
+    if len(meant) != 1 or not meant[0].commands:
+        reasons = [said.fault or said.doubt for said in meant if not said.commands]
+        reason = next(iter(reasons), _ONE_AT_A_TIME if meant else "That is not a command.")
+        return nothing_done("refused", text, reason)
+    return Outcome(steps=[executor.execute(command) for command in meant[0].commands[:MAX_ACTIONS]])
+
+
+@dataclass
+class _Message:
+    executor: CommandExecutor
+    steps: list[Step] = field(default_factory=list)
+    unheeded: list[Step] = field(default_factory=list)
+    talk: str = ""
+    private: bool = False
+    # It is carried out last, so that a farewell is still published.
+    leaving: bool = False
+
+    def take(self, said: Said) -> None:
+        commands = self._meant(said) if said.plain else said.commands
+        self.private = self.private or said.sensitive
+        if said.fault:
+            self.steps.append(not_done(said.typed, said.fault))
+            return
+        doubt = said.doubt
+        if commands == ["resign"] and self._chat() and not speaks_of_self(Line(said.typed).words):
+            doubt = doubt or _UNSURE
+        if doubt and (commands or not said.plain):
+            self.unheeded.append(not_done(said.typed, doubt))
+        if doubt or said.remark or not commands:
+            self.talk += said.gap + said.typed
+        for command in () if doubt else commands:
+            self._carry_out(command)
+
+    def _carry_out(self, command: str) -> None:
+        if command == "resign":
+            self.leaving = True
+        elif len(self.steps) < MAX_ACTIONS:
+            self.steps.append(self.executor.execute(command))
+        elif len(self.steps) == MAX_ACTIONS:
+            reason = f"A mail may hold {MAX_ACTIONS} actions. None from here on was tried."
+            self.steps.append(not_done(command, reason))
+
+    def _meant(self, said: Said) -> list[str]:
+        """The sentence, if it is a shared command. It notes whether that is one for few eyes."""
+        try:
+            command = self.executor.understand(said.typed).command
+        except Prose:
+            return []
+        except Refusal as refusal:
+            # "Show me the rule" opens like a move that is not on offer.
+            length, stale = len(Line(said.typed).words), isinstance(refusal, Stale)
+            meant = length <= 2 if stale else length <= _LONGEST_SLIP or said.sensitive
+            self.private = self.private or meant
+            return [said.typed] if meant else []
+        if command.verb in [lookup.verb for lookup in _forum(self.executor).lookups]:
+            # The game has found it to be no lookup: "Rule 113 protects newcomers."
+            return []
+        self.private = self.private or not (command.public or command.answer)
+        return ["resign" if command.verb == "resign" else said.typed]
+
+    def _chat(self) -> set[str]:
+        """The words of the talk, other than greetings and the sender's name."""
+        return set(Line(self.talk).words) - COURTESIES - set(Line(self.executor.seat.name).words)
+
+    def conclude(self) -> Outcome:
+        executor, talk = self.executor, self.talk.strip("\n").removeprefix(" ")
+        acted, moved = bool(self.steps) or self.leaving, executor.moved
+        if not (acted or talk):
+            return nothing_done("refused", "", "I found nothing typed. Quotes are never acted on.")
+        worth_posting = bool(self._chat()) or not acted
+        if worth_posting and self.private:
+            self.steps.append(not_done(talk, _WITHHELD))
+        elif worth_posting:
+            self.steps.append(executor.execute(_forum(executor).post(without_addresses(talk))))
+            # Talk alone is no move, so the caps on answers apply to it.
+            executor.moved = moved
+        self.steps += [executor.execute("resign")] if self.leaving else []
+        return Outcome(
+            steps=self.steps,
+            unheeded=self.unheeded[:20],
+            ignored=[echo(talk)] if talk and not worth_posting else [],
+            understood=acted or self.steps[-1].result == "applied",
+        )
+
+
+def handle_mail(executor: CommandExecutor) -> Outcome:
+    if refused := _too_long(executor.row.text):
+        return refused
+    message = _Message(executor)
+    for said in _parts(executor):
+        message.take(said)
+    return message.conclude()

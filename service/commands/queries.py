@@ -1,0 +1,145 @@
+"""Commands that ask about a table and change nothing."""
+
+from datetime import timedelta
+from functools import partial
+
+from sqlmodel import Session, func, select
+
+from service import clock
+from service.commands.answer_limits import MAX_CHARACTERS
+from service.commands.table import table_commands
+from service.commands.table.orders import describe
+from service.engine import Command, Forum, Lookup, Number, Text
+from service.engine.durations import describe_duration
+from service.engine.game import AnyGame
+from service.engine.match import Match
+from service.engine.shared_commands import shared_commands
+from service.ledger.statements import payments, statement
+from service.rendering import render, rules_text
+from service.site import Site
+from service.store.models import Player, Seat, Table
+from service.tables.archive import StoredArchive
+from service.tables.events import events_for, newest_within
+from service.tables.loading import seats_at
+from service.tables.position import questions_to_show, zone_of
+from service.tables.schedule import clock_of
+from service.tables.tokens import join_link, seat_link
+
+USUAL = 100
+_COUNT = [Number("count", 1, 2000, optional=True)]
+
+
+def inquiries(
+    site: Site, session: Session, table: Table, match: Match, seat: Seat, via: str
+) -> list[Command]:
+    name, zone = seat.name, zone_of(table, seat)
+
+    def show_help() -> str:
+        return render(
+            "answers/help.txt",
+            asked=[c for question in questions_to_show(match, name) for c in question.ask.commands],
+            always=[*commands, *shared_commands(match.dealer, name)],
+            desk=table_commands(table, match, seat, clock.now()),
+        )
+
+    def show_status() -> str:
+        used = timedelta(seconds=seat.away_used_seconds)
+        allowance = clock_of(table.timing).away_allowance - used
+        return render(
+            "answers/status.txt",
+            over=bool(match.result),
+            # A bot that is awaited now has moved by the time this is read.
+            awaited=[name for name in match.awaited() if not match.is_bot(name)],
+            seat=seat,
+            orders=describe(seat),
+            allowance=describe_duration(allowance),
+        )
+
+    def show_log(count: int | None) -> str:
+        events = events_for(session, table, name, count or USUAL)
+        return render(
+            "answers/log.txt", events=newest_within(events, MAX_CHARACTERS // 2), zone=zone
+        )
+
+    def show_calendar() -> str:
+        # A seat's link must not open the account, so only a mail gets the feed of every table.
+        path, scope = (
+            ("calendars", "all your tables") if via == "mail" else ("calendar", "this table")
+        )
+        link = seat_link(site, session, seat, path)
+        return f"A calendar app can follow your deadlines at {scope}:\n{link}"
+
+    commands = [
+        *match.game.inquiries(match.view(name)),
+        Command(
+            "status", "Get the position and your orders.", aliases=["orders"], answer=show_status
+        ),
+        Command("help", "List what you can type.", answer=show_help),
+        Command("rules", "Get the rules of the game.", answer=lambda: rules_text(match.game)),
+        Command("log", f"Get the last {USUAL} events, or COUNT of them.", _COUNT, answer=show_log),
+        Command(
+            "record", "Get each player's on-time record.", answer=lambda: _records(session, table)
+        ),
+        Command("calendar", "Get a calendar feed of your deadlines.", answer=show_calendar),
+        *(_books(session, table, match, name, zone) if match.game.currencies else ()),
+        *_lookups(session, table, match.game, zone),
+        *([_join_link(site, session, table)] if match.game.takes_latecomers else ()),
+    ]
+    return commands
+
+
+def _join_link(site: Site, session: Session, table: Table) -> Command:
+    def show_link() -> str:
+        return f"Whoever has this link can ask to join:\n{join_link(site, session, table.id)}"
+
+    return Command("join link", "Get a link that lets others ask to join.", answer=show_link)
+
+
+def _lookups(session: Session, table: Table, game: AnyGame, zone: str) -> list[Command]:
+    if not isinstance(game, Forum):
+        return []
+
+    def look_up(lookup: Lookup, **typed: str | None) -> str:
+        found = lookup.find(StoredArchive(session, table.id), typed.get(lookup.blank) or "")
+        template = f"games/{game.name}/archive/{lookup.template}.txt"
+        return render(template, table=table, zone=zone, **found)
+
+    return [
+        Command(
+            lookup.verb,
+            lookup.help,
+            [Text(lookup.blank, optional=True, most=200)] if lookup.blank else [],
+            answer=partial(look_up, lookup),
+        )
+        for lookup in game.lookups
+    ]
+
+
+def _records(session: Session, table: Table) -> str:
+    lines = ["Deadlines met, at all their tables:"]
+    for seat in (seat for seat in seats_at(session, table).values() if seat.player_id):
+        player = session.get_one(Player, seat.player_id)
+        theirs = select(func.sum(Seat.on_time), func.sum(Seat.late)).where(
+            Seat.player_id == player.id
+        )
+        met, missed = session.exec(theirs).one()
+        met, missed = met + player.on_time, missed + player.late
+        lines.append(f"  * {seat.name} has met {met} of {met + missed}")
+    return "\n".join(lines)
+
+
+def _books(session: Session, table: Table, match: Match, seat: str, zone: str) -> list[Command]:
+    def show_ledger(count: int | None) -> str:
+        postings = statement(session, table.id, match, seat, count or USUAL)
+        return render("answers/ledger.txt", postings=postings, zone=zone)
+
+    def show_report(count: int | None) -> str:
+        paid = payments(session, table.id, match.currencies, count or USUAL)
+        return render("answers/report.txt", payments=paid, standings=match.standings(), zone=zone)
+
+    return [
+        Command("ledger", "Get your statement.", _COUNT, aliases=["statement"], answer=show_ledger),
+        Command(
+            "report", "Get the Dealer's report of trades and fees.", _COUNT, answer=show_report
+        ),
+    ]

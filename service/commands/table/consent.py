@@ -1,0 +1,62 @@
+"""What takes everyone's consent: a pause, its end, and a draw. Bots have no say."""
+
+from functools import partial
+
+from service.commands.table.context import CommandContext
+from service.engine import Command, Refusal, listing
+from service.tables.agreements import agreed, forget_consent
+
+_WISHES = {"pause": "to pause", "resume": "to resume", "draw": "to a draw"}
+
+
+def commands() -> list[Command]:
+    ways = [
+        f"{verb} {article}draw" for verb in ("offer", "propose", "accept") for article in ("", "a ")
+    ]
+    return [
+        _proposal("pause", "Ask to stop the game for now."),
+        _proposal("resume", "Ask to end a pause."),
+        _proposal("draw", "Offer or accept a draw.", (*ways, "agree to a draw", "accept the draw")),
+        Command(
+            "object", "Turn such a proposal down, or take yours back.", public=True, action=_object
+        ),
+    ]
+
+
+def _proposal(verb: str, help: str, aliases: tuple[str, ...] = ()) -> Command:
+    return Command(
+        verb,
+        f"{help} Everyone must agree.",
+        aliases=aliases,
+        public=True,
+        grave=True,
+        action=partial(_agree, wish=verb),
+    )
+
+
+def _agree(context: CommandContext, wish: str) -> None:
+    locked, seat, paused = context.locked, context.seat, context.locked.table.status == "paused"
+    if seat not in locked.people():
+        raise Refusal("A bot minds your seat, so you have no say in that.")
+    if wish != "draw" and paused == (wish == "pause"):
+        raise Refusal("The table is paused already." if paused else "The table is not paused.")
+    if wish == "draw" and len(locked.people()) == 1:
+        raise Refusal("A draw is agreed between people, and you are playing only bots.")
+    if seat.name in agreed(locked, wish):
+        raise Refusal("You have agreed already.")
+    first = not agreed(locked, wish)
+    seat.consent, seat.consent_at = wish, locked.now
+    others = [other.name for other in locked.people() if other.name not in agreed(locked, wish)]
+    needed = f' It takes "{wish}" from {listing(others)} too, within a week.' if others else ""
+    context.tell(f"{seat.name} agrees {_WISHES[wish]}.{needed}", urgent=first)
+    context.log()
+
+
+def _object(context: CommandContext) -> None:
+    if context.seat not in context.locked.people() or not any(
+        agreed(context.locked, w) for w in _WISHES
+    ):
+        raise Refusal("Nothing is proposed that you could turn down.")
+    forget_consent(context.locked)
+    context.tell(f"{context.seat.name} objects, so the proposal lapses.", urgent=True)
+    context.log()

@@ -1,0 +1,72 @@
+"""One use of a desk command, and what such commands have in common."""
+
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
+
+from service.audit.chain import DESK
+from service.engine import EVERYONE, Choice, Line, Move, Text, Vocabulary
+from service.inbox.fan_out import fan_out, live_seats
+from service.store.models import Inbox, Player, Seat
+from service.tables.locked_table import LockedTable
+
+HERE = Choice(
+    "here",
+    ["here"],
+    Vocabulary({"here": ["this table", "for this table", "only here"]}),
+    optional=True,
+)
+
+
+@dataclass(frozen=True)
+class AddressSlot(Text):
+    """It stays out of the log. Text with no address in it is chat."""
+
+    _: KW_ONLY
+    private: bool = True
+    most: int = 400
+
+    def spans(self, line: Line, at: int) -> Iterator[tuple[int, str]]:
+        return (span for span in super().spans(line, at) if "@" in span[1])
+
+
+@dataclass(frozen=True)
+class CommandContext:
+    locked: LockedTable
+    seat: Seat
+    row: Inbox
+    move: Move
+
+    def tell(self, text: str, *, urgent: bool = False) -> None:
+        """To everyone if the command is public, else to its sender."""
+        audience = EVERYONE if self.move.command.public else self.seat.name
+        self.locked.match.dealer.tell(text, to=audience, urgent=urgent)
+
+    def log(self, **detail: object) -> None:
+        self.locked.log.append(
+            self.move.text,
+            {"by": self.row.via, **detail},
+            actor=self.seat.name,
+            via=DESK,
+            readers=[EVERYONE if self.move.command.public else self.seat.name],
+        )
+        self.locked.store_effects(spare=self.seat.name)
+
+    def apply_to_all_tables(self) -> Player | None:
+        """Unless it said "here", pass the command on to the player's other tables.
+
+        Returns the player if the whole account may be changed. A link acts for its seat alone,
+        so through a link the rest waits for a confirmation at the player's address.
+        """
+        if self.move["here"]:
+            return None
+        locked, row, text = self.locked, self.row, self.move.text
+        session = locked.session
+        player = session.get_one(Player, self.seat.player_id)
+        others = [seat for seat in live_seats(session, player) if seat.id != self.seat.id]
+        locked.passed_on |= bool(others)
+        if row.via == "mail" or row.errand == "confirmed":
+            fan_out(session, others, f"{text} here", row.via, "relayed", row.received_at)
+            return player
+        if others:
+            fan_out(session, [self.seat], text, row.via, "unconfirmed", row.received_at)
+        return None

@@ -1,0 +1,43 @@
+"""`dispute`: put a complaint about an entry in the log, for the moderators to rule on."""
+
+from datetime import timedelta
+
+from service.clock import Rate
+from service.commands.table.context import CommandContext
+from service.engine import EVERYONE, Command, Number, Refusal, Text
+from service.notify.queue import Notice, tell_moderators
+from service.store.models import LogEntry
+
+_A_DAY = Rate(5, timedelta(days=1))
+
+
+def commands(*, numbered: bool) -> list[Command]:
+    """`numbered` makes the entry compulsory, where a sentence may well begin with "Dispute"."""
+    slots = [
+        Number("entry", 1, 10**9, optional=not numbered),
+        Text("complaint", example="I sent it in time"),
+    ]
+    help_ = "Complain in public about an entry of the log."
+    help_ += "" if numbered else " With no number, it is the latest move."
+    return [Command("dispute", help_, slots, public=True, action=_dispute)]
+
+
+def _dispute(context: CommandContext, entry: int | None, complaint: str) -> None:
+    locked, table, name = context.locked, context.locked.table, context.seat.name
+    entry = entry or table.public_seq
+    found = locked.session.get(LogEntry, (table.id, entry))
+    if not found or not {EVERYONE, name}.intersection(found.readers.split()):
+        raise Refusal(f"You can see no entry {entry}. The log on your page has the numbers.")
+    if not locked.site.allows(locked.session, {f"dispute:{context.seat.id}": _A_DAY}):
+        raise Refusal(f"You may open {_A_DAY.most} disputes a day.")
+    context.tell(f"{name} disputes entry {entry}: {complaint}")
+    context.log(disputed=entry)
+    how = f'To settle it, reply "rule {table.last_seq} because" and your ruling.'
+    text = f"{name} disputes entry {entry}: {complaint}\n\n{how}"
+    tell_moderators(
+        locked.site,
+        locked.session,
+        table.id,
+        Notice(subject=f"Table {table.id}: a dispute", text=text),
+    )
+    locked.mailed = True

@@ -1,0 +1,50 @@
+"""Joining a game that is under way: `invite`, and taking in a newcomer or someone who returns."""
+
+import re
+
+from service.audit.replay import Joining
+from service.commands.table.context import AddressSlot, CommandContext
+from service.engine import Command, Refusal
+from service.notify.invitations import invite
+from service.store.models import Player, Seat
+from service.tables.loading import seats_at
+from service.tables.locked_table import LockedTable
+from service.tables.seat_names import name_for
+
+_NAME_AND_ADDRESS = re.compile(r"(.*?)[\s<(]*([^\s<>()]+@[^\s<>()]*\w)[\s>).]*(?:as (\S+?)\.?)?")
+
+
+def commands() -> list[Command]:
+    whom = AddressSlot("address", example="friend@example.org")
+    return [
+        Command("invite", "Ask someone to join. A name may come first.", [whom], action=_invite)
+    ]
+
+
+def _invite(context: CommandContext, address: None) -> None:
+    locked = context.locked
+    found = _NAME_AND_ADDRESS.fullmatch(context.move.note.text if context.move.note else "")
+    if not found:
+        raise Refusal('The form is "invite NAME ADDRESS", with one address.')
+    require_open_door(locked)
+    session, label = locked.session, found[3] or found[1]
+    name = name_for(label, found[2], seats_at(session, locked.table, seated_only=False))
+    by = session.get_one(Player, context.seat.player_id)
+    if context.seat not in locked.people() or context.seat.muted:
+        raise Refusal("Only a member who is not muted can invite.")
+    invite(locked.site, session, locked.table, name, found[2], by)
+    locked.mailed = True
+    context.tell(f"Your invitation to {name} is on its way.")
+    context.log()
+
+
+def require_open_door(locked: LockedTable) -> None:
+    if reason := locked.match.game.turns_away(locked.match.state):
+        raise Refusal(reason)
+
+
+def take_in(locked: LockedTable, seat: Seat, phrase: str = "") -> None:
+    require_open_door(locked)
+    locked.match.join(seat.name)
+    seat.standing, locked.seats[seat.name] = "seated", seat
+    locked.log_host_entry("join", Joining(seat=seat.name, bot=False, phrase=phrase).model_dump())

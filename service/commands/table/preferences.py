@@ -1,0 +1,84 @@
+"""`notify` and `zone`: how much mail a player gets, and the time zone that it speaks in."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from service import clock
+from service.commands.table.context import HERE, CommandContext
+from service.engine import Choice, Command, Dice, Refusal, Vocabulary
+from service.engine.slots import Slot
+from service.engine.words import Line
+from service.store.models import Player
+from service.tables.schedule import next_digest
+
+VOLUMES = {
+    "turn": "a mail when you are asked something, or someone talks to you",
+    "all": "a mail whenever anything happens",
+    "digest": "one mail a day, and a turn mail only if its deadline can't wait for that",
+    "off": "no mail but answers to your own",
+}
+_SPELLINGS = Vocabulary(
+    {"turn": ["turns"], "all": [], "digest": ["daily"], "off": ["none", "never"]}
+)
+
+
+@dataclass(frozen=True)
+class _Zone(Slot):
+    def spans(self, line: Line, at: int) -> Iterator[tuple[int, str]]:
+        end = len(line.words) - (line.words[-1:] == ["here"])
+        if at < end <= at + 6:
+            yield end, line.after(at).removesuffix(line.after(end)).strip(" :")
+
+    def settle(self, found: str) -> str:
+        try:
+            return clock.parse_zone(found)
+        except ValueError as error:
+            raise Refusal(f"{error}.") from None
+
+    def sample(self, dice: Dice) -> str:
+        return "Europe/Berlin"
+
+
+def commands() -> list[Command]:
+    return [
+        Command(
+            "notify",
+            'Choose your mail: turn, all, digest or off. Add "here" for this table alone.',
+            [Choice("volume", list(VOLUMES), _SPELLINGS), HERE],
+            aliases=("notify me",),
+            action=_notify,
+        ),
+        Command(
+            "zone",
+            "See deadlines in your time zone, such as Europe/Berlin.",
+            [_Zone("zone"), HERE],
+            aliases=("timezone", "time zone"),
+            action=_zone,
+        ),
+    ]
+
+
+def _notify(context: CommandContext, volume: str, here: str | None) -> None:
+    context.seat.notify = volume
+    if player := context.apply_to_all_tables():
+        player.notify = volume
+    _plan_digest(context)
+    context.tell(f"From this table you now get {VOLUMES[volume]}.")
+    context.log()
+
+
+def _zone(context: CommandContext, zone: str, here: str | None) -> None:
+    context.seat.zone = zone
+    if player := context.apply_to_all_tables():
+        player.zone = zone
+    _plan_digest(context)
+    context.tell(f"Your times are now given for {zone}.")
+    context.log()
+
+
+def _plan_digest(context: CommandContext) -> None:
+    if context.seat.notify == "digest":
+        player = context.locked.session.get_one(Player, context.seat.player_id)
+        # Never later than planned: a turn mail may have been left out on the strength of that.
+        soonest = next_digest(player.zone or context.seat.zone, context.locked.now)
+        player.digest_at = min(player.digest_at or soonest, soonest)

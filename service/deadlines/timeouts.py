@@ -1,0 +1,114 @@
+"""What the clock does: remind, play defaults, and hand silent seats to bots."""
+
+from datetime import datetime
+
+from service import clock
+from service.deadlines.extensions import extend_for_lost_time
+from service.engine import CLOCK, EVERYONE
+from service.engine.commands import Question
+from service.notify.vacancies import announce_vacancy
+from service.store.models import OpenQuestion, Seat
+from service.tables.agreements import follow_up
+from service.tables.locked_table import LockedTable
+from service.tables.orders import default_move
+from service.tables.pauses import start_clock, stop_clock
+
+_ASLEEP = "Nobody is answering, so the table sleeps until someone does."
+
+
+def play_overdue_defaults(locked: LockedTable, until: datetime, *, check_requested: bool) -> bool:
+    """Play the default of each question whose time was up by then, earliest first.
+
+    `stirred` says that something has happened which may call for an extension.
+    Returns False if the sitting has run out of time with some still to play.
+    """
+    if locked.table.status != "playing":
+        return True
+    deadlines, played = locked.deadlines, False
+    if check_requested or any(_needs_a_look(locked, row, due) for row, due in deadlines.running()):
+        extend_for_lost_time(locked)
+    while locked.table.status == "playing" and (late := _late(locked, until)):
+        due, question = min(late, key=lambda pair: pair[0])
+        if (played and locked.is_out_of_time) or _may_yet_be_answered(locked, due, until):
+            return False
+        move = default_move(locked.match, locked.seats.get(question.ask.seat), question)
+        locked.play(move, "clock", {"due": clock.stamp(due)})
+        _count_the_miss(locked, question.ask.seat)
+        follow_up(locked)
+        played = True
+    return True
+
+
+def _may_yet_be_answered(locked: LockedTable, due: datetime, until: datetime) -> bool:
+    """On SQLite, a move that came in time may still be waiting for the lock that we hold."""
+    return locked.site.intake.complete_until(until) < locked.deadlines.expiry(due)
+
+
+def _needs_a_look(locked: LockedTable, row: OpenQuestion, due: datetime) -> bool:
+    """A hold puts off `wake_at` but is not stored, so a sitting before then must find it again."""
+    times = (row.wake_at, locked.deadlines.reminder_time(row), locked.deadlines.expiry(due))
+    return any(time and time <= locked.now for time in times)
+
+
+def _late(locked: LockedTable, until: datetime) -> list[tuple[datetime, Question]]:
+    deadlines, late = locked.deadlines, []
+    for question in locked.match.questions:
+        place = (question.ask.seat, question.key)
+        due = deadlines.rows[place].due
+        if due and deadlines.expiry(due) <= until and place not in deadlines.held:
+            late.append((due, question))
+    return late
+
+
+def remind(locked: LockedTable) -> None:
+    deadlines = locked.deadlines
+    for row, due in deadlines.running() if locked.table.status == "playing" else ():
+        time = deadlines.reminder_time(row)
+        if time and time <= locked.now and (row.seat, row.key) not in deadlines.held:
+            row.reminded = True
+            if locked.now < deadlines.expiry(due):
+                (question,) = [q for q in locked.match.questions_for(row.seat) if q.key == row.key]
+                present = [s for s in question.ask.reminds if deadlines.back_at(s) == locked.now]
+                locked.reminded.update([row.seat, *present])
+
+
+def _count_the_miss(locked: LockedTable, name: str) -> None:
+    table, limit = locked.table, locked.deadlines.table_clock.misses
+    seat = locked.seats.get(name)
+    if seat:
+        seat.late += 1
+        seat.misses += 1
+    people = locked.people()
+    # A timer passes for everyone at once.
+    table.unanswered += len(people) if name == CLOCK else 1
+    if not limit or not people or locked.match.result or locked.match.is_forum:
+        return
+    gone = seat if seat in people and seat and seat.misses >= limit else None
+    if table.unanswered >= limit * len(people) or (gone and people == [gone]):
+        stop_clock(locked, "dormant", _ASLEEP)
+    elif gone:
+        _hand_to_a_bot(locked, gone)
+
+
+def _hand_to_a_bot(locked: LockedTable, seat: Seat) -> None:
+    locked.match.mind(seat.name)
+    tell = locked.match.dealer.tell
+    tell(
+        f"A bot minds the seat of {seat.name}, who has missed {seat.misses} in a row.", to=EVERYONE
+    )
+    tell('Reply "back" to take it again, or "substitute ADDRESS" to pass it on.', to=seat.name)
+    locked.log_host_entry("mind", {"seat": seat.name})
+    locked.notify_even_if_bot.add(seat.name)
+    announce_vacancy(locked, seat)
+
+
+def note_activity(locked: LockedTable) -> None:
+    """A player has sent a command. That wakes a sleeping table, if a person is left to play."""
+    table, people = locked.table, locked.people()
+    table.unanswered = 0
+    if table.status == "dormant" and people:
+        for seat in people:
+            seat.misses = 0
+        start_clock(locked, "The table is awake again.")
+    elif table.status == "playing" and not people and locked.match.dealer.books.minded:
+        stop_clock(locked, "dormant", _ASLEEP)

@@ -1,0 +1,1 @@
+"""What members and officers can do, and what follows from it."""

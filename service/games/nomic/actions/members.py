@@ -1,0 +1,67 @@
+"""Joining, leaving, and going inactive."""
+
+from collections.abc import Iterator
+
+from service.engine import EVERYONE, Command, Dealer, Move, listing
+from service.games.nomic.actions.builders import Handlers, action
+from service.games.nomic.actions.currencies import pay
+from service.games.nomic.state import Member, NomicState, Payment
+from service.games.pooker.state import POINTS
+
+
+def admit(state: NomicState, dealer: Dealer, seat: str, *, returning: bool = False) -> None:
+    """A member who returns finds their balances as they left them, debts included."""
+    state.members[seat] = Member(since=dealer.next_number("proposal"), heard=state.report)
+    names = [name for name in state.unclaimed if name.casefold() == seat.casefold()]
+    start = {} if returning else {POINTS: state.number("starting points")}
+    for currency, amount in (state.unclaimed.pop(names[0]) if names else start).items():
+        pay(dealer, Payment(seat, amount, currency), "deal", "Opening balance")
+
+
+def dismiss(state: NomicState, dealer: Dealer, seat: str) -> None:
+    """Votes already cast, and proposals already made, stand."""
+    del state.members[seat]
+    for office in [office for office, holder in state.officers.items() if holder == seat]:
+        del state.officers[office]
+        dealer.tell(f"The office of {office} is vacant.", to=EVERYONE)
+    state.intents = [intent for intent in state.intents if intent.author != seat]
+
+
+def hear(state: NomicState, dealer: Dealer, seat: str) -> None:
+    member = state.members[seat]
+    if not member.active:
+        dealer.tell(f"{seat} is active again.", to=EVERYONE)
+    member.active, member.heard = True, state.report
+
+
+def retire_the_silent(state: NomicState, dealer: Dealer) -> None:
+    """At each report. Whoever has said nothing since enough earlier ones goes inactive."""
+    most = state.number("silence")
+    silent = [n for n in state.active if most and state.report - state.members[n].heard >= most]
+    for name in silent:
+        state.members[name].active = False
+    if silent:
+        dealer.tell(f"Inactive after long silence: {listing(silent)}.", to=EVERYONE)
+        dealer.tell("Anything that you do or say makes you active again.", to=silent, urgent=True)
+
+
+def commands(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:
+    active = state.members[seat].active
+    yield action(
+        "go inactive",
+        "Be skipped in turns, votes and judging, until you next act.",
+        barred=None if active else "You are inactive already.",
+    )
+    barred = "You are active already." if active else None
+    yield action("go active", "Take part again.", barred=barred, minor=False)
+
+
+def _go_inactive(state: NomicState, dealer: Dealer, move: Move) -> None:
+    state.members[move.seat].active = False
+    dealer.tell(f"{move.seat} goes inactive.", to=EVERYONE)
+
+
+HANDLERS: Handlers = {
+    "go inactive": _go_inactive,
+    "go active": lambda state, dealer, move: hear(state, dealer, move.seat),
+}

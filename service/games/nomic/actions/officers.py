@@ -1,0 +1,131 @@
+"""What prose rules demand and no program can see. Each act has a reason, and can be challenged."""
+
+import re
+from collections.abc import Iterator
+
+from service.engine import Command, Dealer, Move, Text, barred_lines
+from service.games.nomic.actions import corrections, pooker
+from service.games.nomic.actions.builders import (
+    Handlers,
+    action,
+    announce,
+    find,
+    member_slot,
+    reason_slot,
+)
+from service.games.nomic.actions.currencies import pay, sum_of, sum_slots, take_back
+from service.games.nomic.state import Act, NomicState, Payment
+from service.games.pooker.state import POINTS
+
+SHELF, RECORDS = "acts", "records"
+# An act stands once this many reports have gone by with no challenge, or this many later acts.
+CHALLENGE_REPORTS, MAX_ACTS = 4, 500
+
+_ACTION = re.compile(r"(.+) because (.+)")
+_ENTRY = re.compile(r"([^:]{1,80}?) ?: ?(.+) because (.+)")
+
+
+def clerks(state: NomicState) -> list[str]:
+    """Every officer but the Dealer, who only collects Pooker's fees."""
+    holders = (holder for office, holder in state.officers.items() if office != pooker.OFFICE)
+    return list(dict.fromkeys(holders))
+
+
+def commands(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:
+    def shaped(verb: str, help_: str, pattern: re.Pattern[str], form: str, example: str) -> Command:
+        def check(words: str) -> str | None:
+            return None if pattern.fullmatch(words) else f'The form is "{verb} {form}".'
+
+        return action(verb, f'{help_}: "{form}".', [Text("words", example=example)], check=check)
+
+    yield corrections.command(state, dealer)
+    slots = [member_slot(state, dealer), *sum_slots(dealer), reason_slot()]
+    for verb, help_ in (
+        ("penalise", "Fine a member, even into debt."),
+        ("award", "Pay from the Bank."),
+    ):
+        example = f"{verb} {seat} 1 points because rule 101 says so"
+        yield action(verb, help_, slots, examples=[example])
+    example = "A new week begins because rule 101 says so"
+    yield shaped("record action", "Put a deed on record", _ACTION, "DEED because REASON", example)
+    form, example = "NAME: VALUE because REASON", "Motto: Be kind because rule 101 says so"
+    yield shaped("record entry", "Keep a named record", _ENTRY, form, example)
+
+
+def is_safe(state: NomicState, lead: int) -> bool:
+    """Whether a score this far past the winning one would survive every possible challenge."""
+    paid = [act.payment for act in state.acts if act.payment and act.payment.currency == POINTS]
+    awarded = sum(max(payment.amount, 0) for payment in paid)
+    return lead >= awarded and not any(act.correction for act in state.acts)
+
+
+def minute(state: NomicState, dealer: Dealer, move: Move, deed: str, reason: str = "") -> Act:
+    act = Act(dealer.number("act"), move.seat, state.report)
+    disputed = [case.act for case in state.cases]
+    older = [other for other in state.acts[:-MAX_ACTS] if other.number in disputed]
+    state.acts = [*older, *state.acts[-MAX_ACTS:], act]
+    why = barred_lines(f"Reason: {reason or move['reason']}")
+    announce(dealer, SHELF, act.number, f"Act {act.number}: {move.seat} {deed}.\n{why}", "DONE")
+    return act
+
+
+def review(state: NomicState) -> None:
+    disputed = [case.act for case in state.cases]
+    since = state.report - CHALLENGE_REPORTS
+    state.acts = [act for act in state.acts if act.report > since or act.number in disputed]
+
+
+def settle_challenge(
+    state: NomicState, dealer: Dealer, number: int, case: int, upheld: bool
+) -> None:
+    state.acts.remove(act := find(state.acts, number))
+    if not upheld:
+        announce(dealer, SHELF, number, f"Act {number} stands.", "STANDS", urgent=False)
+        return
+    announce(dealer, SHELF, number, f"Act {number} is undone by case {case}.", "UNDONE")
+    if act.payment:
+        take_back(dealer, act.payment, f"Case {case}")
+    if act.record:
+        dealer.file(RECORDS, act.record.casefold(), undone=number)
+    if act.correction:
+        corrections.take_back(state, dealer, act.correction, f"case {case}")
+
+
+def _correct(state: NomicState, dealer: Dealer, move: Move) -> None:
+    number, voter, value = move["proposal"], move["name"], move["value"]
+    what = f"the vote of {voter} on" if voter else "the result of"
+    act = minute(state, dealer, move, f"corrects {what} proposal {number} to {value.upper()}")
+    act.correction = corrections.make(state, dealer, number, voter, value, f"act {act.number}")
+
+
+def _pay(state: NomicState, dealer: Dealer, move: Move) -> None:
+    name, amount, currency = move["name"], move["amount"], move["currency"]
+    penalty = move.verb == "penalise"
+    act = minute(state, dealer, move, f"{move.verb}s {name} {sum_of(amount, currency)}")
+    act.payment = Payment(name, -amount if penalty else amount, currency)
+    pay(dealer, act.payment, "penalty" if penalty else "award", f"Act {act.number}")
+
+
+def _record_action(state: NomicState, dealer: Dealer, move: Move) -> None:
+    found = _ACTION.fullmatch(move["words"])
+    assert found
+    minute(state, dealer, move, f'records "{found[1]}"', found[2])
+
+
+def _record_entry(state: NomicState, dealer: Dealer, move: Move) -> None:
+    found = _ENTRY.fullmatch(move["words"])
+    assert found
+    title, value, reason = found.groups()
+    act = minute(state, dealer, move, f'sets the record "{title}" to "{value}"', reason)
+    act.record = title
+    facts = {"title": title, "value": value, "act": act.number, "officer": move.seat}
+    dealer.file(RECORDS, title.casefold(), **facts)
+
+
+HANDLERS: Handlers = {
+    "correct": _correct,
+    "penalise": _pay,
+    "award": _pay,
+    "record action": _record_action,
+    "record entry": _record_entry,
+}

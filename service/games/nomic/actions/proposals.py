@@ -1,0 +1,108 @@
+"""Proposing and withdrawing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from service.engine import Command, Dealer, Dice, Move, Passage, barred_lines, excerpt
+from service.games.nomic.actions import enacting, tally
+from service.games.nomic.actions.builders import Handlers, about, action, announce, find
+from service.games.nomic.actions.decisions import SHELF
+from service.games.nomic.ruleset import amending, drafts
+from service.games.nomic.ruleset.drafts import Draft
+from service.games.nomic.settings import UNANIMOUS
+from service.games.nomic.state import NomicState, Proposal
+
+MAX_OPEN, MAX_OPEN_EACH = 100, 20
+
+
+@dataclass(frozen=True)
+class DraftSlot(Passage):
+    def settle(self, found: str) -> Any:
+        return drafts.read(super().settle(found))
+
+    def write(self, value: Any) -> str:
+        return drafts.write(value)
+
+    def sample(self, dice: Dice) -> Any:
+        return drafts.read(self.example)
+
+    def every(self) -> list[Any]:
+        return [drafts.read(self.example)]
+
+
+def title_of(draft: Draft) -> str:
+    first = draft.changes[0]
+    start = f"{drafts.heading(first)} {first.text}".removeprefix("enact:")
+    return draft.title or first.title or excerpt(start, 70)
+
+
+def propose_command(state: NomicState, dealer: Dealer, seat: str, **flags: Any) -> Command:
+    def check(changes: Draft) -> str | None:
+        if changes.index and state.is_on("plain votes"):
+            return "Proposals have no adoption index here."
+        return enacting.obstacle(state, dealer, changes.changes)
+
+    own = sum(proposal.author == seat for proposal in state.proposals)
+    if own >= MAX_OPEN_EACH or len(state.proposals) >= MAX_OPEN:
+        flags["barred"] = f"{MAX_OPEN} proposals may be open at once, and {MAX_OPEN_EACH} of yours."
+    mutable = [number for number in state.rules if number not in state.immutable][:1]
+    crowded = len(state.rules) - len(state.immutable) >= (state.number("mutable rules") or 10**9)
+    first = f"amend {mutable[0]}" if crowded else "enact"
+    return action(
+        "propose",
+        'Put a change to the vote: "enact: TEXT", "amend N: TEXT", "repeal N" and more.',
+        [DraftSlot("changes", example=f"{first}: Be kind to newcomers.", most=drafts.MAX_DRAFT)],
+        check=check,
+        minor=False,
+        daily=50,
+        **flags,
+    )
+
+
+def commands(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:
+    turn = state.turn
+    if not turn:
+        yield propose_command(state, dealer, seat)
+    elif turn.mover != seat or turn.proposal:
+        waiting = f"proposal {turn.proposal} is open" if turn.proposal else f"{turn.mover} is next"
+        yield propose_command(
+            state, dealer, seat, barred=f"Members propose in turn, and {waiting}."
+        )
+    own = [proposal for proposal in state.proposals if proposal.author == seat]
+    yield about("withdraw proposal", "Take it back, and end its vote.", "proposal", own, "of yours")
+
+
+def _propose(state: NomicState, dealer: Dealer, move: Move) -> None:
+    draft, number = move["changes"], dealer.number("proposal")
+    strict = amending.needs_unanimity(state, draft.changes)
+    terms = tally.Terms(
+        quorum=tally.quorum(state.settings["quorum"], state.last_voters, len(state.members)),
+        threshold=UNANIMOUS if strict else state.settings["threshold"],
+        index=draft.index,
+    )
+    bases, secret = amending.bases(state, draft.changes), state.is_on("secret votes")
+    state.proposals.append(Proposal(number, move.seat, draft, terms, bases, secret))
+    if state.turn:
+        state.turn.proposal = number
+    needs = f"It needs {terms}.{' The vote is secret.' * secret}"
+    lines = [
+        f"Proposal {number} by {move.seat}: {title_of(draft)}",
+        barred_lines(f"{drafts.spell_out(draft.changes)}\n\n{needs}"),
+    ]
+    amends = [[c.rule, bases[c.rule], c.text] for c in draft.changes if c.kind == "amend"]
+    if amends:
+        lines.append(barred_lines(f'To see just what it changes, send "proposal {number}".'))
+    announce(dealer, SHELF, number, "\n".join(lines), "OPEN", amends=amends)
+
+
+def _withdraw(state: NomicState, dealer: Dealer, move: Move) -> None:
+    number = move["proposal"]
+    state.proposals.remove(find(state.proposals, number))
+    announce(dealer, SHELF, number, f"{move.seat} withdraws proposal {number}.", "WITHDRAWN")
+    # An author may mend a slip once. A second withdrawal ends the turn, so nobody can stall.
+    if (turn := state.turn) and turn.proposal == number and not turn.has_withdrawn:
+        turn.proposal, turn.has_withdrawn = None, True
+
+
+HANDLERS: Handlers = {"propose": _propose, "withdraw proposal": _withdraw}

@@ -1,0 +1,133 @@
+"""Casting and changing votes, and the timers that close them."""
+
+from collections.abc import Iterator
+
+from service.engine import EVERYONE, Ask, Choice, Command, Dealer, Move, Numbered, listing
+from service.games.nomic.actions.builders import (
+    Handlers,
+    about,
+    action,
+    announce,
+    find,
+    member_slot,
+    timer,
+)
+from service.games.nomic.actions.decisions import SHELF, decide
+from service.games.nomic.actions.tally import ENDORSE, PRESENT, SIDES
+from service.games.nomic.state import NomicState, Proposal
+
+
+def may_vote(state: NomicState, seat: str, proposal: Proposal) -> bool:
+    return seat in state.members and state.members[seat].since <= proposal.number
+
+
+def yet_to_vote(state: NomicState, proposal: Proposal) -> list[str]:
+    """Inactive members may vote, but nobody waits for them."""
+    return [
+        name
+        for name, member in state.members.items()
+        if member.active and member.since <= proposal.number and name not in proposal.votes
+    ]
+
+
+def ballots(state: NomicState, dealer: Dealer) -> Iterator[Ask]:
+    """One question for all open votes. It is asked anew with each proposal."""
+    if not state.proposals:
+        return
+    name, latest = f"ballot{dealer.next_number('proposal') - 1}", state.proposals[-1]
+    for seat in (seat for seat in state.members if may_vote(state, seat, latest)):
+        prompt = "Voting is open. You can change a vote until it closes."
+        yield Ask(seat, name, prompt, _ballot(state, dealer, seat))
+
+
+def _ballot(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:
+    theirs = [proposal for proposal in state.proposals if may_vote(state, seat, proposal)]
+    # Every example names the oldest vote that the member has not cast.
+    numbers = [p.number for p in sorted(theirs, key=lambda proposal: seat in proposal.votes)]
+    missing = "You have no vote on proposal {}: it is not open, or it opened before you joined."
+    slot = Numbered("proposal", numbers, missing)
+    # While any vote is secret, so is every ballot's entry in the log.
+    public, plain = not any(p.secret for p in theirs), state.is_on("plain votes")
+    sides = [side for side in SIDES if not (plain and side == PRESENT)]
+    yield action(
+        "vote",
+        f"Vote {listing(map(str.upper, sides), 'or')} on a proposal.",
+        [Choice("side", sides), slot],
+        examples=[f"vote {side} {numbers[0]}" for side in sides],
+        public=public,
+        minor=False,
+    )
+    yield action(
+        "endorse",
+        "Vote as another member does.",
+        [member_slot(state, dealer, but=seat), Numbered("proposal", numbers, missing, lead="on")],
+        barred="There are no endorsements here." if plain else None,
+        public=public,
+    )
+    voted = [proposal for proposal in theirs if seat in proposal.votes]
+    yield about("retract vote", "Have no vote on it.", "proposal", voted, "that you have voted on")
+    complete = [p for p in state.proposals if p.votes and not yet_to_vote(state, p)]
+    everyone = "on which every active member has voted"
+    yield about("close", "Have a vote counted now.", "proposal", complete, everyone, minor=False)
+
+
+def commands(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:
+    """Only so that a member with no ballot is told why."""
+    if not any(may_vote(state, seat, proposal) for proposal in state.proposals):
+        why = "The open votes began before you joined." if state.proposals else "No vote is open."
+        yield action("vote", "", [Choice("side", SIDES), Numbered("proposal", [])], barred=why)
+
+
+def timers(state: NomicState) -> Iterator[Ask]:
+    for proposal in state.proposals:
+        verb = "end extension" if proposal.extended else "end vote"
+        prompt, wait = f"The vote on {proposal.number} closes", state.period("voting period")
+        yield timer(verb, proposal.number, prompt, wait, yet_to_vote(state, proposal))
+
+
+def tidy(state: NomicState, dealer: Dealer) -> None:
+    """Where members take turns, a full vote closes at once, so that the next turn need not wait."""
+    for proposal in list(state.proposals) if state.turn else ():
+        if proposal.votes and not yet_to_vote(state, proposal):
+            decide(state, dealer, proposal)
+
+
+def _cast(state: NomicState, dealer: Dealer, move: Move) -> None:
+    seat, proposal = move.seat, find(state.proposals, move["proposal"])
+    vote = proposal.votes[seat] = move["side"] if move.verb == "vote" else ENDORSE + move["name"]
+    deed = f"votes {vote.upper()}" if move.verb == "vote" else f"endorses {move['name']}"
+    if proposal.secret:
+        dealer.tell(f"{seat} has voted on proposal {proposal.number}.", to=EVERYONE)
+    audience = seat if proposal.secret else EVERYONE
+    dealer.tell(f"{seat} {deed} on proposal {proposal.number}.", to=audience)
+
+
+def _retract(state: NomicState, dealer: Dealer, move: Move) -> None:
+    del find(state.proposals, move["proposal"]).votes[move.seat]
+    dealer.tell(f"{move.seat} retracts a vote on proposal {move['proposal']}.", to=EVERYONE)
+
+
+def _close(state: NomicState, dealer: Dealer, move: Move) -> None:
+    dealer.tell(f"All have voted on {move['proposal']}, and {move.seat} closes it.", to=EVERYONE)
+    decide(state, dealer, find(state.proposals, move["proposal"]))
+
+
+def _end(state: NomicState, dealer: Dealer, move: Move) -> None:
+    proposal = find(state.proposals, move["number"])
+    voters, quorum = len(proposal.votes), proposal.terms.quorum
+    if voters >= quorum or proposal.extended or state.turn:
+        decide(state, dealer, proposal)
+        return
+    proposal.extended = True
+    text = f"Proposal {proposal.number} has {voters} of {quorum} voters, and is extended once."
+    announce(dealer, SHELF, proposal.number, text, "OPEN")
+
+
+HANDLERS: Handlers = {
+    "vote": _cast,
+    "endorse": _cast,
+    "retract vote": _retract,
+    "close": _close,
+    "end vote": _end,
+    "end extension": _end,
+}

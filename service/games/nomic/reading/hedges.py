@@ -1,0 +1,184 @@
+"""Why the words of an action may be no action."""
+
+from service.games.nomic.reading.text_index import Page
+from service.games.nomic.reading.wording import (
+    AMOUNT,
+    BULLET,
+    CASE,
+    GREETING,
+    INTENT,
+    LEAD,
+    NAME,
+    PROPOSAL,
+    phrase,
+)
+
+CONDITIONAL = "It is conditional."
+FUTURE = "It says what may or should be done, and does not do it."
+QUESTION = "It is a question."
+REPORTED = "It is quoted or reported."
+RETRACTED = "It is taken back."
+NEGATED = "It is negated."
+BURIED = "An action must start its sentence."
+UNREAD = 'It is in no form that I know. Send "help" for the forms.'
+GOVERNED = "It depends on the words that lead up to it."
+QUEUED = 'A nomic keeps no moves for later. To do it now, send it without "next".'
+
+_PROVISO = (
+    r"unless|provided|providing|assuming|supposing|(?:as|so) long as|on (?:the )?condition"
+    r"|conditional(?:ly)?|contingent|subject to|depending|in case|in the event|iff|except"
+    r"|only (?:when|once|after|while|where|should)"
+)
+_IF = rf"\b(?:(?<!even[ ])(?<!\bas[ ])(?<!because[ ])(?<!since[ ])if|{_PROVISO})\b"
+_RETRACTION = (
+    r"(?:just|only|i'm|i am|i was) (?:kidding|joking)"
+    r"|(?:kidding|joking|not|no|psych)(?=~(?:[.!)]|$))"
+    r"|j/?k|(?:scratch|strike|ignore|disregard|cancel|forget|belay) (?:that|this|it|the above)"
+    r"|never~mind|not really|or not|i take (?:that|it) back|i (?:don't|didn't) mean (?:it|that)"
+    r"|(?:that|this) (?:was|is) (?:just |only )?(?:a joke|an example|hypothetical)"
+    r"|(?:that|this) (?:is not|isn't) (?:a|an|my) (?:real )?(?:vote|action)|wait,? no"
+    r"|make that"
+)
+_REPORTING = r"\b(?:said|says?|saying|wrote|writes?|typed?|claim(?:s|ed)?|example|e\.g)\b"
+_PAUSE = r"[\s,;:.…(—–-]*+"
+_INTERJECTION = "but|and|though|however|well|actually|ok|oh|wait|oops|ha|haha"
+_ASIDE = rf"{_PAUSE}(?:(?:{_INTERJECTION})\b{_PAUSE}){{0,3}}"
+
+_CONDITION = phrase(_IF)
+_REASON = phrase(rf"{_PAUSE}(?:because|since|as(?! (?:soon|long|of)\b))\b")
+_TAILS = (
+    (
+        phrase(rf"{_ASIDE}(?:when|whenever|once|after|until|should|as soon as|pending)\b"),
+        CONDITIONAL,
+    ),
+    (
+        phrase(rf"{_ASIDE}(?:tomorrow|later|next|soon|maybe|perhaps|probably|not yet|as of)\b"),
+        FUTURE,
+    ),
+    (
+        phrase(rf"{_ASIDE}(?:(?:so |as )?(?:{NAME} )?{_REPORTING}|according to|for example)"),
+        REPORTED,
+    ),
+    (phrase(r"~(?:is|was|would be|means) (?:what|how|the|an?|not)\b"), REPORTED),
+)
+_TAKEN_BACK = phrase(rf"[,;.…(—–-]~(?:{_RETRACTION})\b")
+_NEXT_RETRACTS = phrase(rf"{_ASIDE}(?:no,~)?(?:{_RETRACTION})\b")
+_NEXT_LIMITS = phrase(
+    rf"{_ASIDE}(?:(?:that is|that's|i mean),? )?(?:{_PROVISO}|(?:only|not|just) if"
+    r"|(?:this|that|these|it|the above|my votes?|all of (?:this|that))\b[^.!?\n]{0,40}?"
+    r"\b(?:only (?:\w+ ){0,2}(?:if|when|once)|conditional|contingent|(?:void|valid|stands?|counts?"
+    r"|applies|holds) (?:if|unless)))\b"
+)
+_NEXT_IF = phrase(rf"{_ASIDE}(?:(?:that is|that's|i mean),? )?if\b(?P<rest>[^.!?]{{0,200}})")
+_MAIN_CLAUSE = phrase(r",~\w|\bthen\b|\w (?:i|we|you|it|that|they)(?:'ll|'d| will| would| can)\b")
+_UNDOING = phrase(
+    r"\b(?:that is\W*$|otherwise|ignore|disregard|void|retract|instead|anyway\W*$|of course\W*$)"
+)
+
+_SIDE = r"(?:for|against|present|yes|no|aye|nay)\b"
+_ACTION = phrase(
+    rf"\b(?:vote (?:{_SIDE}|(?:on )?{PROPOSAL}\d|as follows)|(?:change|retract) my vote"
+    rf"|(?:i'?m|am) (?:\w+ )?voting {_SIDE}"
+    rf"|endorse {NAME} on\b|(?:transfer|give|pay|award|fine|penali[sz]e) (?:(?!it\b){NAME} )?\d"
+    rf"|transfer {AMOUNT}|call for (?:a )?judge?ment"
+    r"|(?:submit|make) (?:the following|this) proposal"
+    rf"|judge (?:{CASE}\d+ |it )?(?:true|false|irrelevant|insufficient|dismiss|paradoxical)"
+    rf"|(?:support|object(?: to)?|perform) {INTENT}\d|(?:appeal|recuse|challenge) {CASE}\d"
+    rf"|(?:close|withdraw|assign|correct) {PROPOSAL}\d|roll (?:\d*~d~\d|{AMOUNT} di)"
+    r"|intend,? with|(?:join|leave) pooker|go (?:in)?active|deregister\b|leave the (?:game|nomic)"
+    r"|propose~(?::|\{|(?:to )?(?:enact|amend|repeal|resolve|transmute|set|the following))"
+    r"|i (?:hereby )?(?:endorse\b|propose\b|(?:support|object|do so|appeal)~(?:[.,\"')`]|if\b|$)))"
+    rf"|(?-i:\b(?:FOR|AGAINST|PRESENT)\b~(?:#?\d|[.\n\"')`]|$)|\d:? (?:FOR|AGAINST|PRESENT)\b)"
+)
+_SECOND_OBJECT = phrase(rf"(?:\band|\bbut|[,;]) (?:{_SIDE} (?:on )?{PROPOSAL}\d|{AMOUNT} \w+ to\b)")
+_CAUSES = (
+    (_CONDITION, CONDITIONAL),
+    (phrase(r"\b(?:not|never|cannot|nobody|refuse|dont|wont)\b|n't\b"), NEGATED),
+    (phrase(rf"[\"`({{\[]|(?<!\w)'|{_REPORTING}"), REPORTED),
+    (
+        phrase(r"\b(?:will|would|might|may|shall|should|could|going|want|please|let'?s)\b|'ll|'d"),
+        FUTURE,
+    ),
+)
+_PUT_OFF = phrase(
+    rf"{LEAD}(?:i'?ll|i'd|will|would|shall|might|may|want to|(?:am|i'?m) going to|let'?s)\b"
+)
+_HARMLESS = phrase(
+    rf"~(?:{GREETING}|{LEAD}(?:(?:do|take|perform) the following(?: actions?)?|act as follows"
+    r"|(?:here (?:is|are) )?(?:my |some )?"
+    r"(?:actions?|moves?|business|orders|judge?ment|verdict))~:)~"
+)
+_SUPPOSES = phrase(
+    rf"~(?:{BULLET})?(?:suppose|imagine|pretend|hypothetically|let's say|what if|for example)\b"
+)
+_OPENS_CONDITION = phrase(rf"{LEAD}(?:if|when|once|should|{_PROVISO})\b")
+_SEQUEL = phrase(r"~(?:and )?then\b")
+# As other games queue a move. "Next, vote" and "Next I vote" only put actions in order.
+_QUEUES = phrase(rf"{LEAD}next\b(?!~,|~:?~i\b)")
+
+
+def of_tail(tail: str) -> str:
+    """The doubt that the rest of its sentence casts on an action."""
+    if _CONDITION.search(tail):
+        return CONDITIONAL
+    if _TAKEN_BACK.search(tail):
+        return RETRACTED
+    if _REASON.match(tail):
+        return ""
+    if "?" in tail:
+        return QUESTION
+    return next((doubt for pattern, doubt in _TAILS if pattern.match(tail)), "")
+
+
+def of_sequel(page: Page, at: int) -> str:
+    """The doubt that the next sentence casts on the one that ends here."""
+    at = page.skip_space(at)
+    following = page.folded[at : min(at + 300, page.next("paragraph", at))]
+    if _NEXT_RETRACTS.match(following.partition("\n")[0]):
+        return RETRACTED
+    if _NEXT_LIMITS.match(following):
+        return CONDITIONAL
+    found = _NEXT_IF.match(following)
+    # With a main clause of its own, the "if" is about something else.
+    if found and (_UNDOING.search(found["rest"]) or not _MAIN_CLAUSE.search(found["rest"])):
+        return CONDITIONAL
+    return ""
+
+
+def of_forerunner(before: str, sentence: str) -> str:
+    return CONDITIONAL if _SEQUEL.match(sentence) and _CONDITION.search(before) else ""
+
+
+def of_opening(sentence: str) -> str:
+    return QUEUED if _QUEUES.match(sentence) else ""
+
+
+def hides_action(remark: str) -> bool:
+    return has_action(remark) or bool(_SECOND_OBJECT.search(remark))
+
+
+def has_action(sentence: str) -> bool:
+    return bool(_ACTION.search(sentence))
+
+
+def cause(sentence: str, *, opens: bool) -> str:
+    """Why a sentence that has an action's words does not read as one."""
+    if sentence.rstrip().endswith("?"):
+        return QUESTION
+    causes = (doubt for pattern, doubt in _CAUSES if pattern.search(sentence))
+    return next(causes, UNREAD if opens else BURIED)
+
+
+def of_plain(sentence: str) -> str:
+    """The shared commands take "I will" for "I do", which a forum can't afford."""
+    return FUTURE if _PUT_OFF.match(sentence) else ""
+
+
+def governs(sentence: str) -> str:
+    """The doubt that a sentence of talk casts on what it leads up to."""
+    sentence = sentence.rstrip()
+    if _OPENS_CONDITION.match(sentence) and not sentence.endswith((".", "!", "?")):
+        return CONDITIONAL
+    if _SUPPOSES.match(sentence) or (sentence.endswith(":") and not _HARMLESS.fullmatch(sentence)):
+        return GOVERNED
+    return ""

@@ -1,0 +1,116 @@
+"""The settings by which the table counts and scores. Options and proposals set them alike."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from service.engine import parse_duration, switch, whole_number, write_duration
+
+MOST = 1_000_000_000
+MAJORITY, UNANIMOUS = "majority", "unanimous"
+# As a period, it stands for the table's time for a move.
+DEADLINE = "deadline"
+OFF = "off"
+
+
+def _switch(text: str) -> str:
+    return "on" if switch(text) else OFF
+
+
+def _number(least: int, most: int) -> Callable[[str], str]:
+    return lambda text: str(whole_number(least, most)(text))
+
+
+def _or(word: str, parse: Callable[[str], str]) -> Callable[[str], str]:
+    def either(text: str) -> str:
+        try:
+            return word if text.lower() == word else parse(text)
+        except ValueError as error:
+            raise ValueError(f'{error}, or "{word}"') from None
+
+    return either
+
+
+def _period(text: str) -> str:
+    return write_duration(parse_duration(text))
+
+
+def _share(text: str) -> Fraction | None:
+    if found := re.fullmatch(r"(\d{1,3}) ?/ ?([1-9]\d{0,2})", text):
+        return Fraction(int(found[1]), int(found[2]))
+    found = re.fullmatch(r"(\d{1,3}(?:\.\d{1,2})?) ?(?:%|percent)", text)
+    return Fraction(found[1]) / 100 if found else None
+
+
+def _threshold(text: str) -> str:
+    text, share = text.lower(), _share(text.lower())
+    if text in (UNANIMOUS, "unanimity") or share == 1:
+        return UNANIMOUS
+    if text in (MAJORITY, "a majority", "simple majority", "a simple majority"):
+        return MAJORITY
+    if share is None or not Fraction(1, 2) <= share < 1:
+        raise ValueError('it must be "majority", "unanimous", or a share from 1/2, such as 2/3')
+    return text.replace(" ", "").replace("percent", "%")
+
+
+def _quorum(text: str) -> str:
+    share = _share(text.lower())
+    if share and share <= 1:
+        return text.lower().replace(" ", "").replace("percent", "%")
+    try:
+        return _number(1, 1000)(text)
+    except ValueError:
+        raise ValueError("it must be a number of voters, or a share such as 2/3") from None
+
+
+def share_of(value: str) -> Fraction | None:
+    """The share that a quorum or a threshold stands for, if it is one."""
+    return Fraction(1) if value == UNANIMOUS else _share(value)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`parse` gives the canonical spelling of a value, or raises ValueError."""
+
+    name: str
+    help: str
+    parse: Callable[[str], str]
+    open: str
+    classic: str
+
+    def read(self, text: str) -> str:
+        return self.parse(" ".join(text.split()))
+
+
+_POINTS = _number(0, 1_000_000)
+_TIME = _or(DEADLINE, _period)
+SETTINGS = {
+    setting.name: setting
+    for setting in (
+        Setting("voting period", "How long a vote is open", _TIME, DEADLINE, DEADLINE),
+        Setting("quorum", "Voters needed, or a share of the last vote's", _quorum, "2/3", "1"),
+        Setting("threshold", "The share that must be FOR", _threshold, MAJORITY, UNANIMOUS),
+        Setting("strength", "What a member's vote weighs", _number(0, 1000), "3", "1"),
+        Setting("secret votes", "Whether only totals are published", _switch, OFF, OFF),
+        Setting("plain votes", "No PRESENT, endorsement or adoption index", _switch, OFF, "on"),
+        Setting("turns", "Whether members propose in turn", _switch, OFF, "on"),
+        Setting("renumbering", "A changed rule takes its proposal's number", _switch, OFF, "on"),
+        Setting("mutable rules", "The most there may be", _or(OFF, _number(1, 5000)), OFF, "25"),
+        Setting("adoption points", "For the author of an adopted proposal", _POINTS, "10", "0"),
+        Setting("share points", "Score (number - 291) times the share FOR", _switch, OFF, "on"),
+        Setting("defeat penalty", "For the author of a rejected proposal", _POINTS, "0", "10"),
+        Setting("dissent points", "For a vote against an adopted proposal", _POINTS, "0", "10"),
+        Setting("starting points", "For each new member", _POINTS, "0", "0"),
+        Setting("winning score", "The points that win", _or(OFF, _number(1, MOST)), OFF, "200"),
+        Setting("judging period", "The time to judge, and to appeal", _TIME, DEADLINE, DEADLINE),
+        Setting("appellants", "Members needed to appeal", _or("all", _number(1, 200)), "1", "all"),
+        Setting("objection period", "The time to object to an intent", _period, "4d", "4d"),
+        Setting("intent period", "How long an intent lasts", _period, "14d", "14d"),
+        Setting("report period", "The time between reports", _period, "7d", "7d"),
+        Setting("silence", "Silent reports until inactive", _or(OFF, _number(1, 520)), "4", "4"),
+        Setting("joining", "Whether newcomers may join", _switch, "on", "on"),
+        Setting("pooker", "Whether Pooker is played", _switch, OFF, OFF),
+        Setting("packs", "Packs of 52, as Pooker is switched on", _number(1, 12), "4", "4"),
+    )
+}

@@ -1,0 +1,77 @@
+"""A nomic's options, and its first state."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from service.engine import EVERYONE, Dealer, Option, Upload, counted, listing, whole_number
+from service.games.nomic.actions import members
+from service.games.nomic.actions.enacting import SETTINGS_SHELF
+from service.games.nomic.canonical import parse_balances, parse_ruleset
+from service.games.nomic.importing.balances import read_balances, write_balances
+from service.games.nomic.ruleset import amending
+from service.games.nomic.ruleset.presets import PRESETS
+from service.games.nomic.ruleset.text import read_ruleset, write_ruleset
+from service.games.nomic.settings import SETTINGS, UNANIMOUS, Setting
+from service.games.nomic.state import NomicState
+from service.games.pooker.state import POINTS
+
+FIRST_PROPOSAL = 301
+
+_RULESET = Upload(read_ruleset, lambda ruleset: write_ruleset(ruleset.rules))
+_BALANCES = Upload(read_balances, write_balances)
+
+
+def _preset(text: str) -> str:
+    if text.strip().lower() not in PRESETS:
+        raise ValueError(f"it must be {listing(PRESETS, 'or')}")
+    return text.strip().lower()
+
+
+def _option(setting: Setting) -> Option:
+    usual = setting.open + (f", classic {setting.classic}" * (setting.classic != setting.open))
+    return Option(setting.name.replace(" ", "-"), f"{setting.help} ({usual}).", setting.read)
+
+
+OPTIONS = (
+    Option("preset", "The rules and settings to start from: open or classic.", _preset, "open"),
+    Option("ruleset", "Rules of your own, as text or Markdown.", parse_ruleset, upload=_RULESET),
+    Option("balances", "What members start with, as CSV.", parse_balances, upload=_BALANCES),
+    Option("next-proposal", "The first proposal's number (301).", whole_number(1, 10**8)),
+    Option("clerk", "A member who is an officer from the start.", str.strip),
+    *map(_option, SETTINGS.values()),
+)
+
+
+def _clerk(seats: Sequence[str], options: Mapping[str, Any]) -> str | None:
+    return next((s for s in seats if s.casefold() == (options["clerk"] or "").casefold()), None)
+
+
+def check(seats: Sequence[str], options: Mapping[str, Any]) -> str | None:
+    if options["clerk"] and not _clerk(seats, options):
+        return f"The clerk must be one of the founders: {listing(seats, 'or')}."
+    return None
+
+
+def found(dealer: Dealer) -> NomicState:
+    options, preset = dealer.options, dealer.options["preset"]
+    settings = {
+        name: options[name.replace(" ", "-")] or getattr(setting, preset)
+        for name, setting in SETTINGS.items()
+    }
+    state = NomicState(settings)
+    dealer.skip_to("proposal", options["next-proposal"] or FIRST_PROPOSAL)
+    state.relaxes = settings["threshold"] == UNANIMOUS and not options["threshold"]
+    for name, value in settings.items():
+        dealer.file(SETTINGS_SHELF, name, value=value, cause="")
+    amending.found(state, dealer, (options["ruleset"] or parse_ruleset(PRESETS[preset])).rules)
+    state.unclaimed = {name: dict(held) for name, held in (options["balances"] or {}).items()}
+    named = (currency for held in state.unclaimed.values() for currency in held)
+    dealer.books.currencies += [currency for currency in dict.fromkeys(named) if currency != POINTS]
+    for seat in dealer.seats:
+        members.admit(state, dealer, seat)
+    dealer.tell(f"The nomic begins with {counted(len(state.rules), 'rule')}.", to=EVERYONE)
+    if clerk := _clerk(dealer.seats, options):
+        state.officers["Clerk"] = clerk
+        dealer.tell(f"{clerk} is the Clerk.", to=EVERYONE)
+    dealer.tell(f"The first dice roll is committed to as {dealer.roll_commitment}", to=EVERYONE)
+    return state

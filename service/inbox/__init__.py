@@ -1,0 +1,1 @@
+"""Store what a seat has sent, and wait for what becomes of it."""

@@ -1,0 +1,50 @@
+"""Commands that the service carries to a player's tables for them, each as an inbox row.
+
+The row keeps the channel by which the player gave the command. Nobody waits for its outcome, so
+that goes by mail, and it is no sign that the player is at the table. Its errand is one of:
+
+    relayed      It has had its answer elsewhere, so only a refusal is mailed.
+    unconfirmed  It came through one seat's link, and is held until the player says yes.
+    confirmed    The player has said yes, or is signed in. It is always answered.
+"""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Literal
+
+from sqlmodel import Session, select
+
+from service import clock
+from service.store.models import Inbox, Player, Seat, Table
+from service.tables.loading import IN_PLAY
+
+Errand = Literal["relayed", "unconfirmed", "confirmed"]
+
+
+def live_seats(session: Session, player: Player) -> Sequence[Seat]:
+    theirs = (Seat.player_id == player.id, Seat.standing == "seated", IN_PLAY)
+    return session.exec(select(Seat).join(Table).where(*theirs)).all()
+
+
+def fan_out(
+    session: Session,
+    seats: Iterable[Seat],
+    text: str,
+    via: str,
+    errand: Errand | None = "relayed",
+    given_at: datetime | None = None,
+) -> None:
+    """The rows commit with whatever caused them. Ring for a worker after that."""
+    session.add_all(
+        Inbox(
+            table_id=seat.table_id,
+            seat_id=seat.id,
+            fingerprint=secrets.token_hex(32),
+            received_at=given_at or clock.now(),
+            via=via,
+            text=text,
+            errand=errand,
+        )
+        for seat in seats
+    )

@@ -1,0 +1,1 @@
+"""Check and clean data that comes from outside."""

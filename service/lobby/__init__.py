@@ -1,0 +1,1 @@
+"""Create a table, gather its players, and deal."""

@@ -1,0 +1,186 @@
+"""A table's lobby: people accept or decline, and the game starts once all have."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from sqlmodel import Session
+
+from service import clock, wakeups
+from service.clock import Rate
+from service.commands.table.membership import take_in
+from service.engine import Command, Line, Refusal, Text
+from service.engine.parser import Reading, parse
+from service.games import find_game
+from service.inbox.sender_check import check_sender
+from service.lobby.create import deal, take_seat
+from service.notify.finish import queue_mail_and_save
+from service.notify.invitations import is_gathering
+from service.notify.queue import Notice, mail_seat, queue
+from service.site import Site
+from service.store.models import Inbox, Player, Seat, Table
+from service.tables.loading import load_match, lock_table, seats_at
+from service.tables.locked_table import LockedTable
+from service.tables.log import Log
+from service.tables.outcome import Outcome, Step, echo
+from service.tables.position import Asked, Offered, Position, blank_position
+from service.tables.seats import adopt_settings
+from service.tables.tokens import seat_link
+
+# The key of an invitation, for programs.
+KEY = "invitation"
+COMMANDS = [
+    Command(
+        "accept",
+        "Take the seat. A phrase goes into the shuffle, so that the host can't pick the deal.",
+        [Text("phrase", optional=True, example="any words you like", most=200)],
+    ),
+    Command("yes", "", aliases=("join", "im in", "count me in", "yes i accept", "sure")),
+    Command("decline", "Turn the invitation down.", aliases=("no", "no thank you")),
+]
+_DOUBTS = {"not", "cannot", "cant", "wont", "decline", "apologies", "sorry", "but", "unable"}
+_ANSWERS = Rate(3, timedelta(days=1))
+
+
+def handle_invitee(site: Site, session: Session, table: Table, row: Inbox) -> None:
+    """For a row from a table that has not started, or from someone who is not seated at it."""
+    seat = session.get_one(Seat, row.seat_id)
+    try:
+        command, values = _reading(session, table, seat, row)
+        if command.verb == "decline":
+            _decline(site, session, table, seat)
+        elif table.has_started:
+            _join_late(site, session, table, seat, values.get("phrase") or "")
+        else:
+            _accept(session, table, seat, values.get("phrase") or "")
+        step = Step(typed=echo(row.text), result="applied", move=command.write(values))
+    except Refusal as refusal:
+        step = Step(typed=echo(row.text), result="refused", reason=str(refusal))
+    if step.result == "applied" and not table.has_started and not _awaited(session, table):
+        try:
+            deal(site, session, table)
+        except Refusal as refusal:
+            _tell_organiser(site, session, table, f"Table {table.id} can't start. {refusal}")
+    outcome = Outcome(steps=[step], receipt=table.public_hash)
+    outcome.record(row)
+    dealt = step.result == "applied" and table.status != "lobby"
+    if row.answered_by_mail and not dealt and seat.standing != "declined":
+        _answer(
+            site, session, table, seat, step.reason or "You have a seat. The deal comes by mail."
+        )
+
+
+def _reading(session: Session, table: Table, seat: Seat, row: Inbox) -> Reading:
+    check_sender(session, seat, row)
+    if seat.standing == "retired":
+        raise Refusal("That account is gone.")
+    if seat.standing == "moderator":
+        raise Refusal("The game has not started, so there is nothing to moderate yet.")
+    if not is_gathering(table):
+        raise Refusal("This table has started without you, or has been called off.")
+    if seat.standing in ("seated", "declined"):
+        waiting = "" if table.has_started else ", and the game has not started yet"
+        raise Refusal(f"You have answered the invitation{waiting}.")
+    text = row.text[:2000]
+    # "Accept my apologies, I can't" is no phrase for the shuffle.
+    doubts = row.is_mail and _DOUBTS.intersection(Line(text).words)
+    for line in (line for line in text.splitlines() if "?" not in line):
+        for sentence in (line, line.partition(".")[0], line.partition("!")[0]):
+            with suppress(Refusal):
+                reading = parse(sentence, COMMANDS)
+                if reading.command.verb == "decline" or not doubts:
+                    return reading
+    raise Refusal('Answer "accept" or "decline", with nothing that says otherwise.')
+
+
+def _accept(session: Session, table: Table, seat: Seat, phrase: str) -> None:
+    if seat.player_id is None:
+        raise Refusal("That account is gone.")
+    if seat.standing == "applied":
+        if not table.open_seats:
+            raise Refusal("Others were quicker, and the table has no free seat.")
+        table.open_seats -= 1
+    take_seat(session, table, seat, phrase)
+
+
+def _join_late(site: Site, session: Session, table: Table, seat: Seat, phrase: str) -> None:
+    if not (player := session.get(Player, seat.player_id or 0)):
+        raise Refusal("That account is gone.")
+    log = Log(session, table, seats_at(session, table), clock.now())
+    locked = LockedTable(site, log, load_match(session, table))
+    adopt_settings(seat, player)
+    take_in(locked, seat, phrase)
+    locked.run_automatic_moves()
+    queue_mail_and_save(locked)
+
+
+def _decline(site: Site, session: Session, table: Table, seat: Seat) -> None:
+    invited, seat.standing = seat.standing == "invited", "declined"
+    expected = sum(other.expected for other in seats_at(session, table, seated_only=False).values())
+    if invited and expected + table.open_seats < find_game(table.game).min_players:
+        table.open_seats += 1
+        text = (
+            f"{seat.name} has declined, so table {table.id} is a player short. It has a join link."
+        )
+        _tell_organiser(site, session, table, text)
+
+
+def _awaited(session: Session, table: Table) -> bool:
+    seats = seats_at(session, table, seated_only=False).values()
+    return bool(table.open_seats) or any(seat.standing == "invited" for seat in seats)
+
+
+def _answer(site: Site, session: Session, table: Table, seat: Seat, text: str) -> None:
+    if not seat.player_id or not site.allows(session, {f"lobby:{seat.id}": _ANSWERS}):
+        return
+    link = seat_link(site, session, seat)
+    notice = Notice(
+        subject=f"{find_game(table.game).title}, table {table.id} ({seat.name})",
+        text=f"{text}\n\nYour page: {link}",
+        button=("Open your page", link),
+    )
+    mail_seat(site, session, "update", seat, notice)
+
+
+def _tell_organiser(site: Site, session: Session, table: Table, text: str) -> None:
+    if organiser := session.get(Player, table.organiser_id or 0):
+        link = f"{site.base_url(session)}/me/tables/{table.id}"
+        notice = Notice(subject=f"Table {table.id} needs you", text=f"{text}\n\n{link}")
+        queue(site.settings, session, "organiser", organiser.email, notice)
+
+
+def close_lobby(site: Site, table_id: str, *, start: bool) -> None:
+    """The organiser starts with those who have accepted, or calls the table off."""
+    with site.database.writing() as session:
+        table = lock_table(session, table_id)
+        if table.status != "lobby":
+            raise Refusal("This table is no longer waiting for players.")
+        if start:
+            deal(site, session, table)
+        else:
+            table.status = "cancelled"
+            for seat in seats_at(session, table).values():
+                _answer(site, session, table, seat, "The organiser has called the table off.")
+    site.wakeups.send(wakeups.SEND)
+
+
+def lobby_position(session: Session, table: Table, seat: Seat | None) -> Position:
+    """For a program, an invitation is a question like any other."""
+    waiting = is_gathering(table)
+    offered = [command for command in COMMANDS if command.help]
+    invitation = Asked(
+        key=KEY,
+        prompt="You are invited.",
+        due=None,
+        default=None,
+        commands=[Offered(command.usage, command.help, []) for command in offered],
+        examples=[command.verb for command in offered],
+    )
+    return blank_position(
+        table,
+        seat,
+        seats=list(seats_at(session, table)),
+        status="lobby" if waiting else "finished",
+        ending=None if waiting else "The table has started without you, or has been called off.",
+        asks=[invitation] if waiting and seat and seat.standing in ("invited", "applied") else [],
+        receipt=table.public_hash if waiting else "",
+    )

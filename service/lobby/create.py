@@ -1,0 +1,181 @@
+"""Open a table, seat people and bots at it, and deal."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from sqlmodel import Session
+
+from service import clock, wakeups
+from service.audit import chain, rolls
+from service.audit.replay import Joining, Opening, Timing
+from service.commands.table.absence import bring_absence
+from service.engine import EVERYONE
+from service.engine.dice import roll_commitment
+from service.engine.game import AnyGame
+from service.games import find_game
+from service.notify.finish import queue_mail_and_save
+from service.notify.mailing_list import checked_list
+from service.notify.queue import Notice, mail_moderator
+from service.site import Site
+from service.store.models import Player, Seat, Table
+from service.tables.loading import lock_table, moderators_of, replay_to, seats_at
+from service.tables.locked_table import LockedTable
+from service.tables.log import Log
+from service.tables.schedule import usual_timing
+from service.tables.seat_names import free_names
+from service.tables.seats import (
+    add_seat,
+    adopt_settings,
+    checked_address,
+    mailboxes,
+    occupy,
+    player_for,
+)
+from service.tables.tokens import random_name
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """Someone to seat. With no address it is a bot. The phrase goes into the shuffle."""
+
+    name: str
+    address: str | None = None
+    phrase: str = ""
+
+
+def bots(count: int, beside: Sequence[Entrant] = ()) -> list[Entrant]:
+    names = free_names("bot", [entrant.name for entrant in beside], first=1)
+    return [Entrant(name) for name in islice(names, count)]
+
+
+def start_table(
+    site: Site,
+    game_name: str,
+    entrants: Sequence[Entrant],
+    *,
+    timing: Timing | None = None,
+    options: Mapping[str, str] | None = None,
+    moderators: Sequence[str] = (),
+    public: bool = False,
+    list_address: str | None = None,
+) -> str:
+    """Seat everyone without asking them, and deal. Returns the table's id."""
+    game = find_game(game_name)
+    names = [entrant.name for entrant in entrants]
+    game.settle_options(names, game.canonical_options(options or {}))
+    timing = timing or usual_timing(game)
+    with site.database.writing() as session:
+        table = open_table(site, session, game, timing, options or {}, moderators)
+        table.public, table.list_address = public, checked_list(game, list_address)
+        for entrant in entrants:
+            seat_at_once(session, table, entrant)
+        deal(site, session, table)
+    site.wakeups.send(wakeups.SEND)
+    return table.id
+
+
+def open_table(
+    site: Site,
+    session: Session,
+    game: AnyGame,
+    timing: Timing,
+    options: Mapping[str, str],
+    moderators: Sequence[str],
+    secret: str | None = None,
+) -> Table:
+    """Its first entry commits to the secret, before anyone can add a phrase to the shuffle."""
+    table_id, secret = random_name(), secret or chain.new_secret()
+    opening = Opening(
+        game=game.name,
+        version=game.version,
+        options=game.canonical_options(options),
+        timing=timing,
+        secret_commitment=chain.secret_commitment(secret),
+        site_key=site.signing_key.public_key().public_bytes_raw().hex(),
+    )
+    table = Table(
+        id=table_id,
+        game=game.name,
+        version=game.version,
+        options=json.dumps(opening.options),
+        created_at=clock.now(),
+        timing=timing.model_dump_json(),
+        secret=secret,
+        status="lobby",
+        last_hash=chain.genesis(table_id),
+    )
+    session.add(table)
+    session.flush()
+    for email in dict.fromkeys(map(checked_address, moderators)):
+        moderator = _moderators_seat(session, table, "moderator", player_for(session, email))
+        text = f"You moderate table {table_id}, a game of {game.title}."
+        mail_moderator(site, session, moderator, Notice(subject=f"Table {table_id}", text=text))
+    Log(session, table, {}, clock.now()).append("open", opening.model_dump())
+    return table
+
+
+def _moderators_seat(session: Session, table: Table, stem: str, player: Player | None) -> Seat:
+    """It is not in the game, but has a link, a reply address and an inbox like any other."""
+    name = next(free_names(stem, seats_at(session, table, seated_only=False)))
+    seat = Seat(table_id=table.id, name=name, nonce="", standing="moderator")
+    occupy(seat, player)
+    session.add(seat)
+    session.flush()
+    return seat
+
+
+def operators_seat(session: Session, table: Table) -> Seat:
+    seats = seats_at(session, lock_table(session, table.id), seated_only=False).values()
+    found = (seat for seat in seats if seat.standing == "moderator" and seat.player_id is None)
+    return next(found, None) or _moderators_seat(session, table, "operator", None)
+
+
+def seat_at_once(session: Session, table: Table, entrant: Entrant) -> None:
+    take_seat(
+        session, table, add_seat(session, table, entrant.name, entrant.address), entrant.phrase
+    )
+
+
+def take_seat(session: Session, table: Table, seat: Seat, phrase: str = "") -> None:
+    seat.standing = "seated"
+    joining = Joining(seat=seat.name, bot=seat.player_id is None, phrase=phrase)
+    Log(session, table, {}, clock.now()).append("join", joining.model_dump())
+
+
+def deal(site: Site, session: Session, table: Table) -> None:
+    """Start the game with those who are seated. Refuses, changing nothing, if they won't do."""
+    seats = seats_at(session, table)
+    game = find_game(table.game, table.version)
+    game.settle_options(list(seats), json.loads(table.options))
+    log = Log(session, table, seats, clock.now())
+    replay = replay_to(session, table, table.last_seq)
+    replay.feed(log.append("start", {rolls.FIRST: roll_commitment(replay.seed, 1)}))
+    assert replay.match
+    table.seed, table.status = replay.seed.hex(), "playing"
+    # It is noted now, since handing one's seat to a friend makes nobody neutral.
+    playing = {mailbox for seat in seats.values() for mailbox in mailboxes(session, seat)}
+    for moderator in moderators_of(session, table.id):
+        moderator.dealt_in = bool(playing & mailboxes(session, moderator))
+    locked = LockedTable(site, log, replay.match)
+    if table.list_address:
+        replay.match.dealer.tell(f"Public events are copied to {table.list_address}.", to=EVERYONE)
+    locked.store_effects()
+    locked.notify_now.update(seats)
+    _catch_up(locked)
+    locked.run_automatic_moves()
+    queue_mail_and_save(locked)
+
+
+def _catch_up(locked: LockedTable) -> None:
+    """Take in what has become of the players' accounts since they accepted."""
+    for seat in locked.people():
+        player = locked.session.get(Player, seat.player_id or 0)
+        adopt_settings(seat, player)
+        if locked.match.result:
+            return
+        if player:
+            bring_absence(locked, seat)
+        else:
+            locked.play(locked.match.understand(seat.name, "resign", []), "account")

@@ -1,0 +1,144 @@
+"""A table that a player sets up: who may, and the invitations that go out."""
+
+import json
+from collections.abc import Sequence
+from datetime import timedelta
+
+from pydantic import BaseModel
+from sqlmodel import Session, select
+
+from service import wakeups
+from service.audit.replay import Timing
+from service.clock import Rate
+from service.engine import Refusal
+from service.games import find_game
+from service.lobby.create import Entrant, bots, deal, open_table, seat_at_once
+from service.notify.invitations import has_room, invite, limit
+from service.notify.mailing_list import checked_list
+from service.settings import Settings
+from service.site import Site
+from service.store.models import Player, Seat, Table
+from service.store.rate_limits import spend
+from service.tables.loading import lock_table, moderators_of, seats_at
+from service.tables.schedule import usual_timing
+from service.tables.seat_names import name_for
+from service.tables.seats import player_for
+
+TABLES_A_DAY = Rate(20, timedelta(days=1))
+# How long a request for a table can be confirmed.
+REQUEST_LASTS = timedelta(days=2)
+
+
+class Plan(BaseModel):
+    game: str
+    # The organiser's own seat, if they play.
+    name: str | None = None
+    phrase: str = ""
+    # Each guest's name as it was pasted, which may be empty, and their address.
+    guests: list[tuple[str, str]] = []
+    bots: int = 0
+    # Seats for whoever has the join link.
+    open_seats: int = 0
+    # None for the game's usual clock.
+    timing: Timing | None = None
+    options: dict[str, str] = {}
+    moderators: list[str] = []
+    public: bool = False
+    list_address: str | None = None
+    rematch_of: str | None = None
+
+
+def may_organise(settings: Settings, email: str) -> bool:
+    if settings.organisers is None:
+        return settings.is_local
+    return any(
+        entry in ("anyone", email, email[email.rfind("@") :]) for entry in settings.organisers
+    )
+
+
+def line_up(plan: Plan, organiser: str) -> tuple[list[Entrant], list[Entrant]]:
+    """Those who are seated at once, and those to invite. Refuses a plan that can't be played."""
+    seated = [Entrant(plan.name, organiser, plan.phrase)] if plan.name else []
+    guests: list[Entrant] = []
+    for label, address in plan.guests:
+        if address not in [entrant.address for entrant in (*seated, *guests)]:
+            taken = [entrant.name for entrant in (*seated, *guests)]
+            guests.append(Entrant(name_for(label, address, taken), address))
+    seated += bots(plan.bots, [*seated, *guests])
+    names = [entrant.name for entrant in (*seated, *guests)]
+    game = find_game(plan.game)
+    game.settle_options([*names, *["?"] * plan.open_seats], game.canonical_options(plan.options))
+    if not (plan.name or guests or plan.open_seats):
+        raise Refusal("A table needs a person. Take a seat, or invite someone.")
+    return seated, guests
+
+
+def organise(site: Site, organiser: str, plan: Plan, request: str | None = None) -> str:
+    """Open the table and send its invitations. With nobody to wait for, it starts at once.
+
+    A named `request` makes one table at most, and is used up only if it does.
+    """
+    if not may_organise(site.settings, organiser):
+        raise Refusal("This site's operator has not let you create tables.")
+    seated, guests = line_up(plan, organiser)
+    with site.database.writing() as session:
+        player = player_for(session, organiser)
+        if request:
+            _use_up(session, player, request)
+        limit(site, session, {f"tables:{player.id}": TABLES_A_DAY}, "created as many tables")
+        if plan.rematch_of:
+            lock_table(session, plan.rematch_of)
+            if session.exec(select(Table.id).where(Table.rematch_of == plan.rematch_of)).first():
+                raise Refusal("A rematch has been set up already. Its mail has your link.")
+        game = find_game(plan.game)
+        timing = plan.timing or usual_timing(game)
+        table = open_table(site, session, game, timing, plan.options, plan.moderators)
+        table.organiser_id, table.public, table.rematch_of = player.id, plan.public, plan.rematch_of
+        table.open_seats, table.list_address = (
+            plan.open_seats,
+            checked_list(game, plan.list_address),
+        )
+        for entrant in seated:
+            seat_at_once(session, table, entrant)
+        expected = [entrant.name for entrant in (*seated, *guests)]
+        for guest in guests:
+            invite(site, session, table, guest.name, guest.address or "", player, expected)
+        if not guests and not plan.open_seats:
+            deal(site, session, table)
+    site.wakeups.send(wakeups.SEND)
+    return table.id
+
+
+def _use_up(session: Session, organiser: Player, request: str) -> None:
+    # Two confirmations that arrive together queue here, so that the second sees the first.
+    session.refresh(organiser, with_for_update={"key_share": True})
+    if not spend(session, {f"confirmed:{request}": Rate(1, REQUEST_LASTS)}):
+        raise Refusal("That has been confirmed already.")
+
+
+def apply_for_seat(site: Site, table_id: str, name: str, address: str) -> Seat:
+    """Through the join link. The seat is theirs once they accept, if one is still free."""
+    with site.database.writing() as session:
+        table = lock_table(session, table_id)
+        if not has_room(table):
+            raise Refusal("This table has no free seat any more.")
+        seat = invite(site, session, table, name, address, None)
+    site.wakeups.send(wakeups.SEND)
+    return seat
+
+
+def rematch_plan(session: Session, table: Table, seat: Seat) -> Plan:
+    seats: Sequence[Seat] = list(seats_at(session, table).values())
+    people = [other for other in seats if other.player_id and other.id != seat.id]
+    moderators = [session.get_one(Player, m.player_id) for m in moderators_of(session, table.id)]
+    return Plan(
+        game=table.game,
+        name=seat.name,
+        guests=[(other.name, session.get_one(Player, other.player_id).email) for other in people],
+        bots=len(seats) - len(people) - 1,
+        timing=Timing.model_validate_json(table.timing),
+        options=json.loads(table.options),
+        moderators=[moderator.email for moderator in moderators],
+        public=table.public,
+        rematch_of=table.id,
+    )

@@ -1,0 +1,45 @@
+"""Check a table that is about to be made, and say how it was read. It needs no database."""
+
+from collections.abc import Mapping, Sequence
+
+from service.engine import Forum
+from service.engine.game import AnyGame
+from service.lobby.create import Entrant
+from service.notify.mailing_list import checked_list
+from service.tables.seat_names import checked_name
+from service.tables.seats import checked_address
+
+
+def preview(
+    game: AnyGame,
+    entrants: Sequence[Entrant],
+    options: Mapping[str, str],
+    remarks: Sequence[str] = (),
+    moderators: Sequence[str] = (),
+    list_address: str | None = None,
+    open_seats: int = 0,
+) -> list[str]:
+    """A line at the margin heads the indented lines below it. Refuses what making it would."""
+    names = [*(entrant.name for entrant in entrants), *["?"] * open_seats]
+    # Only the files as they were given have the reader's remarks.
+    canonical, uploads = game.canonical_options(options), game.read_uploads(options)
+    values = game.settle_options(names, canonical) | uploads
+    seats: list[str] = []
+    for entrant in entrants:
+        seats.append(checked_name(entrant.name, seats))
+    list_address = checked_list(game, list_address)
+    lines: list[str] = []
+    if isinstance(game, Forum):
+        lines += game.preview(seats, values)
+    else:
+        for name in uploads:
+            lines += [name.capitalize(), *(f"  {line}" for line in canonical[name].splitlines())]
+    recipients = [(e.name, e.address) for e in entrants]
+    recipients += [("Moderator", address) for address in moderators]
+    recipients += [("Mailing list", list_address)] if list_address else []
+    lines.append("Addresses")
+    for name, address in recipients:
+        lines.append(f"  {name}: {'a bot' if address is None else checked_address(address)}")
+    if remarks:
+        lines += ["Remarks on the members", *(f"  {remark}" for remark in remarks)]
+    return lines

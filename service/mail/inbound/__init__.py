@@ -1,0 +1,1 @@
+"""Take a mail in, and find the seat or the request that it is about."""

@@ -1,0 +1,134 @@
+"""Every way in ends here: SMTP, IMAP, standard input, webhooks and the local mailbox."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Literal
+
+from sqlmodel import Session, select
+
+from service import clock
+from service.engine import Forum
+from service.games import all_games
+from service.inbox.submit import MAX_TYPED, Revoked, fingerprint, submit
+from service.inputs.addresses import canonical
+from service.inputs.plain_text import plain_text
+from service.mail import loop_test
+from service.mail.inbound import bounces, new_tables, unknown_senders
+from service.mail.inbound.resend_links import send_fresh_links
+from service.mail.inbound.routing import MESSAGE_ID, addressees, is_for_the_site
+from service.mail.reading import Incoming, Unreadable, read
+from service.mail.reading.interleave import threaded
+from service.site import Site
+from service.store.dialects import among
+from service.store.fast.statements import look_up
+from service.store.models import Inbox, Seat, Table
+
+_REPLY_PREFIXES = re.compile(r"^(?:\s*(?:re|aw|sv|r)\s*:)+", re.IGNORECASE)
+_GAME = select(Table.id, Table.game).where(among(Table.id, "keys"))
+_HEAD = 256 * 1024
+
+# "answered" is for a player's mail that names no seat, and so may not be about a game at all.
+ReceiveResult = Literal["taken", "answered", "ignored"]
+
+
+class Undeliverable(Exception):
+    """The mail names no seat, and is from no player."""
+
+    def __init__(self, *, to_bare_address: bool) -> None:
+        super().__init__("This mail names no seat. Reply to one of your game's mails.")
+        self.to_bare_address = to_bare_address
+
+
+def receive(
+    site: Site, raw: bytes, recipients: Sequence[str], sender: str | None = None
+) -> ReceiveResult:
+    """On return the mail is on disk, or needs no keeping.
+
+    `recipients` and `sender` are the envelope's, where known. Raises Unreadable or Undeliverable.
+    """
+    return _route(site, read(raw, envelope_sender=sender), raw, recipients)
+
+
+def receive_unrefusable(
+    site: Site, raw: bytes, recipients: Sequence[str], sender: str | None = None
+) -> ReceiveResult:
+    """For a mail that someone else has accepted for us, so that its sender can't be refused.
+
+    A player whose mail is past a limit is told so by mail. A stranger is told nothing.
+    """
+    try:
+        try:
+            return receive(site, raw, recipients, sender)
+        except Unreadable as error:
+            head = re.split(rb"\r?\n\r?\n", raw[:_HEAD], maxsplit=1)[0] + b"\r\n\r\n"
+            return _route(site, read(head, envelope_sender=sender), head, recipients, str(error))
+    except (Unreadable, Undeliverable):
+        return "ignored"
+
+
+def _route(
+    site: Site, mail: Incoming, raw: bytes, recipients: Sequence[str], fault: str | None = None
+) -> ReceiveResult:
+    mail = replace(mail, sender=canonical(plain_text(mail.sender[:320])))
+    everyone = list(map(canonical, [*recipients, *mail.recipients]))
+    if loop_test.arrived(site, everyone):
+        return "taken"
+    if mail.kind != "human":
+        # Never a move, and never answered: answering a machine is how mail loops start.
+        return "taken" if bounces.note(site, mail, raw, recipients) else "ignored"
+    accepted = unknown_senders.accept_by_reply(site, mail)
+    with site.database.reading(snapshot=False) as session:
+        found = addressees(site.settings, session, recipients, mail)
+        texts = [_text_for(session, mail, seat) for seat, _ in found]
+    if accepted:
+        if not any(unknown_senders.says_more(mail, seat) for seat, _ in found):
+            return "taken"
+        texts = [unknown_senders.without_yes(text) for text in texts]
+    identity = mail.message_id or hashlib.sha256(raw).hexdigest()
+    for_the_site = is_for_the_site(site.settings, everyone)
+    if not found and for_the_site and new_tables.handle(site, mail, fingerprint(identity)):
+        return "taken"
+    # It goes back out in a header, so only a well-formed one is kept.
+    message_id = mail.message_id if MESSAGE_ID.fullmatch(mail.message_id) else None
+    sender, taken = mail.sender, False
+    for (seat, mark), text in zip(found, texts, strict=True):
+        row = Inbox(
+            table_id=seat.table_id,
+            seat_id=seat.id,
+            fingerprint=fingerprint("mail", identity, sender, text, mark),
+            received_at=clock.now(),
+            via="mail",
+            text=text,
+            mark=mark,
+            sender=sender,
+            message_id=message_id,
+            fault=fault,
+            nonce=seat.nonce,
+        )
+        with suppress(Revoked):
+            submit(site, row, raw)
+            taken = True
+    if taken:
+        return "taken"
+    if for_the_site and send_fresh_links(site, sender, fingerprint(identity), message_id):
+        return "answered"
+    addressed = map(canonical, recipients or mail.recipients)
+    raise Undeliverable(to_bare_address=site.settings.address in addressed)
+
+
+def _text_for(session: Session, mail: Incoming, seat: Seat) -> str:
+    if not mail.typed.strip():
+        return _move_in_subject(mail, seat)
+    if seat.standing == "seated" and mail.quotes:
+        _, game = look_up(session, _GAME, seat.table_id)
+        if any(other.name == game and isinstance(other, Forum) for other in all_games()):
+            return threaded(mail, MAX_TYPED)
+    return mail.typed
+
+
+def _move_in_subject(mail: Incoming, seat: Seat) -> str:
+    """What an empty mail says, unless its subject is still the one we wrote."""
+    return "" if seat.table_id in mail.subject else _REPLY_PREFIXES.sub("", mail.subject).strip()

@@ -1,0 +1,61 @@
+"""Find out which seat, or which mail of ours, an inbound mail is about."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from sqlmodel import Session, select
+
+from service.inputs.addresses import canonical
+from service.mail import loop_test
+from service.mail.reading import Incoming
+from service.settings import Settings
+from service.site import Site
+from service.store.models import Outbox, Seat
+from service.tables.tokens import Addressee, addressee
+
+# An encoded word ("=?") could smuggle a line break into the header of our answer.
+MESSAGE_ID = re.compile(r"<(?!.*=\?)[!-;=?-~]{1,250}>")
+_MOST_TRIED = 20
+
+
+def is_ours(site: Site, recipient: str) -> bool:
+    """The bare address counts too: bounces come to it, and so does mail that lost its token."""
+    if (recipient := canonical(recipient)) == site.settings.address:
+        return True
+    with site.database.reading(snapshot=False) as session:
+        known = addressee(site.settings, session, recipient)
+        return bool(known) or loop_test.is_awaited(site.settings, session, recipient)
+
+
+def is_for_the_site(settings: Settings, addresses: Iterable[str]) -> bool:
+    """Whether one of them is our address, with any plus part or none."""
+    return settings.address in (re.sub(r"\+[^@]*", "", a.lower()) for a in addresses)
+
+
+def our_mail(session: Session, message_ids: Iterable[str]) -> Outbox | None:
+    """The first of these that we sent. Our ids can't be guessed, so only its reader knows one."""
+    for message_id in islice(filter(MESSAGE_ID.fullmatch, message_ids), _MOST_TRIED):
+        if row := session.exec(select(Outbox).where(Outbox.message_id == message_id)).first():
+            return row
+    return None
+
+
+def addressees(
+    settings: Settings, session: Session, envelope: Sequence[str], mail: Incoming
+) -> list[Addressee]:
+    for addresses in (envelope, mail.recipients[:_MOST_TRIED]):
+        named = filter(None, (addressee(settings, session, address) for address in addresses))
+        # Of two addresses for one seat, the later one answers more questions.
+        if seats := {found.seat.id: found for found in sorted(named, key=lambda a: a.mark)}:
+            return list(seats.values())
+    # Some servers strip the plus part. The mail being answered names the seat just as well.
+    answered = our_mail(session, mail.references)
+    seat = seat_of(session, answered) if answered else None
+    return [Addressee(seat, answered.mark)] if answered and seat else []
+
+
+def seat_of(session: Session, mail: Outbox) -> Seat | None:
+    """The seat that a reply to our mail acts for, unless its links have been replaced since."""
+    seat = session.get(Seat, mail.seat_id or mail.notice_seat_id or 0)
+    return seat if seat and seat.nonce == mail.nonce else None

@@ -1,0 +1,123 @@
+"""Get the raw mail and its envelope out of what a provider posts. Faults raise ValueError."""
+
+import re
+from collections.abc import Iterable
+from email.message import EmailMessage
+from typing import NamedTuple
+from urllib.parse import parse_qsl
+
+from pydantic import BaseModel, Field
+from pydantic.alias_generators import to_pascal
+from werkzeug.sansio import multipart
+
+from service.inputs.validation import validate_json
+
+Fields = dict[str, bytes]
+_MAX_FIELDS = 1000
+# The body is rebuilt, so these no longer describe it.
+_OF_THE_BODY = re.compile(r"(content-[\w-]+|mime-version)\s*:", re.IGNORECASE)
+
+
+class Delivery(NamedTuple):
+    raw: bytes
+    recipients: list[str]
+    sender: str | None
+
+
+def form_fields(body: bytes, boundary: str | None) -> Fields:
+    """As bytes. Flask would decode them as UTF-8, and spoil a mail in any other charset."""
+    if not boundary:
+        pairs = parse_qsl(body.decode("latin-1"), encoding="latin-1", max_num_fields=_MAX_FIELDS)
+        return {name: value.encode("latin-1") for name, value in pairs}
+    decoder = multipart.MultipartDecoder(boundary.encode(), max_parts=_MAX_FIELDS)
+    decoder.receive_data(body)
+    decoder.receive_data(None)
+    pieces: dict[str, list[bytes]] = {}
+    name = ""
+    while not isinstance(event := decoder.next_event(), multipart.Epilogue):
+        if isinstance(event, multipart.Field | multipart.File):
+            name = event.name
+        elif isinstance(event, multipart.Data):
+            pieces.setdefault(name, []).append(event.data)
+    return {name: b"".join(parts) for name, parts in pieces.items()}
+
+
+def _rebuilt(headers: Iterable[str], text: str, html: str) -> bytes:
+    """A mail from the parts that a provider gives when it is not asked for the raw one."""
+    body = EmailMessage()
+    body.set_content(text or html, subtype="plain" if text else "html")
+    if text and html:
+        body.add_alternative(html, subtype="html")
+    kept = [" ".join(header.split()) for header in headers if not _OF_THE_BODY.match(header)]
+    return "".join(f"{header}\n" for header in kept if header).encode() + body.as_bytes()
+
+
+class _Pascal(BaseModel, alias_generator=to_pascal):
+    """Postmark's way of naming fields."""
+
+
+class _Header(_Pascal):
+    name: str
+    value: str | None = None
+
+
+class _Postmark(_Pascal):
+    sender: str = Field(alias="From")
+    original_recipient: str | None = None
+    raw_email: str | None = None
+    to: str | None = None
+    cc: str | None = None
+    subject: str | None = None
+    date: str | None = None
+    text_body: str | None = None
+    html_body: str | None = None
+    headers: list[_Header] = []
+
+
+def postmark(body: bytes) -> Delivery:
+    mail = validate_json(_Postmark, body)
+    recipients = list(filter(None, [mail.original_recipient]))
+    if mail.raw_email:
+        return Delivery(mail.raw_email.encode(), recipients, None)
+    named = {"From": mail.sender, "To": mail.to, "Cc": mail.cc, "Subject": mail.subject}
+    pairs = [*named.items(), ("Date", mail.date), *((h.name, h.value) for h in mail.headers)]
+    headers = [f"{name}: {value}" for name, value in pairs if value]
+    return Delivery(_rebuilt(headers, mail.text_body or "", mail.html_body or ""), recipients, None)
+
+
+def mailgun(fields: Fields) -> Delivery:
+    if "body-mime" not in fields:
+        raise ValueError('it has no "body-mime".')
+    recipients = fields.get("recipient", b"").decode(errors="replace").replace(",", " ").split()
+    sender = fields["sender"].decode(errors="replace").strip("<>") if "sender" in fields else None
+    return Delivery(fields["body-mime"], recipients, sender)
+
+
+class _Envelope(BaseModel):
+    to: list[str] = []
+    sender: str | None = Field(None, alias="from")
+
+
+class _Charsets(BaseModel):
+    text: str = "utf-8"
+    html: str = "utf-8"
+
+
+def sendgrid(fields: Fields) -> Delivery:
+    envelope = validate_json(_Envelope, fields.get("envelope", b"{}"))
+    if "email" in fields:
+        return Delivery(fields["email"], envelope.to, envelope.sender)
+    if "headers" not in fields:
+        raise ValueError('it has neither "email" nor "headers".')
+    charsets = validate_json(_Charsets, fields.get("charsets", b"{}"))
+    headers = re.split(r"\n(?![ \t])", fields["headers"].decode(errors="replace"))
+    text = _decoded(fields.get("text", b""), charsets.text)
+    html = _decoded(fields.get("html", b""), charsets.html)
+    return Delivery(_rebuilt(headers, text, html), envelope.to, envelope.sender)
+
+
+def _decoded(content: bytes, charset: str) -> str:
+    try:
+        return content.decode(charset, errors="replace")
+    except (LookupError, ValueError):
+        return content.decode(errors="replace")

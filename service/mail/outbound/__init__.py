@@ -1,0 +1,1 @@
+"""Write the mail that the outbox owes, and send it."""

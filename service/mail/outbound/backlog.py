@@ -1,0 +1,86 @@
+"""After a delay, a seat gets one mail with all its news, and not a flood of stale turns."""
+
+from collections.abc import Sequence
+
+from sqlmodel import Session, col, func, select
+
+from service import clock
+from service.commands.answer_limits import LARGE
+from service.mail.outbound.turn_updates import LATE
+from service.notify.queue import MAX_NEWS, OwedUpdate
+from service.store.dialects import among
+from service.store.fast.statements import constant, fetch
+from service.store.models import Outbox
+from service.tables.outcome import Outcome
+
+_MAX_ANSWERS = 20
+_MERGED_AT_ONCE = 200
+
+_SEVERAL_QUEUED = (
+    select(Outbox.seat_id)
+    .where(among(Outbox.seat_id, "seats"), col(Outbox.status) == constant("queued"))
+    .group_by(col(Outbox.seat_id))
+    .having(func.count() > 1)
+)
+
+
+def _is_late(mail: Outbox) -> bool:
+    return bool(mail.attempts) or clock.now() - mail.queued_at > LATE
+
+
+def seats_behind(session: Session, due: Sequence[Outbox]) -> set[int | None]:
+    """Of the seats that this mail is for, those that may have several mails waiting."""
+    seats = [mail.seat_id for mail in due if mail.seat_id]
+    several = fetch(session, _SEVERAL_QUEUED, seats=seats) if seats else ()
+    return {mail.seat_id for mail in due if mail.attempts} | {row[0] for row in several}
+
+
+def consolidate(session: Session, row: Outbox) -> Outbox:
+    """The mail to send for this one: itself, or a newer one with it and others folded in."""
+    waiting = session.exec(
+        select(Outbox)
+        .where(Outbox.seat_id == row.seat_id, Outbox.status == "queued")
+        .where(Outbox.recipient == row.recipient)
+        # A question about a held mail has its own link and Message-ID, so it stays apart. So
+        # does a long answer, or many of them would make one mail too large to send.
+        .where(Outbox.kind != "held", func.length(Outbox.letter) <= LARGE)
+        .order_by(col(Outbox.id))
+        .limit(_MERGED_AT_ONCE)
+        .with_for_update(skip_locked=True)
+    ).all()
+    if len(waiting) < 2 or not any(mail is row for mail in waiting):
+        return row
+    *older, newest = waiting
+    if newest.mark == row.mark and not any(map(_is_late, waiting)):
+        return row
+    update = _folded([OwedUpdate.model_validate_json(mail.letter) for mail in waiting])
+    newest.letter = update.model_dump_json(exclude_defaults=True)
+    kinds = [mail.kind for mail in waiting]
+    newest.kind = next((kind for kind in ("turn", "refusal") if kind in kinds), newest.kind)
+    newest.in_reply_to = next(filter(None, (mail.in_reply_to for mail in waiting[::-1])), None)
+    for mail in older:
+        mail.status, mail.due = "merged", None
+    return newest
+
+
+def _folded(updates: Sequence[OwedUpdate]) -> OwedUpdate:
+    outcomes = [update.outcome for update in updates if update.outcome]
+    numbered = [update for update in updates if update.last] or updates
+    return OwedUpdate(
+        after=min(update.after for update in numbered),
+        last=max(update.last for update in numbered),
+        news=[event for update in updates for event in update.news][-MAX_NEWS - 1 :],
+        outcome=_as_one(outcomes) if outcomes else None,
+        last_answer=any(update.last_answer for update in updates),
+        reminder=updates[-1].reminder,
+    )
+
+
+def _as_one(outcomes: Sequence[Outcome]) -> Outcome:
+    # The newest answer is given whole, as it would have been on time.
+    most = max(_MAX_ANSWERS, len(outcomes[-1].steps))
+    return Outcome(
+        steps=[step for outcome in outcomes for step in outcome.steps][-most:],
+        ignored=[text for outcome in outcomes for text in outcome.ignored][-most:],
+        unheeded=[step for outcome in outcomes for step in outcome.unheeded][-most:],
+    )

@@ -1,0 +1,117 @@
+"""Turn an outbox row into a mail."""
+
+import re
+from email.utils import format_datetime
+
+from sqlmodel import Session
+
+from service.audit.chain import sign_receipt
+from service.mail.outbound.mime import Headers, on_the_wire
+from service.mail.outbound.turn_updates import TurnUpdate, UpdateWriter
+from service.mail.reading import CLOSING, OPENING
+from service.notify.queue import Notice
+from service.rendering import render
+from service.settings import Settings
+from service.site import Site
+from service.store.models import Outbox, Seat
+from service.tables.tokens import reply_address, seat_link, signed_link
+
+# One-click unsubscribing counts only if the signature covers both of its headers.
+_DKIM_HEADERS = [
+    *(b"from", b"to", b"subject", b"date", b"message-id", b"reply-to", b"content-type"),
+    *(b"list-unsubscribe", b"list-unsubscribe-post"),
+]
+_MARKERS = re.compile(r"\[(?=(?:end of )?turnpost)", re.IGNORECASE)
+
+
+def compose(
+    site: Site, session: Session, row: Outbox, letters: UpdateWriter | None = None
+) -> bytes:
+    """`letters` may be shared by a batch of rows."""
+    message: Headers = {}
+    message["From"] = f"Turnpost <{site.settings.address}>"
+    message["To"] = row.recipient
+    message["Date"] = format_datetime(row.queued_at)
+    message["Message-ID"] = row.message_id
+    root = row.table_id and f"<table.{row.table_id}@{site.settings.domain}>"
+    if thread := list(filter(None, [root, row.in_reply_to])):
+        message["In-Reply-To"] = thread[-1]
+        message["References"] = " ".join(thread)
+    message["Auto-Submitted"] = "auto-replied" if row.in_reply_to else "auto-generated"
+    message["X-Auto-Response-Suppress"] = "All"
+    if row.table_id:
+        message["X-Turnpost-Table"] = row.table_id
+    if row.seat_id:
+        letter, message["X-Turnpost-Kind"] = (letters or UpdateWriter(session, [row])).write(row)
+        text, html = _write_letter(site, session, row, letter, message)
+    else:
+        text, html = _write_notice(row, message)
+    return _signed(site.settings, on_the_wire(message, text, html))
+
+
+def _write_notice(row: Outbox, message: Headers) -> tuple[str, str]:
+    notice = Notice.model_validate_json(_MARKERS.sub("(", row.letter))
+    message["X-Turnpost-Kind"], message["Subject"] = row.kind, notice.subject
+    if notice.reply_to:
+        message["Reply-To"] = f"Turnpost <{notice.reply_to}>"
+    if notice.unsubscribe:
+        _offer_unsubscribing(message, notice.unsubscribe)
+    html = render("mail/notice.html", notice=notice, opening=OPENING, closing=CLOSING)
+    return f"{OPENING} {notice.text.strip()}\n{CLOSING}\n", html
+
+
+def _offer_unsubscribing(message: Headers, link: str) -> None:
+    message["List-Unsubscribe"] = f"<{link}>"
+    message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+
+
+def _signed(settings: Settings, raw: bytes) -> bytes:
+    if not settings.dkim_key:
+        return raw
+    # Imported here because it brings a DNS library that most sites never need.
+    import dkim
+
+    signature: bytes = dkim.sign(
+        raw,
+        settings.dkim_selector.encode(),
+        settings.domain.encode(),
+        settings.dkim_key,
+        canonicalize=(b"relaxed", b"relaxed"),
+        include_headers=_DKIM_HEADERS,
+    )
+    return signature + raw
+
+
+def _write_letter(
+    site: Site, session: Session, row: Outbox, letter: TurnUpdate, message: Headers
+) -> tuple[str, str]:
+    # A marker inside a player's words would let them end the quote in someone else's reply.
+    harmless, markers = _MARKERS.subn("(", letter.model_dump_json())
+    letter = TurnUpdate.model_validate_json(harmless) if markers else letter
+    position = letter.position
+    seat = Seat(id=row.seat_id or 0, table_id=position.table, name="", nonce=row.nonce or "")
+    # One subject for the whole game keeps it in one thread.
+    message["Subject"] = f"{position.title}, table {position.table} ({position.seat})"
+    reply_to = reply_address(site.settings, seat, row.mark)
+    message["Reply-To"] = f"Turnpost <{reply_to}>"
+    signature = sign_receipt(site.signing_key, position.table, position.receipt)
+    _offer_unsubscribing(message, seat_link(site, session, seat, "unsubscribe"))
+    held = row.inbox_id if row.kind == "held" else None
+    accept_link = signed_link(site, session, "held", held, seat) if held else None
+    return letter_parts(letter, seat_link(site, session, seat), signature, accept_link)
+
+
+def letter_parts(
+    letter: TurnUpdate, link: str, signature: str, accept_link: str | None = None
+) -> tuple[str, str]:
+    """The plain text and the HTML."""
+    context = {
+        "letter": letter,
+        "position": letter.position,
+        "link": link,
+        "signature": signature,
+        "accept_link": accept_link,
+        "opening": OPENING,
+        "closing": CLOSING,
+    }
+    return render("mail/letter.txt", **context), render("mail/letter.html", **context)

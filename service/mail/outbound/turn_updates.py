@@ -1,0 +1,106 @@
+"""What a seat's mail says. It is put together once, when it is sent, from the table as it is."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from pydantic import BaseModel
+from sqlmodel import Session, col, select
+
+from service import clock
+from service.audit.chain import secret_commitment
+from service.deadlines.extensions import ROUTINE_DELAY, with_lost_time
+from service.engine.match import Match
+from service.notify.queue import MAX_NEWS, MAX_NEWS_CHARACTERS, OwedUpdate
+from service.store.dialects import among
+from service.store.fast.statements import columns, fetch, read_only
+from service.store.models import Address, OpenQuestion, Outbox, Seat, Table
+from service.tables.events import SeenEvent, events_between, newest_within
+from service.tables.loading import load_match
+from service.tables.outcome import Outcome
+from service.tables.position import Dues, Position, position
+
+# Mail that has waited less than this is no backlog.
+LATE = timedelta(seconds=10)
+
+_SEATS = select(*columns(Seat)).where(among(Seat.id, "ids"))
+_TABLES = select(*columns(Table)).where(among(Table.id, "ids"))
+_DUES = select(OpenQuestion.table_id, OpenQuestion.seat, OpenQuestion.key, OpenQuestion.due).where(
+    among(OpenQuestion.table_id, "ids"), col(OpenQuestion.due).is_not(None)
+)
+
+
+class TurnUpdate(BaseModel):
+    position: Position
+    news: list[SeenEvent]
+    # Whether older events were left out of `news`.
+    cut: bool = False
+    outcome: Outcome | None = None
+    # Given in a seat's first mail.
+    secret_commitment: str | None = None
+    last_answer: bool = False
+    reminder: bool = False
+
+
+class NoLongerTheirs(Exception):
+    """The seat has changed hands since the mail was queued, so its reader may not see it."""
+
+
+class UpdateWriter:
+    """For a batch of outbox rows, from one snapshot. Each table is loaded once."""
+
+    def __init__(self, session: Session, rows: Sequence[Outbox]) -> None:
+        self._session = session
+        owed = [row for row in rows if row.seat_id]
+        seat_ids, table_ids = [row.seat_id for row in owed], list({row.table_id for row in owed})
+        seats = fetch(session, _SEATS, ids=seat_ids) if owed else ()
+        tables = fetch(session, _TABLES, ids=table_ids) if owed else ()
+        self._seats = {row[0]: read_only(Seat, row) for row in seats}
+        self._tables = {row[0]: read_only(Table, row) for row in tables}
+        self._dues: dict[str, Dues] = {table_id: {} for table_id in self._tables}
+        for table_id, seat, key, due in fetch(session, _DUES, ids=table_ids) if owed else ():
+            self._dues[table_id][seat, key] = due
+        self._matches: dict[str, Match] = {}
+
+    def write(self, row: Outbox) -> tuple[TurnUpdate, str]:
+        """The letter, and its kind: a question may have closed since it was queued."""
+        seat, update = self._seats[row.seat_id], OwedUpdate.model_validate_json(row.letter)
+        table, delay = self._tables[seat.table_id], clock.now() - row.queued_at
+        if seat.nonce != row.nonce and not self._still_holds(row.recipient, seat):
+            raise NoLongerTheirs
+        seen, kind = self._position(table, seat, row.mark), row.kind
+        if kind in ("turn", "reminder") and not seen.asks:
+            kind = "update"
+        if kind in ("turn", "reminder") or delay <= ROUTINE_DELAY:
+            seen = replace(seen, at=clock.stamp(row.queued_at))
+            seen = with_lost_time(seen, delay) if delay > ROUTINE_DELAY else seen
+        news = update.news + self._news(seat, update.after, update.last)
+        if delay > LATE:
+            news += self._news(seat, seat.mailed_event, table.last_event)
+        shown = newest_within(news[-MAX_NEWS:], MAX_NEWS_CHARACTERS)
+        letter = TurnUpdate(
+            position=seen,
+            news=shown,
+            cut=len(shown) < len(news),
+            outcome=update.outcome,
+            secret_commitment=None if update.after else secret_commitment(table.secret),
+            last_answer=update.last_answer,
+            reminder=update.reminder,
+        )
+        return letter, kind
+
+    def _still_holds(self, email: str, seat: Seat) -> bool:
+        address = self._session.get(Address, email)
+        return address is not None and address.player_id == seat.player_id
+
+    def _position(self, table: Table, seat: Seat, mark: int) -> Position:
+        if table.id not in self._matches:
+            self._matches[table.id] = load_match(self._session, table)
+        match = self._matches[table.id]
+        seen = position(table, match, self._dues[table.id], seat)
+        # A later question has a mail of its own, and this one's reply address can't answer it.
+        later = {q.key for q in match.questions_for(seat.name) if q.number > mark}
+        return replace(seen, asks=[ask for ask in seen.asks if ask.key not in later])
+
+    def _news(self, seat: Seat, after: int, last: int) -> list[SeenEvent]:
+        return events_between(self._session, seat.table_id, seat.name, MAX_NEWS + 1, after, last)

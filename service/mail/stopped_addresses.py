@@ -1,0 +1,126 @@
+"""Addresses that get no mail, mail that failed, and who is told of either."""
+
+from datetime import timedelta
+
+from sqlmodel import Session, col, delete, func, select, update
+
+from service import clock, wakeups
+from service.clock import Rate
+from service.deadlines.extensions import request_deadline_check_in
+from service.notify.invitations import is_gathering
+from service.notify.queue import Notice, OwedUpdate, tell_moderators
+from service.site import Site
+from service.store.fast.bulk_writes import insert_if_new
+from service.store.models import Outbox, Player, Seat, StoppedAddress, Table, TableEvent
+from service.store.rate_limits import spend
+from service.tables.loading import IN_PLAY
+
+_MISSED = ("withheld", "failed", "bounced")
+_CAUSES = {
+    "bounce": "it bounced",
+    "complaint": "it was reported as spam",
+    "unsubscribe": "its reader unsubscribed",
+}
+
+
+def stop(site: Site, session: Session, email: str, cause: str, reason: str = "") -> None:
+    if session.get(StoppedAddress, email):
+        return
+    stopped = StoppedAddress(email=email, cause=cause, reason=reason, at=clock.now())
+    insert_if_new(session, stopped)
+    seats = (
+        select(Seat)
+        .join(Player)
+        .join(Table, col(Table.id) == Seat.table_id)
+        .where(Player.email == email, Seat.standing == "seated", IN_PLAY)
+        # Two stops lock their tables in the same order, and so can't deadlock.
+        .order_by(col(Table.id))
+    )
+    for seat in session.exec(seats).all():
+        _report(site, session, seat, f"is stopped, because {_why(stopped)}")
+        # A bounce earns an extension, which the table's own worker gives.
+        request_deadline_check_in(session, seat.table_id)
+
+
+def report_failure(site: Site, session: Session, row: Outbox, reason: str) -> None:
+    if row.seat_id and spend(session, {f"failure:{row.seat_id}": Rate(1, timedelta(days=1))}):
+        _report(site, session, session.get_one(Seat, row.seat_id), f"has failed ({reason})")
+
+
+def _why(stopped: StoppedAddress) -> str:
+    return _CAUSES[stopped.cause] + (f" ({stopped.reason})" if stopped.reason else "")
+
+
+def _report(site: Site, session: Session, seat: Seat, trouble: str) -> None:
+    text = (
+        f"Mail to {seat.name} at table {seat.table_id} {trouble}. Their deadlines still run. "
+        "Their page still works, and has a button that sends their mail again."
+    )
+    notice = Notice(subject=f"Table {seat.table_id}: no mail reaches {seat.name}", text=text)
+    tell_moderators(site, session, seat.table_id, notice)
+
+
+def mail_trouble(session: Session, seat: Seat) -> str | None:
+    """What the seat's page should say about its mail, if anything."""
+    player = session.get(Player, seat.player_id) if seat.player_id else None
+    if stopped := session.get(StoppedAddress, player.email) if player else None:
+        return f"Mail to you is stopped, because {_why(stopped)}."
+    latest = _latest(session, seat.id)
+    return (
+        f"The last mail to you failed. {latest.error}"
+        if latest and latest.status == "failed"
+        else None
+    )
+
+
+def _latest(session: Session, seat_id: int) -> Outbox | None:
+    mails = (
+        select(Outbox)
+        .where(Outbox.seat_id == seat_id)
+        .order_by(col(Outbox.queued_at).desc(), col(Outbox.id).desc())
+    )
+    return session.exec(mails.limit(1)).first()
+
+
+def resume(site: Site, email: str) -> None:
+    """Clear the stop, and queue again what was missed. A seat's letters go as one mail."""
+    missed = (
+        col(Outbox.recipient) == email,
+        col(Outbox.status).in_(_MISSED),
+        # An old mail's words are forgotten.
+        col(Outbox.letter) != "",
+    )
+    again = update(Outbox).where(*missed).values(status="queued", due=clock.now())
+    with site.database.writing() as session:
+        session.exec(delete(StoppedAddress).where(col(StoppedAddress.email) == email))
+        for seat in session.exec(select(Seat).join(Player).where(Player.email == email)).all():
+            latest = _latest(session, seat.id)
+            # Where a later mail got through, an older one would only show a stale position.
+            if latest and latest.status != "sent":
+                _recall_forgotten(session, seat)
+                session.exec(again.where(col(Outbox.seat_id) == seat.id))
+            if _can_answer_notices(session, seat):
+                theirs = (col(Outbox.notice_seat_id) == seat.id, col(Outbox.nonce) == seat.nonce)
+                session.exec(again.where(*theirs))
+    site.wakeups.send(wakeups.SEND)
+
+
+def _recall_forgotten(session: Session, seat: Seat) -> None:
+    """Missed mail that has grown old is blank. The last of it now covers all that was missed."""
+    theirs = (Outbox.seat_id == seat.id, Outbox.kind != "held")
+    last_sent = select(func.max(Outbox.queued_at)).where(*theirs, Outbox.status == "sent")
+    since = session.exec(last_sent).one() or session.get_one(Table, seat.table_id).created_at
+    blank = select(Outbox).where(
+        *theirs, col(Outbox.status).in_(_MISSED), Outbox.letter == "", Outbox.queued_at >= since
+    )
+    if mail := session.exec(blank.order_by(col(Outbox.id).desc()).limit(1)).first():
+        earlier = (TableEvent.table_id == seat.table_id, TableEvent.at < since)
+        after = session.exec(select(func.max(TableEvent.number)).where(*earlier)).one() or 0
+        mail.letter = OwedUpdate(after=after, last=seat.mailed_event).model_dump_json()
+
+
+def _can_answer_notices(session: Session, seat: Seat) -> bool:
+    if seat.standing == "moderator":
+        return session.get_one(Table, seat.table_id).status not in ("finished", "cancelled")
+    invited = seat.standing in ("invited", "applied")
+    return invited and is_gathering(session.get_one(Table, seat.table_id))

@@ -1,0 +1,142 @@
+"""What a moderator is shown. While a game is sealed, no filter or search reaches a secret."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from itertools import takewhile
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, delete, select, update
+
+from service import clock
+from service.audit.chain import HOST, MOVE_CHANNELS
+from service.audit.rollback import in_force
+from service.audit.stored_log import rollbacks
+from service.engine import EVERYONE
+from service.site import Site
+from service.store.fast.bulk_writes import insert_if_new
+from service.store.models import Inbox, LogEntry, Outbox, RawMail, Seat, SiteValue, Table
+from service.tables.loading import seats_at
+
+PAGE = 50
+_FORGOTTEN_AT_ONCE = 500
+MAIL_KEPT = timedelta(days=90)
+# The last outbox row that has been looked at. An index for this would be paid for at every move.
+_FORGOTTEN_TO = "outbox_forgotten_to"
+
+
+@dataclass(frozen=True)
+class LogFilter:
+    seat: str = ""
+    via: str = ""
+    # The first word of the move, such as "play" or "extend".
+    kind: str = ""
+    text: str = ""
+    since: date | None = None
+    until: date | None = None
+    page: int = 1
+
+
+class Evidence:
+    def __init__(self, session: Session, table: Table, moderator: Seat) -> None:
+        self.session, self.table = session, table
+        self.seats = {seat.id: seat for seat in seats_at(session, table).values()}
+        self.playing = moderator.dealt_in
+        # Mail holds private messages, so it stays sealed after the end unless that was announced.
+        self.mail_is_open = moderator.unsealed
+        self.is_open = self.mail_is_open or table.status == "finished"
+
+    def _visible(self) -> list[ColumnElement[bool]]:
+        ours = col(LogEntry.table_id) == self.table.id
+        return [ours] if self.is_open else [ours, col(LogEntry.readers) == EVERYONE]
+
+    def entries(self, log_filter: LogFilter) -> Sequence[LogEntry]:
+        """Newest first, with one more than a page if there is another page."""
+        move, at = col(LogEntry.move), col(LogEntry.at)
+        wanted = [
+            (log_filter.seat, col(LogEntry.actor) == log_filter.seat),
+            (log_filter.via, col(LogEntry.via) == log_filter.via),
+            (log_filter.kind, (move + " ").istartswith(f"{log_filter.kind} ", autoescape=True)),
+            (
+                log_filter.text,
+                (move + " " + col(LogEntry.detail)).icontains(log_filter.text, autoescape=True),
+            ),
+            (log_filter.since, at >= str(log_filter.since)),
+            (log_filter.until, at < f"{log_filter.until}U"),
+        ]
+        query = select(LogEntry).where(*self._visible(), *(test for given, test in wanted if given))
+        newest = query.order_by(col(LogEntry.seq).desc())
+        return self.session.exec(newest.offset((log_filter.page - 1) * PAGE).limit(PAGE + 1)).all()
+
+    def entry(self, seq: int) -> LogEntry | None:
+        return self.session.exec(
+            select(LogEntry).where(*self._visible(), LogEntry.seq == seq)
+        ).first()
+
+    def undone(self, entries: Sequence[LogEntry]) -> dict[int, int]:
+        """For those of them that no longer count, the entry of the rollback that undid each."""
+        play = [e.seq for e in entries if e.via in MOVE_CHANNELS or _is_undoable_act(e)]
+        targets = rollbacks(self.session, self.table, min(play, default=self.table.last_seq))
+        standing = in_force(targets, self.table.last_seq)
+        return {seq: by for seq in play for by in standing if targets[by] < seq < by}
+
+    def attempts(self, page: int = 1, inbox_id: int | None = None) -> Sequence[Inbox]:
+        """To a rival even the time of a private act is a secret, so they get public moves only."""
+        query = select(Inbox).where(col(Inbox.seat_id).in_(self.seats))
+        if self.playing and not self.is_open:
+            query = query.where(
+                col(Inbox.id).in_(select(LogEntry.inbox_id).where(*self._visible()))
+            )
+        query = query.where(Inbox.id == inbox_id) if inbox_id else query
+        newest = query.order_by(col(Inbox.id).desc())
+        return self.session.exec(newest.offset((page - 1) * PAGE).limit(PAGE + 1)).all()
+
+    def raw_mail(self, row: Inbox) -> bytes | None:
+        raw = self.session.get(RawMail, row.id) if self.mail_is_open else None
+        return raw.raw if raw else None
+
+    def outgoing(self, page: int = 1) -> Sequence[Outbox]:
+        query = select(Outbox).where(col(Outbox.seat_id).in_(self.seats))
+        if self.playing and not self.is_open:
+            query = query.where(Outbox.kind == "turn", col(Outbox.inbox_id).is_(None))
+        newest = query.order_by(col(Outbox.id).desc())
+        return self.session.exec(newest.offset((page - 1) * PAGE).limit(PAGE + 1)).all()
+
+
+def _is_undoable_act(entry: LogEntry) -> bool:
+    return entry.via == HOST and entry.move in ("adjust", "rollback")
+
+
+def forget_old_mail(site: Site) -> bool:
+    """Ids follow time, so only the first few are looked at. Returns whether more may be old."""
+    before = clock.now() - MAIL_KEPT
+    return _forget_received(site, before) | _forget_sent(site, before)
+
+
+def _forget_received(site: Site, before: datetime) -> bool:
+    first = select(RawMail.inbox_id, Inbox.received_at).join(Inbox).order_by(col(RawMail.inbox_id))
+    with site.database.reading() as session:
+        rows = session.exec(first.limit(_FORGOTTEN_AT_ONCE)).all()
+    if old := [inbox_id for inbox_id, at in rows if at < before]:
+        with site.database.writing() as session:
+            session.exec(delete(RawMail).where(col(RawMail.inbox_id).in_(old)))
+    return bool(old)
+
+
+def _forget_sent(site: Site, before: datetime) -> bool:
+    """The rows stay, since replies and bounces are traced by them. Their hands and links go."""
+    with site.database.reading() as session:
+        place = session.get(SiteValue, _FORGOTTEN_TO)
+        ahead = select(Outbox.id, Outbox.queued_at).where(
+            Outbox.id > int(place.value if place else 0)
+        )
+        rows = session.exec(ahead.order_by(col(Outbox.id)).limit(_FORGOTTEN_AT_ONCE)).all()
+    if old := [outbox_id for outbox_id, _ in takewhile(lambda row: row[1] < before, rows)]:
+        aged = update(Outbox).where(col(Outbox.id).in_(old))
+        unsent = aged.where(col(Outbox.status).in_(["queued", "sending"]))
+        with site.database.writing() as session:
+            insert_if_new(session, SiteValue(name=_FORGOTTEN_TO, value="0"))
+            session.get_one(SiteValue, _FORGOTTEN_TO, with_for_update=True).value = str(old[-1])
+            session.exec(unsent.values(status="failed", due=None))
+            session.exec(aged.values(letter=""))
+    return bool(old)

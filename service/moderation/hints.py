@@ -1,0 +1,67 @@
+"""Things that a moderator may want to look into. None is proof, and none has a penalty."""
+
+from collections import Counter
+from itertools import combinations, groupby
+
+from sqlmodel import col, select
+
+from service.engine import counted, listing
+from service.moderation.evidence import Evidence
+from service.store.models import LedgerRow
+from service.tables.seats import mailboxes
+
+_REPEATED = 3
+
+
+def hints(evidence: Evidence) -> list[str]:
+    return [*_shared_addresses(evidence), *_repeated_trades(evidence)]
+
+
+def _veiled(address: str) -> str:
+    return f"{address[0]}...@{address.partition('@')[2]}"
+
+
+def _shared_addresses(evidence: Evidence) -> list[str]:
+    theirs = {seat.name: mailboxes(evidence.session, seat) for seat in evidence.seats.values()}
+    return [
+        f"{one} and {other} share the mailbox {_veiled(min(shared))}."
+        for one, other in combinations(theirs, 2)
+        if (shared := theirs[one] & theirs[other])
+    ]
+
+
+def _repeated_trades(evidence: Evidence) -> list[str]:
+    """Who traded and who won prizes is public. The cards are named only if the game is open."""
+    rows = evidence.session.exec(
+        select(LedgerRow)
+        .where(LedgerRow.table_id == evidence.table.id, col(LedgerRow.kind).in_(["trade", "prize"]))
+        .order_by(col(LedgerRow.seq), col(LedgerRow.position))
+    ).all()
+    prizes = Counter[str]()
+    trades: dict[tuple[str, ...], list[list[LedgerRow]]] = {}
+    for (_, kind), group in groupby(rows, lambda row: (row.seq, row.kind)):
+        moved = list(group)
+        if kind == "trade":
+            trades.setdefault(tuple(sorted((moved[0].source, moved[0].target))), []).append(moved)
+        else:
+            prizes.update({row.target: row.amount for row in moved})
+    found = []
+    for pair, theirs in (
+        (pair, theirs) for pair, theirs in trades.items() if len(theirs) >= _REPEATED
+    ):
+        poorer, richer = sorted(pair, key=lambda name: prizes[name])
+        lopsided = "Lopsided: " if prizes[richer] > 3 * prizes[poorer] else ""
+        text = (
+            f"{lopsided}{richer} and {poorer} have made {counted(len(theirs), 'trade')} with each "
+            f"other, and have won {prizes[richer]} and {prizes[poorer]} points in prizes."
+        )
+        if evidence.is_open:
+            got = {
+                name: " ".join(r.asset for t in theirs for r in t if r.target == name)
+                for name in pair
+            }
+            entries = listing(str(trade[0].seq) for trade in theirs)
+            text += f" {richer} got {got[richer]}. {poorer} got {got[poorer]}."
+            text += f" See entries {entries}."
+        found.append(text)
+    return found

@@ -1,0 +1,39 @@
+"""Copy a table's public events to a mailing list. Such a mail holds no link and no token."""
+
+from datetime import timedelta
+
+from service.clock import Rate
+from service.engine import Forum, Refusal
+from service.engine.game import AnyGame
+from service.notify.queue import MAX_NEWS, MAX_NEWS_CHARACTERS, Notice, queue
+from service.rendering import render
+from service.tables.events import events_for, newest_within
+from service.tables.locked_table import LockedTable
+from service.tables.seats import checked_address
+
+# Past it, news waits for the next copy.
+COPIES = Rate(500, timedelta(days=1))
+
+
+def checked_list(game: AnyGame, address: str | None) -> str | None:
+    if address and not isinstance(game, Forum):
+        raise Refusal(f"A table of {game.title} can't be copied to a mailing list.")
+    return checked_address(address) if address else None
+
+
+def copy_to_list(locked: LockedTable) -> None:
+    table, session, settings = locked.table, locked.session, locked.site.settings
+    if not table.list_address or table.listed_event == table.last_event:
+        return
+    news = events_for(session, table, None, 10 * MAX_NEWS, after=table.listed_event)
+    if news and not locked.site.allows(session, {f"list:{table.id}": COPIES}):
+        return
+    table.listed_event = table.last_event
+    if news:
+        title = locked.match.game.title
+        shown = newest_within(news, MAX_NEWS_CHARACTERS)
+        left_out = len(news) - len(shown)
+        text = render("mail/list.txt", title=title, table=table, news=shown, left_out=left_out)
+        notice = Notice(subject=f"{title}, table {table.id}", text=text)
+        queue(settings, session, "list", table.list_address, notice).table_id = table.id
+        locked.mailed = True

@@ -1,0 +1,80 @@
+"""Several of a player's tables, for one mail."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy import ColumnElement
+from sqlalchemy.exc import SQLAlchemyError
+from sqlmodel import Session, col, select
+
+from service.audit.chain import sign_receipt
+from service.site import Site
+from service.store.models import Player, Seat, Table
+from service.tables.events import SeenEvent
+from service.tables.loading import IN_PLAY, load_match
+from service.tables.position import Position, blank_position, position, stored_dues
+from service.tables.tokens import reply_address, seat_link
+
+_MOST_TABLES = 500
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class TableSummary:
+    seat: Seat
+    table: Table
+    position: Position
+    link: str
+    address: str
+    signature: str
+    news: list[SeenEvent] = field(default_factory=list)
+    # How many earlier events there was no room for.
+    left_out: int = 0
+
+    @property
+    def waits_on_player(self) -> bool:
+        return not self.position.pause and any(ask.default for ask in self.position.asks)
+
+
+def seats_of(
+    session: Session, player: Player, which: ColumnElement[bool] = IN_PLAY
+) -> Sequence[tuple[Seat, Table]]:
+    theirs = (
+        select(Seat, Table)
+        .join(Table)
+        .where(Seat.player_id == player.id, Seat.standing == "seated", which)
+    )
+    return session.exec(theirs.order_by(col(Seat.id).desc()).limit(_MOST_TABLES)).all()
+
+
+def overview(
+    site: Site, session: Session, seats: Sequence[tuple[Seat, Table]]
+) -> list[TableSummary]:
+    """Those that wait on the player come first."""
+    summaries = []
+    for seat, table in seats:
+        seen, mark = _look(session, table, seat)
+        address = reply_address(site.settings, seat, mark)
+        signature = sign_receipt(site.signing_key, table.id, seen.receipt)
+        summaries.append(
+            TableSummary(seat, table, seen, seat_link(site, session, seat), address, signature)
+        )
+    return sorted(summaries, key=lambda summary: not summary.waits_on_player)
+
+
+def _look(session: Session, table: Table, seat: Seat) -> tuple[Position, int]:
+    """The position, and how many questions the seat has been asked.
+
+    A table whose rules fail is listed as halted, and takes none of the others with it.
+    """
+    try:
+        match = load_match(session, table)
+        seen = position(table, match, stored_dues(session, table), seat)
+        return seen, match.times_asked(seat.name)
+    except SQLAlchemyError:
+        raise
+    except Exception:
+        log.exception("The rules of table %s raised", table.id)
+        return blank_position(table, seat, status="paused", pause="halted"), 0

@@ -1,0 +1,151 @@
+"""Decide who is owed a mail, and queue what it is to cover. It is written when it is sent."""
+
+import secrets
+from datetime import timedelta
+
+from pydantic import BaseModel
+from sqlmodel import Session
+
+from service import clock
+from service.engine import CLOCK
+from service.notify.reply_limits import answers_left
+from service.settings import Settings
+from service.site import Site
+from service.store.models import Inbox, Outbox, Player, Seat
+from service.tables.events import SeenEvent, events_for
+from service.tables.loading import moderators_of
+from service.tables.locked_table import LockedTable
+from service.tables.outcome import Outcome
+from service.tables.tokens import reply_address, seat_link
+
+MAX_NEWS, MAX_NEWS_CHARACTERS = 200, 1_000_000
+_TIME_TO_READ_A_DIGEST = timedelta(hours=12)
+
+
+class OwedUpdate(BaseModel):
+    """A mail that a seat is owed. Its outbox row's `mark` names the questions that it may put."""
+
+    # It tells the events numbered above `after`, up to `last`. No number is ever shown.
+    after: int = 0
+    last: int = 0
+    # Release 0.1.0 queued the events themselves, and no `last`.
+    news: list[SeenEvent] = []
+    outcome: Outcome | None = None
+    # True on the last answer before a cap is reached.
+    last_answer: bool = False
+    reminder: bool = False
+
+
+class Notice(BaseModel):
+    """Any mail that is not about a position."""
+
+    subject: str
+    text: str
+    # A label and a link, for the HTML part.
+    button: tuple[str, str] | None = None
+    reply_to: str | None = None
+    unsubscribe: str | None = None
+
+
+def queue_updates(locked: LockedTable, heard: Inbox | None = None) -> None:
+    """At most one mail for each seat."""
+    session, settings = locked.session, locked.site.settings
+    asked = {name for name, _ in locked.deadlines.fresh if not locked.match.is_bot(name)}
+    answers = answers_left(settings, session, heard) if heard and heard.answered_by_mail else 0
+    for seat in (seat for seat in locked.seats.values() if seat.player_id):
+        reply = heard if heard and heard.seat_id == seat.id and answers else None
+        if reply or _wants_mail(locked, seat, seat.name in asked):
+            update = OwedUpdate(
+                after=seat.mailed_event,
+                last=locked.table.last_event,
+                outcome=Outcome.model_validate_json(reply.outcome or "") if reply else None,
+                last_answer=bool(reply) and answers == 1,
+                reminder=seat.name in locked.reminded,
+            )
+            seat.mailed_event, email = update.last, session.get_one(Player, seat.player_id).email
+            kind = _kind(locked, seat, update, seat.name in asked)
+            mail = queue(settings, session, kind, email, update)
+            # A question finds its own mail by this time, to learn whether that left late.
+            mail.table_id, mail.seat_id, mail.queued_at = seat.table_id, seat.id, locked.now
+            # Its tokens are made from these, so a mail overtaken by a substitute opens nothing.
+            mail.nonce, mail.mark = seat.nonce, locked.match.times_asked(seat.name)
+            if reply:
+                mail.inbox_id, mail.in_reply_to = reply.id, reply.message_id
+            locked.mailed = True
+
+
+def _wants_mail(locked: LockedTable, seat: Seat, asked: bool) -> bool:
+    name, match = seat.name, locked.match
+    if not seat.mailed_event and name in locked.notify_now:
+        # The first mail is the only way to learn of a table at all.
+        return True
+    if seat.notify == "off":
+        return False
+    if name in locked.reminded or name in locked.notify_even_if_bot:
+        return True
+    if match.is_bot(name) and not match.result:
+        return False
+    if seat.notify == "digest":
+        return asked and _cannot_wait_for_digest(locked, seat)
+    if asked or name in locked.notify_now:
+        return True
+    news = seat.notify == "all" and events_for(
+        locked.session, locked.table, name, 1, seat.mailed_event
+    )
+    return bool(news)
+
+
+def _cannot_wait_for_digest(locked: LockedTable, seat: Seat) -> bool:
+    digest_at = locked.session.get_one(Player, seat.player_id).digest_at
+    dues = [due for row, due in locked.deadlines.running() if row.seat in (seat.name, CLOCK)]
+    return digest_at is None or any(due < digest_at + _TIME_TO_READ_A_DIGEST for due in dues)
+
+
+def _kind(locked: LockedTable, seat: Seat, update: OwedUpdate, newly_asked: bool) -> str:
+    if update.outcome and update.outcome.result != "applied":
+        return "held" if update.outcome.result == "held" else "refusal"
+    if locked.table.status != "playing":
+        return "update"
+    match = locked.match
+    still_owes = update.outcome and seat.name in match.awaited() and not match.is_bot(seat.name)
+    if newly_asked or still_owes:
+        return "turn"
+    return "reminder" if update.reminder else "update"
+
+
+def queue(
+    settings: Settings, session: Session, kind: str, recipient: str, content: OwedUpdate | Notice
+) -> Outbox:
+    now = clock.now()
+    mail = Outbox(
+        kind=kind,
+        recipient=recipient,
+        message_id=f"<{secrets.token_hex(16)}@{settings.domain}>",
+        letter=content.model_dump_json(exclude_defaults=True),
+        queued_at=now,
+        due=now,
+    )
+    session.add(mail)
+    return mail
+
+
+def mail_seat(site: Site, session: Session, kind: str, seat: Seat, notice: Notice) -> None:
+    """Queue a notice for the seat's player, if it has one. A reply to it comes to the seat."""
+    if player := session.get(Player, seat.player_id or 0):
+        notice = notice.model_copy(update={"reply_to": reply_address(site.settings, seat, 0)})
+        mail = queue(site.settings, session, kind, player.email, notice)
+        mail.table_id, mail.notice_seat_id, mail.nonce = seat.table_id, seat.id, seat.nonce
+
+
+def mail_moderator(site: Site, session: Session, moderator: Seat, notice: Notice) -> None:
+    link = seat_link(site, session, moderator)
+    additions = {
+        "text": f"{notice.text.strip()}\n\nYour console, which is for you alone:\n{link}",
+        "button": ("Open the console", link),
+    }
+    mail_seat(site, session, "moderator", moderator, notice.model_copy(update=additions))
+
+
+def tell_moderators(site: Site, session: Session, table_id: str, notice: Notice) -> None:
+    for moderator in moderators_of(session, table_id):
+        mail_moderator(site, session, moderator, notice)

@@ -1,0 +1,35 @@
+"""Caps on answers. They end a loop with a responder that does not say that it is one."""
+
+import sys
+from datetime import timedelta
+
+from sqlmodel import Session
+
+from service.clock import Rate
+from service.settings import Settings
+from service.store.models import Inbox
+from service.store.rate_limits import spend
+from service.tables.outcome import Outcome
+
+_HOUR, _DAY = timedelta(hours=1), timedelta(days=1)
+# For a seat, and for a sender. A responder may change its address each time, or hold many seats.
+_NO_COMMAND = (Rate(8, _DAY), Rate(20, _DAY))
+_NO_MOVE = (Rate(60, _HOUR), Rate(120, _HOUR))
+
+
+def answers_left(settings: Settings, session: Session, row: Inbox) -> int:
+    """How many more such mails will be answered, counting this one, whose answer is tallied.
+
+    A move in the game is always answered: the game itself bounds how many there can be.
+    """
+    outcome = Outcome.model_validate_json(row.outcome or "")
+    if outcome.moved or not settings.rate_limits:
+        return sys.maxsize
+    tier, (for_seat, for_sender) = (
+        ("idle", _NO_MOVE) if outcome.understood else ("blank", _NO_COMMAND)
+    )
+    # Someone who was forwarded a mail must not be able to use up the player's own answers.
+    tier = "held" if outcome.result == "held" else tier
+    caps = {f"{tier}:{row.seat_id}": for_seat}
+    caps |= {f"{tier}:{row.sender}": for_sender} if row.is_mail else {}
+    return spend(session, caps)

@@ -1,0 +1,21 @@
+"""Tell the moderators of a seat that a substitute may take."""
+
+from service.notify.queue import Notice, mail_moderator
+from service.store.models import Seat
+from service.tables.loading import moderators_of
+from service.tables.locked_table import LockedTable
+
+
+def announce_vacancy(locked: LockedTable, seat: Seat) -> None:
+    if not locked.match.may_be_reseated(seat.name):
+        return
+    notice = Notice(
+        subject=f"Table {seat.table_id}: the seat of {seat.name} is open",
+        text=(
+            f"A bot minds the seat of {seat.name}, and a substitute may take it. To name one, "
+            f'reply "replace {seat.name} ADDRESS because" and a reason.'
+        ),
+    )
+    for moderator in moderators_of(locked.session, seat.table_id):
+        mail_moderator(locked.site, locked.session, moderator, notice)
+        locked.mailed = True

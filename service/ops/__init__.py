@@ -1,0 +1,1 @@
+"""Running a site: backups, keys, logging, metrics and checks of the settings."""

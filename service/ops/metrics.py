@@ -1,0 +1,92 @@
+"""The site's figures for Prometheus. They come from the database, so every process agrees."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from typing import Any
+
+from prometheus_client.core import GaugeMetricFamily
+from sqlmodel import Session, col, func, select
+
+from service import clock
+from service.deadlines import outages
+from service.site import Site
+from service.store.models import Inbox, OpenQuestion, Outbox, Pulse, StoppedAddress, Table
+
+# Listed so that each has a series before its first case, which an alert on a rise needs.
+_STATUSES = ("lobby", "cancelled", "playing", "paused", "dormant", "halted", "finished")
+_CAUSES = ("bounce", "complaint", "unsubscribe")
+_UNDELIVERED = ("failed", "bounced", "withheld")
+
+# A halted table keeps its inbox and deadlines waiting, and would hide a real backlog.
+_RUNNING = col(Table.status) != "halted"
+
+
+class Figures:
+    """A Prometheus collector."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+
+    def collect(self) -> list[GaugeMetricFamily]:
+        with self._site.database.reading() as session:
+            return [*_delays(session), *_totals(session), *_pulses(self._site, session)]
+
+
+def _delays(session: Session) -> Iterator[GaugeMetricFamily]:
+    waiting = select(func.count(), func.min(Inbox.received_at)).select_from(Inbox).join(Table)
+    count, oldest = session.exec(waiting.where(Inbox.status == "waiting", _RUNNING)).one()
+    yield _gauge("inbox_waiting", "Inputs that no worker has taken.", count)
+    yield _gauge("inbox_oldest_seconds", "Age of the oldest waiting input.", _age(oldest))
+
+    unsent = col(Outbox.status).in_(["queued", "sending"])
+    count, oldest = session.exec(
+        select(func.count(), func.min(Outbox.queued_at)).where(unsent)
+    ).one()
+    yield _gauge("outbox_unsent", "Mails that are owed.", count)
+    yield _gauge("outbox_oldest_seconds", "Age of the oldest unsent mail.", _age(oldest))
+
+    wake_at, resume_at, now = col(OpenQuestion.wake_at), col(Table.resume_at), clock.now()
+    overdue = (
+        select(wake_at).join(Table).where(wake_at <= now, _RUNNING).order_by(wake_at),
+        select(resume_at).where(resume_at <= now, _RUNNING).order_by(resume_at),
+    )
+    lag = max(_age(session.exec(query.limit(1)).first()) for query in overdue)
+    yield _gauge("sweep_lag_seconds", "How long the most overdue table has waited.", lag)
+
+
+def _totals(session: Session) -> Iterator[GaugeMetricFamily]:
+    def count_by(column: Any, usual: tuple[str, ...], *where: Any) -> dict[str, int]:
+        found = session.exec(select(column, func.count()).where(*where).group_by(column))
+        return dict.fromkeys(usual, 0) | dict(found.all())
+
+    tables = count_by(Table.status, _STATUSES)
+    yield _labelled("tables", "Tables.", "status", tables)
+    yield _gauge("halted_tables", "Tables whose rules have raised.", tables["halted"])
+    mails = count_by(Outbox.status, _UNDELIVERED, col(Outbox.status).in_(_UNDELIVERED))
+    yield _labelled("undelivered_mails", "Mails that reached nobody.", "status", mails)
+    stops = count_by(StoppedAddress.cause, _CAUSES)
+    yield _labelled("stopped_addresses", "Addresses that get no mail.", "cause", stops)
+
+
+def _pulses(site: Site, session: Session) -> Iterator[GaugeMetricFamily]:
+    ages = {pulse.source: _age(pulse.at) for pulse in session.exec(select(Pulse))}
+    yield _labelled("pulse_age_seconds", "Time since a part last showed life.", "source", ages)
+    silent = outages.silent_sources(site.settings, session, clock.now())
+    yield _gauge("deadlines_held", "1 while an outage holds every deadline.", int(bool(silent)))
+
+
+def _age(moment: datetime | None) -> float:
+    return max((clock.now() - moment).total_seconds(), 0) if moment else 0
+
+
+def _gauge(name: str, meaning: str, value: float) -> GaugeMetricFamily:
+    return GaugeMetricFamily(f"turnpost_{name}", meaning, value)
+
+
+def _labelled(
+    name: str, meaning: str, label: str, values: Mapping[str, float]
+) -> GaugeMetricFamily:
+    family = GaugeMetricFamily(f"turnpost_{name}", meaning, labels=[label])
+    for key, value in values.items():
+        family.add_metric([key], value)
+    return family

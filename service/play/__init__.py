@@ -1,0 +1,1 @@
+"""The one writer: lock tables, take their inbox rows, and commit."""

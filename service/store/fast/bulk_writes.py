@@ -1,0 +1,145 @@
+"""Write many rows of one model with one statement.
+
+PostgreSQL is handed them as a JSON array. A statement for each row, as the ORM and `executemany`
+send them, costs a batch of moves more than its rules do.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
+from typing import Any, Literal
+
+import pydantic_core
+import sqlalchemy as sql
+from sqlalchemy import event
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import ORMExecuteState
+from sqlalchemy.orm.attributes import instance_state
+from sqlmodel import Session, SQLModel
+
+from service.store.fast.statements import fetch, names_of, table_of
+
+Verb = Literal["insert", "insert if new", "update", "delete"]
+Row = Mapping[str, Any]
+
+
+def write(session: Session, verb: Verb, model: type[SQLModel], rows: Sequence[Row]) -> list[Any]:
+    """The rows name the same columns. Those to update or delete name their primary key.
+
+    "insert if new" passes over a row if one of its unique keys is taken, even by a racing
+    transaction. For each of the others it returns the primary key, and then the other unique ones.
+    """
+    if any(row.keys() != rows[0].keys() for row in rows):
+        raise TypeError(f"The rows of {model.__name__} do not all name the same columns")
+    dialect, table = session.get_bind().dialect.name, table_of(model)
+    is_plain = not any(isinstance(value, bytes) for value in rows[0].values())
+    at_once = len(rows) > 1 and dialect == "postgresql" and is_plain
+    statement = _statement(dialect, verb, table, tuple(rows[0]), at_once)
+    if at_once:
+        given = [{"rows": pydantic_core.to_json(rows).decode()}]
+    else:
+        given = [{f"given_{name}": value for name, value in row.items()} for row in rows]
+    return [row for values in given for row in fetch(session, statement, **values)]
+
+
+@cache
+def _statement(
+    dialect: str, verb: Verb, table: sql.Table, names: tuple[str, ...], at_once: bool
+) -> Any:
+    given: dict[str, Any]
+    if at_once:
+        shape = [sql.column(name, table.c[name].type) for name in names]
+        records = sql.func.json_to_recordset(sql.cast(sql.bindparam("rows"), _AsJson))
+        given = dict(records.table_valued(*shape).render_derived(with_types=True).c.items())
+    else:
+        given = {name: sql.bindparam(f"given_{name}", type_=table.c[name].type) for name in names}
+    if verb in ("update", "delete"):
+        same = [column == given.pop(column.name) for column in table.primary_key]
+        return (table.update().values(given) if verb == "update" else table.delete()).where(*same)
+    insert: Any = (sqlite if dialect == "sqlite" else postgresql).insert(table).inline()
+    source = sql.select(*given.values())
+    insert = insert.from_select(names, source, False) if at_once else insert.values(given)
+    if verb == "insert":
+        return insert
+    unique = [c for key in table.constraints if isinstance(key, sql.UniqueConstraint) for c in key]
+    return insert.on_conflict_do_nothing().returning(*table.primary_key, *unique)
+
+
+class _AsJson(sql.types.UserDefinedType[str]):
+    """SQLAlchemy's own JSON would encode the text a second time."""
+
+    cache_ok = True
+
+    def get_col_spec(self, **_: object) -> str:
+        return "JSON"
+
+
+def insert_if_new(session: Session, row: SQLModel) -> None:
+    write(session, "insert if new", type(row), [to_insert(row)])
+
+
+def flush_and_release(session: Session, models: Collection[type[SQLModel]]) -> None:
+    """The session's last act: store its objects of these models. New ones never learn their ids.
+
+    No other new object may refer to one of them.
+    """
+    work: dict[tuple[Verb, type[SQLModel], tuple[str, ...]], list[Row]] = defaultdict(list)
+    pending: dict[Verb, Iterable[SQLModel]] = {
+        "delete": session.deleted,
+        "update": session.dirty,
+        "insert": session.new,
+    }
+    for verb, instances in pending.items():
+        for instance in (instance for instance in instances if type(instance) in models):
+            if row := _row(verb, instance):
+                work[verb, type(instance), tuple(row)].append(row)
+            session.expunge(instance)
+    session.flush()
+    for (verb, model, _), rows in work.items():
+        write(session, verb, model, rows)
+
+
+@cache
+def _layout(model: type[SQLModel]) -> tuple[list[str], list[str]]:
+    """The names of its columns, and of its primary key's."""
+    return names_of(model), table_of(model).primary_key.columns.keys()
+
+
+def to_insert(instance: SQLModel) -> Row:
+    values, (names, key) = vars(instance), _layout(type(instance))
+    return {name: values[name] for name in names if name not in key or values[name] is not None}
+
+
+def _row(verb: Verb, instance: SQLModel) -> Row | None:
+    if verb == "insert":
+        return to_insert(instance)
+    values, (names, key) = vars(instance), _layout(type(instance))
+    # Only what has changed is written, so as to undo nothing that another writer has done.
+    before = instance_state(instance).committed_state if verb == "update" else {}
+    changed = [name for name in names if name in before and before[name] != values[name]]
+    return {name: values[name] for name in key + changed} if changed or verb == "delete" else None
+
+
+class AppendingSession(Session):
+    """It writes what has been appended at the commit, or before an ORM query."""
+
+
+def append(session: Session, model: type[SQLModel], rows: Iterable[Mapping[str, Any]]) -> None:
+    session.info.setdefault("appended", {}).setdefault(model, []).extend(rows)
+
+
+def appended(session: Session, model: type[SQLModel]) -> Sequence[Mapping[str, Any]]:
+    """The rows that still wait."""
+    return session.info.get("appended", {}).get(model, ())  # type: ignore[no-any-return]
+
+
+@event.listens_for(AppendingSession, "before_commit")
+def _write_appended(session: Session) -> None:
+    for model, rows in session.info.pop("appended", {}).items():
+        if rows:
+            write(session, "insert", model, rows)
+
+
+@event.listens_for(AppendingSession, "do_orm_execute")
+def _before_a_query(state: ORMExecuteState) -> None:
+    _write_appended(state.session)

@@ -1,0 +1,121 @@
+"""What has come in, and what is owed."""
+
+from datetime import datetime
+
+from sqlalchemy import BigInteger, Index, UniqueConstraint, text
+from sqlmodel import Field
+
+from service.store.models.base import SERIAL, Row
+
+_TO_A_SEAT = text("notice_seat_id IS NOT NULL")
+_TO_AN_ACCOUNT = text("table_id IS NULL")
+_CAPPED = text("capped")
+
+
+class Inbox(Row, table=True):
+    """Something a seat sent. It is stored before it is acknowledged."""
+
+    __table_args__ = (
+        UniqueConstraint("seat_id", "fingerprint"),
+        Index(None, "status", "table_id", "id"),
+        Index(None, "seat_id", "received_at", sqlite_where=_CAPPED, postgresql_where=_CAPPED),
+    )
+
+    id: int = Field(default=None, primary_key=True, sa_type=SERIAL)
+    table_id: str = Field(foreign_key="game_table.id")
+    seat_id: int = Field(foreign_key="seat.id")
+    # Equal for two deliveries of one thing.
+    fingerprint: str
+    received_at: datetime
+    # How it reached us: mail, link, account (the settings page) or operator
+    via: str
+    text: str
+    # What it answers: the question with this key, or the seat's questions numbered up to `mark`.
+    key: str | None = None
+    mark: int = 0
+    sender: str | None = None
+    message_id: str | None = None
+    # Set where the service has written the row for the player. See `tables.errands`.
+    errand: str | None = None
+    # Why the mail could not be read, where its way in had no means of refusing it.
+    fault: str | None = None
+    # waiting, then the result in `outcome`
+    status: str = "waiting"
+    outcome: str | None = None
+    # The seat's nonce in the link or the reply address that it came by.
+    nonce: str | None = None
+    # Whether it counts against its link's cap on posts. A move in the game does not.
+    capped: bool = False
+
+    @property
+    def is_mail(self) -> bool:
+        """Whether it is a mail as someone wrote it, and not one command."""
+        return self.via == "mail" and not self.errand
+
+    @property
+    def answered_by_mail(self) -> bool:
+        """Otherwise whoever sent it is waiting for its outcome."""
+        return self.via == "mail" or bool(self.errand) or self.status == "held"
+
+    @property
+    def relayed(self) -> bool:
+        return self.errand == "relayed"
+
+
+class RawMail(Row, table=True):
+    """The mail behind an inbox row, as it arrived."""
+
+    __tablename__ = "raw_mail"
+
+    inbox_id: int = Field(foreign_key="inbox.id", primary_key=True, sa_type=BigInteger)
+    raw: bytes
+
+
+class Outbox(Row, table=True):
+    """A mail that is owed. `letter` is a Notice, or for a seat an Update: what it is to cover."""
+
+    __table_args__ = (
+        Index(None, "seat_id", "status"),
+        Index(None, "seat_id", "queued_at"),
+        # Partial, so that the letters of a move don't pay for it.
+        Index(None, "notice_seat_id", sqlite_where=_TO_A_SEAT, postgresql_where=_TO_A_SEAT),
+        Index(None, "recipient", sqlite_where=_TO_AN_ACCOUNT, postgresql_where=_TO_AN_ACCOUNT),
+    )
+
+    id: int = Field(default=None, primary_key=True, sa_type=SERIAL)
+    table_id: str | None = Field(default=None, foreign_key="game_table.id")
+    # Set for an Update. Any other mail is a Notice.
+    seat_id: int | None = Field(default=None, foreign_key="seat.id")
+    # Set for a Notice that can be answered for a seat, such as an invitation.
+    notice_seat_id: int | None = Field(default=None, foreign_key="seat.id")
+    # With either: what its reply address is made from. A reply never needs `letter`.
+    nonce: str | None = None
+    mark: int = 0
+    # The inbox row that it answers.
+    inbox_id: int | None = Field(default=None, foreign_key="inbox.id", sa_type=BigInteger)
+    kind: str
+    recipient: str
+    message_id: str = Field(unique=True)
+    in_reply_to: str | None = None
+    # Empty once the mail is old, and will not be sent again.
+    letter: str
+    queued_at: datetime
+    # queued and sending; then sent, merged, void, withheld or failed; later perhaps bounced
+    status: str = Field(default="queued", index=True)
+    # When to try next, or when the sender's lease ends. None once no try is to come.
+    due: datetime | None = Field(default=None, index=True)
+    attempts: int = 0
+    sent_at: datetime | None = None
+    error: str | None = None
+
+
+class StoppedAddress(Row, table=True):
+    """An address that gets no mail until its owner says so."""
+
+    __tablename__ = "stopped_address"
+
+    email: str = Field(primary_key=True)
+    # bounce, complaint or unsubscribe
+    cause: str
+    reason: str
+    at: datetime

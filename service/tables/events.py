@@ -1,0 +1,94 @@
+"""Read back what a seat has been told."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any
+
+from sqlalchemy import ColumnElement, bindparam, select
+from sqlmodel import Session, col
+
+from service import clock
+from service.engine import EVERYONE
+from service.store.dialects import as_json, moment
+from service.store.fast.bulk_writes import appended
+from service.store.fast.statements import constant, fetch
+from service.store.models import Table, TableEvent
+
+
+@dataclass(frozen=True)
+class SeenEvent:
+    """An event as its reader gets it."""
+
+    at: str
+    text: str
+    private: bool
+
+
+def latest_events(table_id: Any, seat: Any, most: Any, *bounds: Any) -> list[ColumnElement[str]]:
+    """Two columns for `as_told`, of up to `most` events each: everyone's, and the seat's own.
+
+    A query for each audience walks the index backwards and stops, however long the game is.
+    """
+    return [
+        as_json(
+            select(col(TableEvent.number), col(TableEvent.at), col(TableEvent.text))
+            .where(TableEvent.table_id == table_id, col(TableEvent.audience) == audience, *bounds)
+            .order_by(col(TableEvent.number).desc())
+            .limit(most)
+            .correlate_except(TableEvent)
+        )
+        for audience in (constant(EVERYONE), seat)
+    ]
+
+
+_IN_RANGE = col(TableEvent.number).between(bindparam("first"), bindparam("last"))
+_EVENTS = select(*latest_events(*map(bindparam, ("table", "seat", "most")), _IN_RANGE))
+
+
+def events_for(
+    session: Session, table: Table, seat: str | None, limit: int, after: int = 0
+) -> list[SeenEvent]:
+    """The last `limit` events that the seat may see, oldest first, and none newer than `table`."""
+    unwritten = [row for row in appended(session, TableEvent) if row["table_id"] == table.id]
+    last = unwritten[0]["number"] - 1 if unwritten else table.last_event
+    fresh = [
+        SeenEvent(clock.stamp(row["at"]), row["text"], row["audience"] != EVERYONE)
+        for row in unwritten
+        if row["audience"] in (EVERYONE, seat) and row["number"] > after
+    ]
+    return (events_between(session, table.id, seat, limit, after, last) + fresh)[-limit:]
+
+
+def events_between(
+    session: Session, table_id: str, seat: str | None, limit: int, after: int, last: int
+) -> list[SeenEvent]:
+    """Likewise, of the stored events with those numbers."""
+    if after >= last:
+        return []
+    bounds = {"first": after + 1, "last": last, "most": limit}
+    return as_seen_events(
+        fetch(session, _EVENTS, table=table_id, seat=seat or "", **bounds)[0], limit
+    )
+
+
+def newest_within(events: Sequence[SeenEvent], characters: int) -> list[SeenEvent]:
+    """As many of the last events as fit."""
+    sizes = accumulate(len(event.text) for event in reversed(events))
+    count = sum(size <= characters for size in sizes)
+    return list(events[len(events) - count :])
+
+
+def as_seen_events(columns: Iterable[str], limit: int) -> list[SeenEvent]:
+    public, private = map(json.loads, columns)
+    own = {number for number, _, _ in private}
+    return [
+        SeenEvent(_stamp(at), text, n in own) for n, at, text in sorted(public + private)[-limit:]
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _stamp(stored: str) -> str:
+    return clock.stamp(moment(stored))

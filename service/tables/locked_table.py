@@ -1,0 +1,142 @@
+"""A locked table's share of a transaction. Every change to a game is made by a Sitting."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from sqlmodel import col, select
+
+from service.audit.replay import Closing
+from service.audit.rolls import ENTRY as ROLL_ENTRY
+from service.engine import EVERYONE, Move
+from service.engine.bots import bot_moves
+from service.engine.dice import Roll
+from service.engine.match import Match
+from service.site import Site
+from service.store.models import Inbox, Outbox, Seat
+from service.tables.log import Log
+from service.tables.open_questions import Deadlines, Stored
+from service.tables.orders import ordered_moves
+from service.tables.outcome import Outcome, Step
+
+# Bots and standing orders move in the transaction that woke them. This bounds its length.
+MAX_AUTOMATIC_MOVES = 200
+# After this long a sitting starts no more automatic moves or defaults, and leaves them to the next.
+SECONDS = 0.25
+
+
+class LockedTable:
+    def __init__(self, site: Site, log: Log, match: Match, questions: Stored | None = None) -> None:
+        """`questions` are the table's stored ones, if they have been loaded already."""
+        self.site, self.log, self.match = site, log, match
+        self.session, self.table, self.seats, self.now = log.session, log.table, log.seats, log.now
+        self.deadlines = Deadlines(log, match, questions)
+        # The seats that must hear at once of something that happened in this sitting.
+        self.notify_now: set[str] = set()
+        self.reminded: set[str] = set()
+        # Seats whose players are mailed now, even though a bot may be minding them.
+        self.notify_even_if_bot: set[str] = set()
+        # What to ring for after the commit: mail to send, and other tables with new inbox rows.
+        self.mailed = self.passed_on = False
+        self._began = time.monotonic()
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return time.monotonic() - self._began > SECONDS
+
+    def people(self) -> list[Seat]:
+        """The seats that a person is playing."""
+        return [seat for seat in self.seats.values() if not self.match.is_bot(seat.name)]
+
+    def play(self, move: Move, via: str, detail: Mapping[str, Any] | None = None) -> None:
+        if move.question and via in ("mail", "link", "order"):
+            self._note_an_answer(move)
+        self.match.apply(move)
+        # Anyone must be able to check a roll, so a sealed entry can't hold it.
+        effects, rolls = self.match.dealer.effects, list[Roll]()
+        if move.command.public:
+            rolls, effects.rolls = effects.rolls, []
+        self.log.append(
+            move.text,
+            {**(detail or {}), **({"rolls": list(map(vars, rolls))} if rolls else {})},
+            actor=move.seat,
+            via=via,
+            key=move.key,
+            readers=_readers(move),
+            note=move.note,
+        )
+        # Nobody needs a mail to learn what they have just done themselves.
+        routine = self.match.is_forum or not move.question
+        self.store_effects(spare=move.seat if via == "link" and routine else None)
+
+    def _note_an_answer(self, move: Move) -> None:
+        seat = self.seats[move.seat]
+        if move.question and move.question.ask.default and move.command.final:
+            seat.on_time += 1
+
+    def cancel_pending(self, seats: Iterable[Seat], reason: str) -> Sequence[Outbox]:
+        """Make the seats' unheard commands stale. Returns their unsent mail, which is now void."""
+        ids = [seat.id for seat in seats]
+        stale = Outcome(steps=[Step(typed="", result="stale", reason=reason)])
+        unheard = select(Inbox).where(col(Inbox.seat_id).in_(ids), Inbox.status == "waiting")
+        for row in self.session.exec(unheard):
+            stale.record(row)
+        queued = select(Outbox).where(col(Outbox.seat_id).in_(ids), Outbox.status == "queued")
+        unsent = self.session.exec(queued).all()
+        for mail in unsent:
+            mail.status, mail.due = "void", None
+        return unsent
+
+    def log_host_entry(self, move: str, detail: Mapping[str, Any]) -> None:
+        """Log something that the service itself has done."""
+        self.log.append(move, detail)
+        self.store_effects()
+
+    def store_effects(self, spare: str | None = None) -> None:
+        """Store all that follows from the latest entry."""
+        effects = self.match.take_effects()
+        self.log.record(effects)
+        if effects.rolls:
+            self.log.append(ROLL_ENTRY, {"rolls": list(map(vars, effects.rolls))})
+        for event in (event for event in effects.events if event.urgent):
+            audience = self.seats if EVERYONE in event.audience else event.audience
+            self.notify_now.update(name for name in audience if name != spare)
+        if self.match.since == 0:
+            self.log.keep_checkpoint(self.match.checkpoint)
+        self.deadlines.follow_the_rules()
+        if self.match.result:
+            self.table.status = "finished"
+            closing = Closing(secret=self.table.secret, winners=self.match.result.winners)
+            self.log.append("close", closing.model_dump())
+            if self.match.since == 0:
+                self.table.checkpoint_seq = self.table.last_seq
+            self.notify_now.update(self.seats)
+
+    def run_automatic_moves(self) -> None:
+        self.table.resume_at = None
+        if self.table.status != "playing":
+            return
+        for count, (move, via) in enumerate(self._automatic_moves()):
+            self.play(move, via)
+            if self.table.status == "playing" and (
+                count + 1 == MAX_AUTOMATIC_MOVES or self.is_out_of_time
+            ):
+                # The next sweep goes on, so that bots with no end in sight leave room for others.
+                self.table.resume_at = self.now
+                return
+        if self.match.dealer.effects.events:
+            # A queued move that was dropped has been told of, but has no entry of its own.
+            self.store_effects()
+
+    def _automatic_moves(self) -> Iterator[tuple[Move, str]]:
+        before = None
+        while before != self.table.last_seq:
+            before = self.table.last_seq
+            yield from ((move, "bot") for move in bot_moves(self.match, self.table.last_seq))
+            yield from ((move, "order") for move in ordered_moves(self.match, self.people()))
+
+
+def _readers(move: Move) -> list[str]:
+    if move.command.public:
+        return [EVERYONE]
+    return [move.seat, move["name"]] if move.verb == "tell" else [move.seat]

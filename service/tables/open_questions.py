@@ -1,0 +1,125 @@
+"""The open questions of a locked table, each with its deadline."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from service import clock
+from service.engine import CLOCK, EVERYONE, listing
+from service.engine.commands import Question
+from service.engine.durations import describe_duration
+from service.engine.match import Match
+from service.store.models import OpenQuestion
+from service.tables.loading import open_questions
+from service.tables.log import Log
+from service.tables.schedule import clock_of
+
+_LONGEST_WARNING = timedelta(days=1)
+
+Place = tuple[str, str]
+Stored = dict[Place, OpenQuestion]
+
+
+class Deadlines:
+    def __init__(self, log: Log, match: Match, stored: Stored | None = None) -> None:
+        self._log, self._match, self._now = log, match, log.now
+        self.table_clock = clock_of(log.table.timing)
+        self._stored = open_questions(log.session, log.table) if stored is None else stored
+        self.rows = dict(self._stored)
+        # Questions that were not open, or not owed, before this sitting.
+        self.fresh: set[Place] = set()
+        # Questions that can't time out yet, and when to look at them again.
+        self.held: dict[Place, datetime] = {}
+
+    @property
+    def dues(self) -> dict[Place, datetime | None]:
+        return {place: row.due for place, row in self.rows.items()}
+
+    def running(self) -> Iterator[tuple[OpenQuestion, datetime]]:
+        """Each question that has a deadline, and that deadline."""
+        return ((row, row.due) for row in list(self.rows.values()) if row.due)
+
+    def follow_the_rules(self) -> None:
+        """Open and close rows to match the game. A question that stays open keeps its deadline."""
+        before, self.rows = self.rows, {}
+        for question in self._match.questions:
+            place, owed = (question.ask.seat, question.key), bool(question.ask.default)
+            row = before.get(place)
+            if row is None or row.owed != owed:
+                self.fresh.update([place] if owed or row is None else [])
+                row = row or self._blank(place)
+                row.owed = owed
+                self.restart(row, question)
+            self.rows[place] = row
+        self.fresh.intersection_update(self.rows)
+
+    def _blank(self, place: Place) -> OpenQuestion:
+        seat, key = place
+        times = {"opened_at": self._now, "credited_to": self._now}
+        return OpenQuestion(table_id=self._log.table.id, seat=seat, key=key, **times)  # type: ignore[arg-type]
+
+    def restart(self, row: OpenQuestion, question: Question) -> None:
+        """Give the question its whole time, from now or from when its player is back."""
+        start, wait = self.back_at(row.seat), question.ask.wait
+        row.due = (start + wait if wait else self.table_clock.due(start)) if row.owed else None
+        row.seconds = round((row.due - start).total_seconds()) if row.due else 0
+        row.opened_at = row.credited_to = self._now
+        row.reminded = row.seat == CLOCK and not question.ask.reminds
+
+    def back_at(self, name: str) -> datetime:
+        """A timer waits for everyone who is away, except in a forum, where someone always is."""
+        if name == CLOCK and self._match.is_forum:
+            return self._now
+        seats = self._log.seats
+        names = seats if name == CLOCK else seats.keys() & {name}
+        absences = (seats[one].away_until for one in names if not self._match.is_bot(one))
+        return max([self._now, *filter(None, absences)])
+
+    def move(self, row: OpenQuestion, by: timedelta) -> None:
+        """For an absence or a pause. A fixed hour stays a fixed hour."""
+        row.due = row.due and self.table_clock.on_the_hour(row.due + by)
+
+    def extend(self, lost: dict[Place, timedelta], cause: str) -> None:
+        """Give back time that was lost through no fault of the players, in a logged entry."""
+        moved = []
+        for place, by in lost.items():
+            row = self.rows[place]
+            assert row.due
+            row.due += by
+            moved.append(
+                {
+                    "seat": row.seat,
+                    "seconds": round(by.total_seconds()),
+                    "due": clock.stamp(row.due),
+                }
+            )
+        self._log.append("extend", {"cause": cause, "deadlines": moved})
+        names = listing(dict.fromkeys("the table" if s == CLOCK else s for s, _ in lost))
+        most = describe_duration(max(lost.values()))
+        self._match.dealer.tell(
+            f"The deadline for {names} moves back {most}: {cause}.", to=EVERYONE
+        )
+        self._log.record(self._match.take_effects())
+
+    def expiry(self, due: datetime) -> datetime:
+        return due + self.table_clock.grace
+
+    def reminder_time(self, row: OpenQuestion) -> datetime | None:
+        if not row.due or row.reminded:
+            return None
+        return row.due - min(timedelta(seconds=row.seconds / 4), _LONGEST_WARNING)
+
+    def save(self) -> datetime | None:
+        """Returns when the table next needs a worker."""
+        session, running = self._log.session, self._log.table.status == "playing"
+        for place in self._stored.keys() - self.rows.keys():
+            session.delete(self._stored[place])
+        for place, row in self.rows.items():
+            wake_at = None
+            if running and row.due:
+                wake_at = self.held.get(place) or self.reminder_time(row) or self.expiry(row.due)
+            # A row that is so much as touched costs the flush a comparison.
+            if wake_at != row.wake_at:
+                row.wake_at = wake_at
+            if place not in self._stored:
+                session.add(row)
+        return min(filter(None, (row.wake_at for row in self.rows.values())), default=None)

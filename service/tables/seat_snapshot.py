@@ -1,0 +1,63 @@
+"""All that a look at a seat needs, read in one query and so at one moment."""
+
+import json
+from dataclasses import dataclass
+
+from sqlalchemy import literal_column, select
+from sqlmodel import Session, col
+
+from service.store.dialects import among, as_json, moment
+from service.store.fast.statements import columns, look_up, read_only
+from service.store.models import OpenQuestion, Outbox, Player, Seat, StoppedAddress, Table
+from service.tables.events import SeenEvent, as_seen_events, latest_events
+from service.tables.position import Dues
+
+EVENTS_SHOWN = 60
+
+_DUES = (
+    select(col(OpenQuestion.seat), col(OpenQuestion.key), col(OpenQuestion.due))
+    .where(col(OpenQuestion.table_id) == Table.id, col(OpenQuestion.due).is_not(None))
+    .correlate(Table)
+)
+_LAST_MAIL = (
+    select(col(Outbox.status))
+    .where(col(Outbox.seat_id) == Seat.id)
+    .order_by(col(Outbox.queued_at).desc())
+    # With a bound limit, PostgreSQL would plan the whole query afresh each time.
+    .limit(literal_column("1"))
+)
+_STOPPED = (
+    select(col(StoppedAddress.cause))
+    .join(Player, col(Player.email) == StoppedAddress.email)
+    .where(col(Player.id) == Seat.player_id)
+)
+_SNAPSHOTS = (
+    select(*columns(Seat), *columns(Table), as_json(_DUES))
+    .add_columns(_LAST_MAIL.scalar_subquery(), _STOPPED.scalar_subquery())
+    .add_columns(*latest_events(Table.id, Seat.name, literal_column(str(EVENTS_SHOWN))))
+    .join_from(Seat, Table)
+    .where(among(Seat.id, "keys"))
+)
+
+
+@dataclass(frozen=True)
+class SeatSnapshot:
+    seat: Seat
+    table: Table
+    dues: Dues
+    # Whether the seat's mail is stopped, or has failed.
+    troubled: bool
+    events: list[SeenEvent]
+
+
+def seat_snapshot(session: Session, seat_id: int, nonce: str) -> SeatSnapshot | None:
+    if not (row := look_up(session, _SNAPSHOTS, seat_id) if seat_id < 2**31 else None):
+        return None
+    values = iter(row)
+    seat, table = read_only(Seat, values), read_only(Table, values)
+    if seat.nonce != nonce:
+        return None
+    listed, last_mail, stopped, *events = values
+    dues: Dues = {(name, key): moment(due) for name, key, due in json.loads(listed)}
+    troubled = bool(stopped) or last_mail == "failed"
+    return SeatSnapshot(seat, table, dues, troubled, as_seen_events(events, EVENTS_SHOWN))

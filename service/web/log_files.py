@@ -1,0 +1,63 @@
+"""Download a table's log, and check one."""
+
+from datetime import timedelta
+from typing import BinaryIO, cast
+
+from flask import Blueprint, Response, abort, request
+from flask.typing import ResponseReturnValue
+
+from service.audit import chain
+from service.audit.export import export
+from service.audit.logfile import BadLog, read_log
+from service.audit.verify import parse_receipt, verify
+from service.clock import Rate
+from service.moderation.evidence import Evidence
+from service.rendering import render
+from service.store.models import Table
+from service.web.context import current_site, linked_seat
+
+# Each replays the game from its start, so an upload full of them would hold a thread for hours.
+MAX_ROLLBACKS = 10
+_CHECKS = Rate(30, timedelta(hours=1))
+
+blueprint = Blueprint("proofs", __name__)
+
+
+@blueprint.get("/s/<token>/export")
+def download(token: str) -> Response:
+    database = current_site().database
+    with database.reading() as session:
+        seat = linked_seat(session, token)
+        table = session.get_one(Table, seat.table_id)
+        if seat.standing not in ("seated", "moderator"):
+            abort(403, "The log is for the table's players and moderators.")
+        whole = seat.standing == "moderator" and Evidence(session, table, seat).is_open
+    parts = export(database, table, None if whole else seat.name)
+    headers = {"Content-Disposition": f"attachment; filename=turnpost-{table.id}.jsonl"}
+    return Response(parts, mimetype="application/jsonl", headers=headers)
+
+
+@blueprint.route("/verify", methods=["GET", "POST"])
+def check() -> ResponseReturnValue:
+    site, typed = current_site(), request.form.get("receipts", "")
+    if request.method != "POST" or not (file := request.files.get("log")):
+        return render("web/verify.html", typed=typed, findings=[], fault=None)
+    with site.database.writing() as session:
+        if not site.allows(session, {f"verify:{request.remote_addr}": _CHECKS}):
+            abort(
+                429, f"This page checks {_CHECKS.most} logs an hour. turnpost verify has no limit."
+            )
+    try:
+        receipts = [parse_receipt(line) for line in typed.splitlines() if line.strip()]
+        findings = verify(_affordable(cast(BinaryIO, file.stream)), receipts).findings()
+    except (BadLog, ValueError) as fault:
+        return render("web/verify.html", typed=typed, findings=[], fault=str(fault)), 422
+    return render("web/verify.html", typed=typed, findings=findings, fault=None)
+
+
+def _affordable(log: BinaryIO) -> BinaryIO:
+    rollbacks = sum((line.via, line.move) == (chain.HOST, "rollback") for line in read_log(log)[1])
+    if rollbacks > MAX_ROLLBACKS:
+        most = f"This page checks logs of up to {MAX_ROLLBACKS} rollbacks."
+        abort(413, f"{most} turnpost verify has no limit.")
+    return log

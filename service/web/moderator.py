@@ -1,0 +1,168 @@
+"""A moderator's pages. They hang off the moderator's own link, to which acts are posted."""
+
+import email
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+from email import policy
+
+from flask import Blueprint, Response, abort, request
+from sqlmodel import Session
+
+from service.audit.chain import MOVE_CHANNELS
+from service.engine import EVERYONE
+from service.engine.match import plain
+from service.inputs.plain_text import plain_text
+from service.moderation.commands import commands
+from service.moderation.evidence import PAGE, Evidence, LogFilter
+from service.moderation.hints import hints
+from service.rendering import render
+from service.store.models import Seat, Table
+from service.tables.events import events_for
+from service.tables.loading import load_match
+from service.tables.outcome import Outcome
+from service.tables.position import position, stored_dues
+from service.tables.replay_steps import step_at
+from service.tables.seat_snapshot import EVENTS_SHOWN, SeatSnapshot
+from service.tables.tokens import redact
+from service.web import api
+from service.web.context import current_site, linked_seat
+from service.web.forms import forms_for
+
+_SHOWN_OF_A_MAIL = 100_000
+
+blueprint = Blueprint("console", __name__, url_prefix="/s/<token>")
+
+
+def _page() -> int:
+    return min(max(request.args.get("page", 1, type=int), 1), 1_000_000)
+
+
+def _evidence(session: Session, token: str) -> Evidence:
+    moderator = linked_seat(session, token)
+    if moderator.standing != "moderator":
+        abort(403, "This page is for the table's moderators.")
+    return Evidence(session, session.get_one(Table, moderator.table_id), moderator)
+
+
+def state(session: Session, snapshot: SeatSnapshot) -> Response:
+    """The moderator's link as JSON: what a spectator sees, even once the game is unsealed."""
+    table = snapshot.table
+    seen = position(table, load_match(session, table), snapshot.dues, None)
+    named = replace(seen, seat=snapshot.seat.name)
+    return api.seat_state(named, events_for(session, table, None, EVENTS_SHOWN), None)
+
+
+def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[str, object]) -> str:
+    evidence = Evidence(session, table, moderator)
+    seat, via, kind, text = (
+        plain_text(request.args.get(name, "").strip()) for name in ("seat", "via", "kind", "text")
+    )
+    since, until = (request.args.get(name, type=date.fromisoformat) for name in ("since", "until"))
+    log_filter = LogFilter(seat, via, kind, text, since, until, _page())
+    match = load_match(session, table)
+    seen = position(table, match, stored_dues(session, table), None)
+    useless = {"adjust": not match.currencies, "copy": not match.is_forum}
+    acts = [command for command in commands(seen.seats) if not useless.get(command.verb)]
+    entries = evidence.entries(log_filter)
+    rulings = [
+        json.loads(entry.detail) for entry in evidence.entries(LogFilter(kind="act", text='"rule"'))
+    ]
+    return render(
+        "console/front.html",
+        position=seen,
+        evidence=evidence,
+        log_filter=log_filter,
+        channels=[*MOVE_CHANNELS, "desk", "host"],
+        entries=[(entry, json.loads(entry.detail)) for entry in entries[:PAGE]],
+        more=len(entries) > PAGE,
+        undone=evidence.undone(entries),
+        rulings={ruling["dispute"]: ruling["reason"] for ruling in rulings if "dispute" in ruling},
+        hints=hints(evidence),
+        forms=forms_for(acts) if table.status != "finished" else [],
+        **shown,
+    )
+
+
+@blueprint.get("/entries/<int(max=2000000000):seq>")
+def entry(token: str, seq: int) -> str:
+    with current_site().database.reading() as session:
+        evidence = _evidence(session, token)
+        found = evidence.entry(seq) or abort(404, "There is no such entry, or it is sealed.")
+        moment = step_at(session, evidence.table, seq)
+        context: dict[str, object] = {"moment": None}
+        if moment:
+            match, is_open = moment.match, evidence.is_open
+            viewer = request.args.get("as") if is_open else None
+            viewer = viewer if viewer in match.dealer.seats else None
+            dues = dict.fromkeys((question.ask.seat, question.key) for question in match.questions)
+            effects = moment.effects
+            context = {
+                "moment": moment,
+                "position": position(evidence.table, match, dues, None),
+                "viewer": viewer,
+                "view": plain(match.view(viewer)),
+                "events": [e for e in effects.events if is_open or EVERYONE in e.audience],
+                "transfers": [
+                    t for t in effects.transfers if is_open or t.asset in match.currencies
+                ],
+            }
+        detail = json.loads(found.detail)
+        return render(
+            "console/entry.html",
+            token=token,
+            evidence=evidence,
+            entry=found,
+            detail=detail,
+            undone=evidence.undone([found]),
+            **context,
+        )
+
+
+@blueprint.get("/post")
+def mail_log(token: str) -> str:
+    with current_site().database.reading() as session:
+        evidence, page = _evidence(session, token), _page()
+        attempts, outgoing = evidence.attempts(page), evidence.outgoing(page)
+        return render(
+            "console/post.html",
+            token=token,
+            evidence=evidence,
+            attempts=attempts[:PAGE],
+            outgoing=outgoing[:PAGE],
+            page=page,
+            more=max(len(attempts), len(outgoing)) > PAGE,
+        )
+
+
+@blueprint.get("/post/<int(min=1, max=9000000000000000000):inbox_id>")
+def attempt(token: str, inbox_id: int) -> str:
+    with current_site().database.reading() as session:
+        evidence = _evidence(session, token)
+        (row,) = evidence.attempts(inbox_id=inbox_id) or abort(404, "There is no such attempt.")
+        raw = evidence.raw_mail(row)
+        read = row.outcome if evidence.mail_is_open else None
+        return render(
+            "console/attempt.html",
+            token=token,
+            evidence=evidence,
+            row=row,
+            outcome=Outcome.model_validate_json(redact(read)) if read else None,
+            raw=_legible(raw) if raw else None,
+        )
+
+
+def _legible(raw: bytes) -> str:
+    """Decoded, since a token can't be struck out of base64, and would give its reader the seat."""
+    message = email.message_from_bytes(raw, policy=policy.compat32)
+    pieces = []
+    for part in message.walk():
+        pieces += [f"{name}: {value}" for name, value in part.items()]
+        payload = part.get_payload(decode=True) if part.get_content_maintype() == "text" else b""
+        pieces += ["", payload.decode(errors="replace") if isinstance(payload, bytes) else ""]
+    text = "\n".join(pieces)[:_SHOWN_OF_A_MAIL].replace("\r", "")
+    # A quote's own marks may stand inside a wrapped token.
+    text = redact(re.sub(r"(?<=[\w.-])\n> ?(?=[\w.@-]+$)", "\n", text, flags=re.MULTILINE))
+    return plain_text(re.sub(r"[0-9a-f]{32}(?=@)", "[removed]", text))

@@ -1,0 +1,61 @@
+"""The part of the form for a new table that brings a running nomic's files."""
+
+from collections.abc import Mapping, Sequence
+
+from werkzeug.datastructures import FileStorage
+
+from service.engine import Refusal
+from service.games import find_game
+from service.inputs.plain_text import plain_text
+from service.inputs.uploads import read_text
+from service.lobby.plans import Plan, line_up
+from service.lobby.previews import preview
+from service.lobby.rosters import roster_for
+from service.tables.seat_names import checked_name
+
+
+def take_uploads(files: Mapping[str, FileStorage], typed: dict[str, str]) -> None:
+    """A page can't fill a file input again, so each file's text goes into its box."""
+    faults = []
+    for field in ("option-ruleset", "members"):
+        if file := files.get(f"{field}-file"):
+            name = plain_text(file.filename or "")[:100]
+            try:
+                text = plain_text(read_text(name, file.stream))
+                if not text.strip():
+                    raise Refusal(f"{name} is empty.")
+                typed[field] = text
+            except Refusal as refusal:
+                faults.append(str(refusal))
+    if faults:
+        raise Refusal(" ".join(faults))
+
+
+def with_members(plan: Plan, organiser: str, typed: Mapping[str, str]) -> tuple[Plan, list[str]]:
+    """Balances go by name, so each member must get the very name that the list gives them."""
+    if not typed.get("members", "").strip():
+        return plan, []
+    roster = roster_for(find_game(plan.game), typed["members"])
+    name, remarks = plan.name, list(roster.remarks)
+    own = next((e.name for e in roster.entrants if e.address == organiser), None)
+    if name and own and name != own:
+        name = own
+        remarks.append(f"You are seated as {own}, the name that the list gives you.")
+    elif name and not own:
+        checked_name(name, [entrant.name for entrant in roster.entrants])
+    guests = [*((e.name, e.address or "") for e in roster.entrants), *plan.guests]
+    changes = {"name": name, "guests": guests, "options": roster.options(plan.options)}
+    return plan.model_copy(update=changes), remarks
+
+
+def preview_of(organiser: str, plan: Plan, remarks: Sequence[str]) -> list[str]:
+    seated, guests = line_up(plan, organiser)
+    return preview(
+        find_game(plan.game),
+        [*seated, *guests],
+        plan.options,
+        remarks,
+        plan.moderators,
+        plan.list_address,
+        plan.open_seats,
+    )

@@ -1,0 +1,86 @@
+"""The machine's clock jumps ahead, and is set back. Time starts on 1 January 2027 at 12:00."""
+
+from datetime import timedelta
+
+import pytest
+
+from service import clock
+from service.deadlines import outages
+
+SECOND, DAY = timedelta(seconds=1), timedelta(days=1)
+pytestmark = pytest.mark.usefixtures("time")
+
+
+def beat(room):
+    for source in ("worker", "web", "smtp"):
+        outages.beat(room.site, source)
+
+
+def step(room, time, by):
+    time.move_to(clock.now() + by)
+    room.sweep()
+    beat(room)
+    room.sweep()
+
+
+def due(room):
+    return room.look(room.mover)["asks"][0]["due"]
+
+
+def run_until(room, time, stamp):
+    """With every process up all the while."""
+    from tests.support.stored import sql
+
+    time.move_to(stamp)
+    sql(room, "DELETE FROM pulse")
+    room.sweep()
+
+
+def test_a_table_made_after_the_clock_is_set_back_keeps_its_own_deadline(any_room, time):
+    room = any_room
+    beat(room)
+    step(room, time, 3 * DAY)
+    step(room, time, SECOND - 3 * DAY)
+    room.start()
+    run_until(room, time, "2027-01-03 12:00:01")
+    assert [via for _, via, _ in room.moves()] == ["clock"]
+
+
+@pytest.mark.parametrize("jump", [3 * DAY, 4000 * DAY])
+def test_a_jump_times_nobody_out(room, time, turn, jump):
+    beat(room)
+    step(room, time, jump)
+    step(room, time, -jump)
+    assert room.moves() == []
+
+
+def test_an_outage_soon_after_the_clock_is_set_back_is_still_noticed(room, time):
+    beat(room)
+    step(room, time, 3 * DAY)
+    step(room, time, -3 * DAY)
+    room.start(timing={"deadline": "1h"})
+    step(room, time, timedelta(hours=2))
+    assert (room.moves(), due(room)) == ([], "2027-01-01T15:00:00Z")
+
+
+def test_what_was_left_undone_while_the_clock_was_ahead_is_done_at_once(room, time, no_waiting):
+    room.configure(TURNPOST_SEND_RATE="3/hour")
+    beat(room)
+    step(room, time, 3 * DAY)
+    room.start()
+    mover, room.workers_are_up = room.mover, False
+    room.move(mover)
+    room.sweep()
+    room.post(mover, "say hello")
+    step(room, time, -3 * DAY)
+    assert [via for _, via, _ in room.moves()] == ["link", "link"]
+    assert room.latest(room.mover).kind == "turn"
+
+
+def test_a_move_that_is_stamped_far_ahead_times_nobody_out(room, time, turn, no_waiting):
+    room.workers_are_up = False
+    time.tick(3 * DAY)
+    room.post(room.bystander, "say hello")
+    time.move_to("2027-01-01 12:00:01")
+    room.sweep()
+    assert [via for _, via, _ in room.moves()] == ["link"]

@@ -1,0 +1,76 @@
+"""A table that is asked for by mail gets its game's clock, and is made exactly once."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import timedelta
+
+import pytest
+from sqlalchemy.exc import OperationalError
+from sqlmodel import select
+
+from service.clock import Rate
+from service.engine import Refusal
+from service.games import all_games
+from service.lobby import plans
+from service.mail.inbound.new_tables import confirm, read_request
+from service.store.models import Table
+
+
+def ask(room, text):
+    raw = f"From: north@example.org\r\nTo: play@localhost\r\n\r\n{text}\r\n".encode()
+    (question,) = room.deliver(raw, "play@localhost")
+    return question
+
+
+def agree(room, question):
+    return room.deliver(question.answer("yes", To="play@localhost"), "play@localhost")[-1].text
+
+
+def tables(room):
+    with room.site.database.reading() as session:
+        return session.exec(select(Table.id)).all()
+
+
+@pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
+def test_it_has_its_games_usual_deadline(room, game):
+    guests = ", ".join(f"guest{n}@example.org" for n in range(1, game.min_players))
+    agree(room, ask(room, f"new {game.name} with {guests}"))
+    (room.table,) = tables(room)
+    assert room.export()[1]["detail"]["timing"]["deadline"] == game.usual_deadline
+
+
+def test_a_confirmation_that_met_the_daily_cap_works_the_next_day(room, time, monkeypatch):
+    monkeypatch.setattr(plans, "TABLES_A_DAY", Rate(1, timedelta(days=1)))
+    agree(room, ask(room, "new mad with 1 bot"))
+    question = ask(room, "new mad with 2 bots")
+    assert "Try again tomorrow" in agree(room, question)
+    time.tick(timedelta(hours=25))
+    assert "is set up" in agree(room, question)
+    assert "confirmed already" in agree(room, question)
+    assert len(tables(room)) == 2
+
+
+def test_a_confirmation_that_met_a_database_fault_can_be_sent_again(room, monkeypatch):
+    def fail(*arguments):
+        raise OperationalError("INSERT", None, OSError("The disk is full"))
+
+    question = ask(room, "new mad with 1 bot")
+    with monkeypatch.context() as patch:
+        patch.setattr(plans, "deal", fail)
+        with pytest.raises(OperationalError):
+            agree(room, question)
+    assert "is set up" in agree(room, question)
+
+
+def test_confirmations_that_race_make_one_table(any_room):
+    room = any_room
+    token = ask(room, "new mad with 1 bot").link_to("confirm").rpartition("/")[2]
+    request, room.workers_are_up = read_request(room.site, token), False
+
+    def attempt(_):
+        with suppress(Refusal):
+            confirm(room.site, request)
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(attempt, range(4)))
+    assert len(tables(room)) == 1
