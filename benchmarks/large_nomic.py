@@ -19,7 +19,7 @@ from benchmarks.wire import Http, relay
 from service import clock
 from service.audit.replay import Timing
 from service.lobby.create import Entrant, start_table
-from service.notify.finish import queue_mail_and_save
+from service.notify.queue import queue_updates
 from service.store.models import LogEntry, OpenQuestion, Outage, Outbox
 
 MEMBERS = [f"member{number}" for number in range(200)]
@@ -39,7 +39,7 @@ def _seeded(site):
             play(locked, MEMBERS[number], f"propose enact: Rule number {number} is to be kind.")
             for voter in MEMBERS[number : number + VOTERS]:
                 play(locked, voter, f"vote for {301 + number}")
-            queue_mail_and_save(locked)
+            queue_updates(locked)
     with site.database.writing() as session:
         session.exec(update(Outbox).values(status="sent", due=None, sent_at=Outbox.queued_at))
     return table_id

@@ -22,6 +22,9 @@ class Site:
     wakeups: Wakeups = field(default_factory=Wakeups)
     intake: Intake = field(default_factory=Intake)
 
+    def __post_init__(self) -> None:
+        self.database.wake = lambda task: self.wakeups.send(task)
+
     @classmethod
     def open(cls, settings: Settings) -> "Site":
         if settings.database_url.startswith("sqlite"):

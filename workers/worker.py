@@ -12,7 +12,7 @@ from service import wakeups
 from service.mail.inbound.imap import Collector
 from service.mail.outbound.send import send_due
 from service.mail.outbound.transports import transport_for
-from service.moderation.evidence import forget_old_mail
+from service.mail.retention import forget_old_mail
 from service.notify.digests import queue_digests
 from service.play.advance import process_deadlines, process_inbox
 from service.site import Site

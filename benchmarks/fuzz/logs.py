@@ -90,7 +90,7 @@ def _log(game: AnyGame) -> list[dict]:
     log.add("reseat", {"seat": "east"})
     with suppress(Refusal):
         log.add("adjust", {"seat": "north", "points": 5, "reason": "Owed"})
-    if log.replay.match.is_forum:
+    if log.replay.match.game.capabilities.reads_prose:
         log.add("join", {"seat": "west", "bot": False, "phrase": ""})
         move = log.replay.match.understand("west", "roll 2 d 6", [])
         rolls = [vars(roll_in_public(log.replay.seed, 1, 2, 6))]

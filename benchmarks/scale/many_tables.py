@@ -8,7 +8,7 @@ from benchmarks.scale import crowd, in_turn, medians, new_site
 from service import clock
 from service.mail.outbound.send import send_due
 from service.mail.outbound.transports import transport_for
-from service.moderation.evidence import forget_old_mail
+from service.mail.retention import forget_old_mail
 from service.notify.digests import queue_digests
 from service.play.advance import process_deadlines, process_inbox
 from service.play.batch import tables_overdue

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, or_, select, union
 
-from service import clock, wakeups
+from service import clock
 from service.accounts import browsers
 from service.accounts.erasing import erase
 from service.commands.table import absence, preferences
@@ -43,7 +43,6 @@ def change(site: Site, me: Player, typed: str) -> str:
             player.away_until = values["when"].end if command.verb == "away" else None
         text = command.write({**values, "here": None})
         fan_out(session, live_seats(session, player), f"{text} here", _VIA)
-    site.wakeups.send(wakeups.ADVANCE)
     return text
 
 
@@ -97,8 +96,6 @@ def replace_links(site: Site, me: Player) -> browsers.Ticket:
         fan_out(session, live_seats(session, player), "status", _VIA, "confirmed")
         for seat in _not_playing(session, player):
             _mail_new_link(site, session, seat)
-    site.wakeups.send(wakeups.ADVANCE)
-    site.wakeups.send(wakeups.SEND)
     return ticket
 
 
@@ -125,7 +122,6 @@ def delete_account(site: Site, me: Player) -> None:
         # Nobody is left to be answered, and a resignation bears on whether the table sleeps.
         fan_out(session, playing, "resign", _VIA, errand=None)
         fan_out(session, invited, "decline", _VIA, errand=None)
-    site.wakeups.send(wakeups.ADVANCE)
 
 
 def _not_playing(session: Session, player: Player) -> list[Seat]:

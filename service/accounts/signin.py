@@ -7,7 +7,6 @@ from itsdangerous import BadData, URLSafeTimedSerializer
 from pydantic import BaseModel
 from sqlmodel import Session
 
-from service import wakeups
 from service.accounts import browsers
 from service.clock import Rate
 from service.engine import Refusal
@@ -63,7 +62,6 @@ def mail_proof(site: Site, typed: str, visitor: str, add_to: Player | None = Non
             button=(action, link),
         )
         queue(site.settings, session, "signin", email, notice)
-    site.wakeups.send(wakeups.SEND)
 
 
 def read_proof(

@@ -33,8 +33,9 @@ class KeptOnRollback:
         books.bots, books.minded = list(self.bots), list(self.minded)
         books.numbered = dict(self.numbered)
         for seat in self.seats:
-            # Whoever has left a forum comes back by joining. Elsewhere their seat is kept.
-            present = match.dealer.contenders if match.is_forum else books.seats
+            # Where members return they do so by joining. Elsewhere their seat is kept.
+            by_joining = match.game.capabilities.members_return
+            present = match.dealer.contenders if by_joining else books.seats
             if seat in self.contenders and seat not in present:
                 match.join(seat)
             elif seat not in books.seats:

@@ -9,7 +9,6 @@ from sqlmodel import Session, and_, col, not_, select
 from service.audit import chain
 from service.audit.export import body_of, entries
 from service.audit.replay import Entry, Past, Replay
-from service.engine import Forum
 from service.engine.match import Match
 from service.games import find_game
 from service.store.models import LogEntry, SavedCheckpoint, Table
@@ -31,7 +30,7 @@ def new_replay(
 
 def moves_in(session: Session, table: Table, stretches: Sequence[range]) -> Iterator[Entry]:
     """The entries that can change the game. Any number of the others may stand in one turn."""
-    talk_counts = isinstance(find_game(table.game, table.version), Forum)
+    talk_counts = find_game(table.game, table.version).capabilities.hears_talk
     wanted = [_IN_THE_GAME] if talk_counts else [_IN_THE_GAME, not_(_TALK)]
     for stretch in filter(None, stretches):
         within = col(LogEntry.seq) < stretch.stop

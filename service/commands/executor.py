@@ -17,6 +17,7 @@ from service.engine.match import Match
 from service.engine.parser import opens_with
 from service.engine.refusals import Stale
 from service.engine.shared_commands import shared_commands
+from service.inbox.channel import speaks_for_account
 from service.store.models import Inbox, Seat
 from service.tables.locked_table import LockedTable
 from service.tables.muting import refuse_if_muted
@@ -42,10 +43,11 @@ class CommandExecutor:
 
     @cached_property
     def _others(self) -> list[Command]:
-        locked, match = self.locked, self.match
+        locked, match, seat = self.locked, self.match, self.seat
+        whole = speaks_for_account(self.row)
         return [
-            *inquiries(locked.site, locked.session, locked.table, match, self.seat, self.row.via),
-            *table_commands(locked.table, match, self.seat, locked.now),
+            *inquiries(locked.site, locked.session, locked.table, match, seat, whole_account=whole),
+            *table_commands(locked.table, match, seat, locked.now),
         ]
 
     @property

@@ -1,16 +1,14 @@
-"""Work through a message to a forum: carry out its actions in order, and publish its talk."""
+"""The reader for a game that `reads_prose`: carry out a message's actions, and publish its talk."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 from service.commands.executor import CommandExecutor
-from service.engine import Forum, Line, Refusal, Said
+from service.commands.reader import Reader
+from service.engine import Line, Refusal, Said
 from service.engine.parser import speaks_of_self
 from service.engine.refusals import Prose, Stale
-from service.engine.sentences import count_sentences
-from service.inbox.submit import MAX_TYPED
 from service.inputs.addresses import without_addresses
 from service.tables.archive import StoredArchive
 from service.tables.outcome import Outcome, Step, echo, not_done, nothing_done
@@ -30,30 +28,15 @@ _LONGEST_SLIP = 5
 _ONE_AT_A_TIME = "By link, send one action at a time."
 
 
-def _forum(executor: CommandExecutor) -> Forum[Any, Any]:
-    assert isinstance(executor.match.game, Forum)
-    return executor.match.game
-
-
 def _parts(executor: CommandExecutor) -> Iterator[Said]:
-    game, locked = _forum(executor), executor.locked
+    game, locked = executor.match.game, executor.locked
     archive = StoredArchive(locked.session, locked.table.id)
     return game.read(executor.row.text, lambda: executor.match.view(executor.seat.name), archive)
 
 
-def _too_long(text: str) -> Outcome | None:
-    typed = "\n".join(line for line in text.splitlines() if not line.startswith(">"))
-    if len(text) > MAX_TYPED or count_sentences(typed) > MAX_SENTENCES:
-        most = f"{MAX_TYPED:,} typed characters in {MAX_SENTENCES:,} sentences"
-        return nothing_done("refused", text, f"A message may hold {most}.")
-    return None
-
-
-def handle_command(executor: CommandExecutor) -> Outcome:
+def _read_command(executor: CommandExecutor) -> Outcome:
     """It is read like a mail, but holds one action and no talk."""
     text = executor.row.text
-    if refused := _too_long(text):
-        return refused
     with suppress(Refusal):
         # What a form or a program sends is the command itself, and needs no interpreting.
         if executor.understand(text).text.split() == text.split():
@@ -116,7 +99,7 @@ class _Message:
             meant = length <= 2 if stale else length <= _LONGEST_SLIP or said.sensitive
             self.private = self.private or meant
             return [said.typed] if meant else []
-        if command.verb in [lookup.verb for lookup in _forum(self.executor).lookups]:
+        if command.verb in [lookup.verb for lookup in self.executor.match.game.lookups]:
             # The game has found it to be no lookup: "Rule 113 protects newcomers."
             return []
         self.private = self.private or not (command.public or command.answer)
@@ -135,7 +118,7 @@ class _Message:
         if worth_posting and self.private:
             self.steps.append(not_done(talk, _WITHHELD))
         elif worth_posting:
-            self.steps.append(executor.execute(_forum(executor).post(without_addresses(talk))))
+            self.steps.append(executor.execute(executor.match.game.post(without_addresses(talk))))
             # Talk alone is no move, so the caps on answers apply to it.
             executor.moved = moved
         self.steps += [executor.execute("resign")] if self.leaving else []
@@ -147,10 +130,11 @@ class _Message:
         )
 
 
-def handle_mail(executor: CommandExecutor) -> Outcome:
-    if refused := _too_long(executor.row.text):
-        return refused
+def _read_message(executor: CommandExecutor) -> Outcome:
     message = _Message(executor)
     for said in _parts(executor):
         message.take(said)
     return message.conclude()
+
+
+READER = Reader(_read_message, _read_command, MAX_SENTENCES)

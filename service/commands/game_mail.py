@@ -5,20 +5,18 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import partial
 
-from service.commands import forum_mail
 from service.commands.executor import CommandExecutor
+from service.commands.reader import Reader
 from service.engine import Move, Refusal
 from service.engine.examples import nearest
 from service.engine.parser import opens_with, speaks_of_self
 from service.engine.refusals import Prose
-from service.engine.sentences import Kind, Sentence, count_sentences, split
+from service.engine.sentences import Kind, Sentence, split
 from service.engine.words import Line
-from service.inbox.sender_check import UnknownSender, check_sender
-from service.inbox.submit import MAX_TYPED
+from service.inbox.pipeline import MAX_SENTENCES
 from service.tables.loading import load_match
 from service.tables.outcome import Outcome, Step, echo, not_done, nothing_done
 
-MAX_SENTENCES = 500
 MAX_COMMANDS = 50
 # A sentence with more words than this is chat, even if it opens with a verb of the game.
 _LONGEST_SLIP = 8
@@ -33,29 +31,12 @@ _NOT_TRIED = "It was not tried, because a command before it was refused."
 _ALL_OR_NOTHING = "A command after it was refused, and these are played together or not at all."
 
 
-def handle_player(executor: CommandExecutor) -> Outcome:
-    row, forum = executor.row, executor.match.is_forum
-    try:
-        check_sender(executor.locked.session, executor.seat, row)
-    except UnknownSender as stranger:
-        return nothing_done("held", row.text, str(stranger))
-    except Refusal as refusal:
-        return nothing_done("refused", "", str(refusal))
-    if row.is_mail:
-        return forum_mail.handle_mail(executor) if forum else _handle_mail(executor)
-    # Anything but a mail holds one command, and nothing else.
-    return (
-        forum_mail.handle_command(executor)
-        if forum
-        else Outcome(steps=[executor.execute(row.text)])
-    )
+def _read_command(executor: CommandExecutor) -> Outcome:
+    return Outcome(steps=[executor.execute(executor.row.text)])
 
 
-def _handle_mail(executor: CommandExecutor) -> Outcome:
+def _read_message(executor: CommandExecutor) -> Outcome:
     text = executor.row.text
-    if len(text) > MAX_TYPED or count_sentences(text) > MAX_SENTENCES:
-        most = f"{MAX_TYPED:,} typed characters in {MAX_SENTENCES} sentences"
-        return nothing_done("refused", text, f"A mail may hold {most}.")
     sentences = split(text, partial(_classify, executor), partial(_is_legal, executor))
     chat = [sentence.text for sentence in sentences if sentence.kind is Kind.PROSE]
     if len(sentences) - len(chat) > MAX_COMMANDS:
@@ -63,6 +44,9 @@ def _handle_mail(executor: CommandExecutor) -> Outcome:
     if len(chat) == len(sentences):
         return _nothing_understood(executor, chat)
     return Outcome(steps=_play(executor, sentences), ignored=list(map(echo, chat[:10])))
+
+
+READER = Reader(_read_message, _read_command, MAX_SENTENCES)
 
 
 def _move_in(executor: CommandExecutor, text: str) -> Move | None:

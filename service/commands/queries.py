@@ -9,7 +9,7 @@ from service import clock
 from service.commands.answer_limits import MAX_CHARACTERS
 from service.commands.table import table_commands
 from service.commands.table.orders import describe
-from service.engine import Command, Forum, Lookup, Number, Text
+from service.engine import Command, Lookup, Number, Text
 from service.engine.durations import describe_duration
 from service.engine.game import AnyGame
 from service.engine.match import Match
@@ -30,7 +30,7 @@ _COUNT = [Number("count", 1, 2000, optional=True)]
 
 
 def inquiries(
-    site: Site, session: Session, table: Table, match: Match, seat: Seat, via: str
+    site: Site, session: Session, table: Table, match: Match, seat: Seat, *, whole_account: bool
 ) -> list[Command]:
     name, zone = seat.name, zone_of(table, seat)
 
@@ -64,7 +64,7 @@ def inquiries(
     def show_calendar() -> str:
         # A seat's link must not open the account, so only a mail gets the feed of every table.
         path, scope = (
-            ("calendars", "all your tables") if via == "mail" else ("calendar", "this table")
+            ("calendars", "all your tables") if whole_account else ("calendar", "this table")
         )
         link = seat_link(site, session, seat, path)
         return f"A calendar app can follow your deadlines at {scope}:\n{link}"
@@ -96,7 +96,7 @@ def _join_link(site: Site, session: Session, table: Table) -> Command:
 
 
 def _lookups(session: Session, table: Table, game: AnyGame, zone: str) -> list[Command]:
-    if not isinstance(game, Forum):
+    if not game.capabilities.has_archive:
         return []
 
     def look_up(lookup: Lookup, **typed: str | None) -> str:

@@ -1,20 +1,16 @@
 """Our failure never costs a player a turn: give back what outages and late mail have taken."""
 
-from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import NamedTuple
 
-from sqlalchemy import case, type_coerce
-from sqlalchemy.orm import aliased
-from sqlmodel import Session, col, func, select, update
+from sqlmodel import Session, col, update
 
 from service import clock
 from service.deadlines import outages
 from service.engine import CLOCK
+from service.notify.deliveries import Delivery, deliveries_of, last_bounce
 from service.site import Site
-from service.store.fast.statements import table_of
-from service.store.models import OpenQuestion, Outbox, Player, StoppedAddress, Table
+from service.store.models import OpenQuestion, Table
 from service.tables.locked_table import LockedTable
 from service.tables.open_questions import Place
 from service.tables.position import Position
@@ -24,36 +20,6 @@ _LONGEST_HOLD = timedelta(days=30)
 _LOOK_AGAIN = timedelta(minutes=1)
 _MOMENT = timedelta(seconds=1)
 ROUTINE_DELAY = timedelta(seconds=2)
-
-_OTHER = aliased(Outbox)
-_FIRST_SENT_AFTER = (
-    select(_OTHER.sent_at)
-    .where(_OTHER.seat_id == Outbox.seat_id, _OTHER.queued_at >= Outbox.queued_at)
-    .where(col(_OTHER.sent_at).is_not(None))
-    .order_by(col(_OTHER.queued_at))
-    .limit(1)
-    .scalar_subquery()
-)
-_SEAT_WAITS = (
-    select(_OTHER.id)
-    .where(_OTHER.seat_id == Outbox.seat_id, col(_OTHER.status).in_(["queued", "sending"]))
-    .exists()
-)
-_IS_STOPPED = select(StoppedAddress.email).where(StoppedAddress.email == Outbox.recipient).exists()
-_FAILED = col(Outbox.status) == "failed"
-_SENT_AT = case((_FAILED, None), else_=func.coalesce(Outbox.sent_at, _FIRST_SENT_AFTER))
-# One query, since the sender may mark a mail between two, and neither would show its delay.
-_MAILINGS = (
-    select(
-        Outbox.queued_at,
-        type_coerce(func.max(_SENT_AT), table_of(Outbox).c.sent_at.type),
-        func.max(case((_FAILED | _SENT_AT.is_not(None), 0), (_SEAT_WAITS, 1), else_=0)),
-        func.max(case((_FAILED & ~_IS_STOPPED, 1), else_=0)),
-    )
-    .where(col(Outbox.kind).in_(["turn", "reminder"]))
-    .where(col(Outbox.status).in_(["queued", "sending", "merged", "sent", "failed"]))
-    .group_by(col(Outbox.queued_at))
-)
 
 
 def is_late(delay: timedelta, seconds_allowed: float) -> bool:
@@ -70,9 +36,9 @@ def extend_for_lost_time(locked: LockedTable) -> None:
     overdue = outages.overdue_sources(locked.site.settings, session, now)
     down = any(outages.is_silent(pulse, now) for pulse in overdue)
     past = outages.ended_since(session, min(row.credited_to for row in rows))
-    lost, by_outage, mailings = {}, False, _mailings(locked, rows)
+    lost, by_outage, deliveries = {}, False, deliveries_of(locked, rows)
     for row in rows:
-        delays = _mail_delays(locked, row, mailings[row.seat])
+        delays = _delays(locked, row, deliveries[row.seat])
         if down or delays is None:
             pause = min(_LOOK_AGAIN, max(timedelta(seconds=row.seconds / 20), _MOMENT))
             deadlines.held[row.seat, row.key] = now + pause
@@ -91,42 +57,12 @@ def extend_for_lost_time(locked: LockedTable) -> None:
     _allow_for_bounces(locked, rows)
 
 
-class _Mailing(NamedTuple):
-    """The mail that was queued at one moment, to ask a question or to remind of it."""
-
-    queued_at: datetime
-    # When the last of it left, whether any still waits, and whether the relay refused any.
-    sent_at: datetime | None
-    waits: bool
-    refused: bool
-
-
-def _mailings(locked: LockedTable, rows: list[OpenQuestion]) -> dict[str, list[_Mailing]]:
-    """By seat. A timer's are those that went to anyone when it was set.
-
-    It takes two queries however many timers and members there are.
-    """
-    found: dict[str, list[_Mailing]] = defaultdict(list)
-    ours = _MAILINGS.where(col(Outbox.seat_id).in_([seat.id for seat in locked.seats.values()]))
-    if timers := {row.opened_at for row in rows if row.seat == CLOCK}:
-        for values in locked.session.exec(ours.where(col(Outbox.queued_at).in_(timers))):
-            found[CLOCK].append(_Mailing(*values))
-    if owed := [row for row in rows if row.seat != CLOCK]:
-        names = {locked.seats[row.seat].id: row.seat for row in owed if row.seat in locked.seats}
-        since = col(Outbox.queued_at) >= min(row.opened_at for row in owed)
-        theirs = _MAILINGS.where(col(Outbox.seat_id).in_(names), since)
-        by_seat = theirs.add_columns(col(Outbox.seat_id)).group_by(col(Outbox.seat_id))
-        for *mailing, seat_id in locked.session.connection().execute(by_seat):
-            found[names[seat_id]].append(_Mailing(*mailing))
-    return found
-
-
-def _mail_delays(
-    locked: LockedTable, row: OpenQuestion, mailings: list[_Mailing]
+def _delays(
+    locked: LockedTable, row: OpenQuestion, deliveries: list[Delivery]
 ) -> list[outages.Span] | None:
     """When a mail that asks the question, or reminds of it, was stuck. None if one still is."""
     spans = []
-    for queued_at, sent_at, waits, refused in mailings:
+    for queued_at, sent_at, waits, refused in deliveries:
         if queued_at < row.opened_at or (row.seat == CLOCK and queued_at > row.opened_at):
             continue
         if waits and locked.now - queued_at < _LONGEST_HOLD:
@@ -144,12 +80,9 @@ def _allow_for_bounces(locked: LockedTable, rows: list[OpenQuestion]) -> None:
     lost: dict[Place, timedelta] = {}
     for seat in locked.seats.values():
         theirs = [row for row in rows if row.seat == seat.name]
-        if not theirs or not seat.player_id:
-            continue
-        email = locked.session.get_one(Player, seat.player_id).email
-        stop = locked.session.get(StoppedAddress, email)
-        if stop and stop.cause == "bounce" and stop.at != seat.bounce_allowed:
-            seat.bounce_allowed = stop.at
+        bounced_at = last_bounce(locked.session, seat) if theirs else None
+        if bounced_at and bounced_at != seat.bounce_allowed:
+            seat.bounce_allowed = bounced_at
             lost |= {(row.seat, row.key): timedelta(seconds=row.seconds) for row in theirs}
     if lost:
         locked.deadlines.extend(lost, "their mail bounced")
@@ -178,7 +111,7 @@ def request_deadline_check(site: Site, table_id: str) -> None:
 def request_deadline_check_in(session: Session, table_id: str) -> None:
     """Have a worker look at the table's deadlines, since one may need extending.
 
-    It takes the table's lock, so a sitting that is under way can't overwrite the call.
+    It takes the table's lock, so a transaction that is under way can't overwrite the call.
     """
     playing = (col(Table.id) == table_id, col(Table.status) == "playing")
     session.exec(update(Table).where(*playing).values(resume_at=clock.now()))

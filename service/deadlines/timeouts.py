@@ -81,7 +81,8 @@ def _count_the_miss(locked: LockedTable, name: str) -> None:
     people = locked.people()
     # A timer passes for everyone at once.
     table.unanswered += len(people) if name == CLOCK else 1
-    if not limit or not people or locked.match.result or locked.match.is_forum:
+    owes_no_turns = locked.match.game.capabilities.acts_any_time
+    if not limit or not people or locked.match.result or owes_no_turns:
         return
     gone = seat if seat in people and seat and seat.misses >= limit else None
     if table.unanswered >= limit * len(people) or (gone and people == [gone]):

@@ -1,5 +1,6 @@
 """The game interface. A game imports from here, and from nowhere else in Turnpost."""
 
+from service.engine.capabilities import Archive, Capabilities, Lookup, Said
 from service.engine.cards import ACE, PACK, PACK_NAMES, PACK_SPELLINGS
 from service.engine.commands import CLOCK, Ask, Command, Move, Note, Play, ask, ask_each
 from service.engine.csv_files import (
@@ -15,7 +16,7 @@ from service.engine.csv_files import (
 from service.engine.dealer import BANK, DEALER, DECK, EVERYONE, ROLLS, Dealer, Paper
 from service.engine.dice import Dice
 from service.engine.durations import describe_duration, parse_duration, write_duration
-from service.engine.forum import Archive, Forum, Lookup, Said
+from service.engine.forum import Forum
 from service.engine.game import Game, Option, Routine, Upload, switch, whole_number
 from service.engine.refusals import Refusal
 from service.engine.slots import (
@@ -48,6 +49,7 @@ __all__ = [
     "ROLLS",
     "Archive",
     "Ask",
+    "Capabilities",
     "Choice",
     "Command",
     "Dealer",

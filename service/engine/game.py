@@ -1,11 +1,12 @@
 """The interface that every game implements."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from service.engine.capabilities import Archive, Capabilities, Lookup, Said
 from service.engine.commands import Ask, Command, Play
 from service.engine.dealer import DECK, Dealer
 from service.engine.dice import Dice
@@ -90,6 +91,9 @@ class Game(ABC, Generic[State, View]):
     targeting: ClassVar[Mapping[str, str]] = {}
     # False if `leave` takes a seat out of the game, so that no substitute can have it.
     keeps_seats: ClassVar[bool] = True
+    capabilities: ClassVar[Capabilities] = Capabilities()
+    # With `has_archive`: the questions that its archive answers.
+    lookups: ClassVar[Sequence[Lookup]] = ()
     # For a game in another package: a folder with any of position.txt, position.html, style.css
     # and rules.md. Without them the view is listed, and the class's docstring is the rules.
     templates: ClassVar[Path | None] = None
@@ -139,6 +143,25 @@ class Game(ABC, Generic[State, View]):
             dealer.finish(dealer.contenders, "Everyone else has resigned.")
         elif all(other in dealer.books.bots for other in dealer.contenders):
             dealer.finish([], "Only bots are left.")
+
+    def read(self, message: str, look: Callable[[], View], archive: Archive) -> Iterator[Said]:
+        """With `reads_prose`: cut up a message, in which quoted lines start with ">".
+
+        Each part is carried out before the next is taken, and `look` gives the sender's view as
+        it is by then. Only commands are logged, so a change here never alters a replay.
+        """
+        raise NotImplementedError
+
+    def post(self, talk: str) -> str:
+        """With `reads_prose`: the command that publishes a message's talk."""
+        return f"say {talk}"
+
+    def hear(self, state: State, dealer: Dealer, seat: str) -> None:
+        """With `hears_talk`: the seat has talked, with a command that does not reach `turn`."""
+
+    def preview(self, seats: Sequence[str], options: Mapping[str, Any]) -> Sequence[str]:
+        """With `previews`: lines that show an organiser how the options were read."""
+        return ()
 
     def redeal(self, state: State, dealer: Dealer, seat: str | None, dice: Dice) -> None:
         """For the suite: change at random all that this seat (or a spectator) cannot know.

@@ -11,7 +11,6 @@ from pydantic import TypeAdapter
 from service.engine.commands import CLOCK, Ask, Command, Move, Note, Play, Question
 from service.engine.dealer import BANK, DEALER, EVERYONE, Books, Dealer, Effects, Result
 from service.engine.dice import Dice
-from service.engine.forum import Forum
 from service.engine.game import AnyGame, State
 from service.engine.parser import opens_with, parse
 from service.engine.refusals import Prose, Refusal, Stale
@@ -117,10 +116,6 @@ class Match:
     def currencies(self) -> list[str]:
         return [*self.game.currencies, *self.dealer.books.currencies]
 
-    @property
-    def is_forum(self) -> bool:
-        return isinstance(self.game, Forum)
-
     def standings(self) -> dict[str, dict[str, int]]:
         """For each of the game's currencies, what every seat and the house Dealer hold."""
         accounts = [*self.dealer.seats, DEALER]
@@ -214,7 +209,8 @@ class Match:
     def apply(self, move: Move) -> None:
         """Play a move that was understood in this very position."""
         # Talk changes no game, so a checkpoint stays good through any amount of it.
-        self.since += bool(move.question) or move.verb == "resign" or self.is_forum
+        hears_talk = self.game.capabilities.hears_talk
+        self.since += bool(move.question) or move.verb == "resign" or hears_talk
         if move.question:
             if move.defaulted and move.seat != CLOCK:
                 self._tell_of_default(move)
@@ -228,7 +224,7 @@ class Match:
             self.ask_afresh()
         else:
             talk(self.dealer, move)
-            if isinstance(self.game, Forum):
+            if hears_talk:
                 self.game.hear(self.state, self.dealer, move.seat)
                 self.ask_afresh()
 

@@ -9,13 +9,14 @@ that goes by mail, and it is no sign that the player is at the table. Its errand
 """
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
 from sqlmodel import Session, select
 
-from service import clock
+from service import clock, wakeups
+from service.store.database import wake_after_commit
 from service.store.models import Inbox, Player, Seat, Table
 from service.tables.loading import IN_PLAY
 
@@ -29,13 +30,15 @@ def live_seats(session: Session, player: Player) -> Sequence[Seat]:
 
 def fan_out(
     session: Session,
-    seats: Iterable[Seat],
+    seats: Sequence[Seat],
     text: str,
     via: str,
     errand: Errand | None = "relayed",
     given_at: datetime | None = None,
 ) -> None:
-    """The rows commit with whatever caused them. Ring for a worker after that."""
+    """The rows commit with whatever caused them."""
+    if seats:
+        wake_after_commit(session, wakeups.ADVANCE)
     session.add_all(
         Inbox(
             table_id=seat.table_id,

@@ -3,6 +3,7 @@
 from sqlmodel import Session
 
 from service.engine import Refusal
+from service.inbox.channel import channel_of
 from service.store.models import Address, Inbox, Seat
 from service.tables.outcome import echo
 
@@ -12,15 +13,15 @@ class UnknownSender(Refusal):
 
 
 def check_sender(session: Session, seat: Seat, row: Inbox) -> None:
-    if row.is_mail:
+    channel = channel_of(row)
+    if channel.names_sender:
         address = session.get(Address, row.sender or "")
         if not address or address.player_id != seat.player_id:
             sender = echo(row.sender or "") or "an unnamed sender"
             raise UnknownSender(f"It came from {sender}, which is not one of your addresses.")
     if row.nonce not in (None, seat.nonce):
-        way = "a reply address" if row.is_mail else "a link"
         raise UnknownSender(
-            f"It came through {way} that was replaced before it could be carried out."
+            f"It came through {channel.token} that was replaced before it could be carried out."
         )
     if row.errand == "unconfirmed":
         raise UnknownSender("It came through your link, so for now it counts at this table alone.")

@@ -1,27 +1,26 @@
 """A table's lobby: people accept or decline, and the game starts once all have."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlmodel import Session
 
-from service import clock, wakeups
 from service.clock import Rate
 from service.commands.table.membership import take_in
 from service.engine import Command, Line, Refusal, Text
 from service.engine.parser import Reading, parse
 from service.games import find_game
-from service.inbox.sender_check import check_sender
+from service.inbox.channel import channel_of
+from service.inbox.pipeline import Handler
 from service.lobby.create import deal, take_seat
-from service.notify.finish import queue_mail_and_save
 from service.notify.invitations import is_gathering
 from service.notify.queue import Notice, mail_seat, queue
+from service.notify.table_changes import changing_table, log_of
 from service.site import Site
 from service.store.models import Inbox, Player, Seat, Table
-from service.tables.loading import load_match, lock_table, seats_at
-from service.tables.locked_table import LockedTable
-from service.tables.log import Log
-from service.tables.outcome import Outcome, Step, echo
+from service.tables.loading import lock_table, seats_at
+from service.tables.outcome import Outcome, Step, echo, not_done
 from service.tables.position import Asked, Offered, Position, blank_position
 from service.tables.seats import adopt_settings
 from service.tables.tokens import seat_link
@@ -41,36 +40,44 @@ _DOUBTS = {"not", "cannot", "cant", "wont", "decline", "apologies", "sorry", "bu
 _ANSWERS = Rate(3, timedelta(days=1))
 
 
-def handle_invitee(site: Site, session: Session, table: Table, row: Inbox) -> None:
+@dataclass
+class InviteeHandler(Handler):
     """For a row from a table that has not started, or from someone who is not seated at it."""
-    seat = session.get_one(Seat, row.seat_id)
-    try:
-        command, values = _reading(session, table, seat, row)
-        if command.verb == "decline":
-            _decline(site, session, table, seat)
-        elif table.has_started:
-            _join_late(site, session, table, seat, values.get("phrase") or "")
-        else:
-            _accept(session, table, seat, values.get("phrase") or "")
-        step = Step(typed=echo(row.text), result="applied", move=command.write(values))
-    except Refusal as refusal:
-        step = Step(typed=echo(row.text), result="refused", reason=str(refusal))
-    if step.result == "applied" and not table.has_started and not _awaited(session, table):
+
+    site: Site
+    session: Session
+    table: Table
+    seat: Seat
+    row: Inbox
+
+    def execute(self) -> Outcome:
+        site, session, table, seat = self.site, self.session, self.table, self.seat
         try:
-            deal(site, session, table)
+            command, values = _reading(table, seat, self.row)
+            if command.verb == "decline":
+                _decline(site, session, table, seat)
+            elif table.has_started:
+                _join_late(site, session, table, seat, values.get("phrase") or "")
+            else:
+                _accept(session, table, seat, values.get("phrase") or "")
         except Refusal as refusal:
-            _tell_organiser(site, session, table, f"Table {table.id} can't start. {refusal}")
-    outcome = Outcome(steps=[step], receipt=table.public_hash)
-    outcome.record(row)
-    dealt = step.result == "applied" and table.status != "lobby"
-    if row.answered_by_mail and not dealt and seat.standing != "declined":
-        _answer(
-            site, session, table, seat, step.reason or "You have a seat. The deal comes by mail."
-        )
+            return Outcome(steps=[not_done(self.row.text, str(refusal))])
+        if not table.has_started and not _awaited(session, table):
+            try:
+                deal(site, session, table)
+            except Refusal as refusal:
+                _tell_organiser(site, session, table, f"Table {table.id} can't start. {refusal}")
+        step = Step(typed=echo(self.row.text), result="applied", move=command.write(values))
+        return Outcome(steps=[step])
+
+    def answer(self, outcome: Outcome) -> None:
+        dealt = outcome.result == "applied" and self.table.status != "lobby"
+        if not dealt and self.seat.standing != "declined":
+            text = outcome.steps[0].reason or "You have a seat. The deal comes by mail."
+            _answer(self.site, self.session, self.table, self.seat, text)
 
 
-def _reading(session: Session, table: Table, seat: Seat, row: Inbox) -> Reading:
-    check_sender(session, seat, row)
+def _reading(table: Table, seat: Seat, row: Inbox) -> Reading:
     if seat.standing == "retired":
         raise Refusal("That account is gone.")
     if seat.standing == "moderator":
@@ -82,7 +89,7 @@ def _reading(session: Session, table: Table, seat: Seat, row: Inbox) -> Reading:
         raise Refusal(f"You have answered the invitation{waiting}.")
     text = row.text[:2000]
     # "Accept my apologies, I can't" is no phrase for the shuffle.
-    doubts = row.is_mail and _DOUBTS.intersection(Line(text).words)
+    doubts = channel_of(row).free_text and _DOUBTS.intersection(Line(text).words)
     for line in (line for line in text.splitlines() if "?" not in line):
         for sentence in (line, line.partition(".")[0], line.partition("!")[0]):
             with suppress(Refusal):
@@ -105,12 +112,9 @@ def _accept(session: Session, table: Table, seat: Seat, phrase: str) -> None:
 def _join_late(site: Site, session: Session, table: Table, seat: Seat, phrase: str) -> None:
     if not (player := session.get(Player, seat.player_id or 0)):
         raise Refusal("That account is gone.")
-    log = Log(session, table, seats_at(session, table), clock.now())
-    locked = LockedTable(site, log, load_match(session, table))
-    adopt_settings(seat, player)
-    take_in(locked, seat, phrase)
-    locked.run_automatic_moves()
-    queue_mail_and_save(locked)
+    with changing_table(site, log_of(session, table)) as locked:
+        adopt_settings(seat, player)
+        take_in(locked, seat, phrase)
 
 
 def _decline(site: Site, session: Session, table: Table, seat: Seat) -> None:
@@ -160,7 +164,6 @@ def close_lobby(site: Site, table_id: str, *, start: bool) -> None:
             table.status = "cancelled"
             for seat in seats_at(session, table).values():
                 _answer(site, session, table, seat, "The organiser has called the table off.")
-    site.wakeups.send(wakeups.SEND)
 
 
 def lobby_position(session: Session, table: Table, seat: Seat | None) -> Position:

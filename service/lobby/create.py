@@ -7,7 +7,7 @@ from itertools import islice
 
 from sqlmodel import Session
 
-from service import clock, wakeups
+from service import clock
 from service.audit import chain, rolls
 from service.audit.replay import Joining, Opening, Timing
 from service.commands.table.absence import bring_absence
@@ -15,11 +15,12 @@ from service.engine import EVERYONE
 from service.engine.dice import roll_commitment
 from service.engine.game import AnyGame
 from service.games import find_game
-from service.notify.finish import queue_mail_and_save
 from service.notify.mailing_list import checked_list
 from service.notify.queue import Notice, mail_moderator
+from service.notify.table_changes import changing_table, log_of
 from service.site import Site
 from service.store.models import Player, Seat, Table
+from service.tables.agreements import follow_up
 from service.tables.loading import lock_table, moderators_of, replay_to, seats_at
 from service.tables.locked_table import LockedTable
 from service.tables.log import Log
@@ -72,7 +73,6 @@ def start_table(
         for entrant in entrants:
             seat_at_once(session, table, entrant)
         deal(site, session, table)
-    site.wakeups.send(wakeups.SEND)
     return table.id
 
 
@@ -149,7 +149,7 @@ def deal(site: Site, session: Session, table: Table) -> None:
     seats = seats_at(session, table)
     game = find_game(table.game, table.version)
     game.settle_options(list(seats), json.loads(table.options))
-    log = Log(session, table, seats, clock.now())
+    log = log_of(session, table)
     replay = replay_to(session, table, table.last_seq)
     replay.feed(log.append("start", {rolls.FIRST: roll_commitment(replay.seed, 1)}))
     assert replay.match
@@ -158,14 +158,14 @@ def deal(site: Site, session: Session, table: Table) -> None:
     playing = {mailbox for seat in seats.values() for mailbox in mailboxes(session, seat)}
     for moderator in moderators_of(session, table.id):
         moderator.dealt_in = bool(playing & mailboxes(session, moderator))
-    locked = LockedTable(site, log, replay.match)
-    if table.list_address:
-        replay.match.dealer.tell(f"Public events are copied to {table.list_address}.", to=EVERYONE)
-    locked.store_effects()
-    locked.notify_now.update(seats)
-    _catch_up(locked)
-    locked.run_automatic_moves()
-    queue_mail_and_save(locked)
+    with changing_table(site, log, replay.match) as locked:
+        if table.list_address:
+            news = f"Public events are copied to {table.list_address}."
+            locked.match.dealer.tell(news, to=EVERYONE)
+        locked.store_effects()
+        locked.notify_now.update(seats)
+        _catch_up(locked)
+        follow_up(locked)
 
 
 def _catch_up(locked: LockedTable) -> None:

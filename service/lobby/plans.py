@@ -7,7 +7,6 @@ from datetime import timedelta
 from pydantic import BaseModel
 from sqlmodel import Session, select
 
-from service import wakeups
 from service.audit.replay import Timing
 from service.clock import Rate
 from service.engine import Refusal
@@ -105,7 +104,6 @@ def organise(site: Site, organiser: str, plan: Plan, request: str | None = None)
             invite(site, session, table, guest.name, guest.address or "", player, expected)
         if not guests and not plan.open_seats:
             deal(site, session, table)
-    site.wakeups.send(wakeups.SEND)
     return table.id
 
 
@@ -122,9 +120,7 @@ def apply_for_seat(site: Site, table_id: str, name: str, address: str) -> Seat:
         table = lock_table(session, table_id)
         if not has_room(table):
             raise Refusal("This table has no free seat any more.")
-        seat = invite(site, session, table, name, address, None)
-    site.wakeups.send(wakeups.SEND)
-    return seat
+        return invite(site, session, table, name, address, None)
 
 
 def rematch_plan(session: Session, table: Table, seat: Seat) -> Plan:

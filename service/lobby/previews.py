@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from service.engine import Forum
 from service.engine.game import AnyGame
 from service.lobby.create import Entrant
 from service.notify.mailing_list import checked_list
@@ -29,7 +28,7 @@ def preview(
         seats.append(checked_name(entrant.name, seats))
     list_address = checked_list(game, list_address)
     lines: list[str] = []
-    if isinstance(game, Forum):
+    if game.capabilities.previews:
         lines += game.preview(seats, values)
     else:
         for name in uploads:

@@ -7,7 +7,6 @@ from datetime import timedelta
 
 from sqlmodel import Session
 
-from service import wakeups
 from service.notify.queue import Notice, queue
 from service.settings import Settings
 from service.site import Site
@@ -23,9 +22,7 @@ def send(site: Site) -> Outbox:
     notice = Notice(subject="Turnpost's test of its own mail", text="Nothing needs doing.")
     with site.database.writing() as session:
         rate_limits.record(session, f"probe:{address}", _LASTS)
-        row = queue(site.settings, session, "probe", address, notice)
-    site.wakeups.send(wakeups.SEND)
-    return row
+        return queue(site.settings, session, "probe", address, notice)
 
 
 def _looks_like_one(settings: Settings, address: str) -> bool:

@@ -10,6 +10,7 @@ from service.deadlines.extensions import request_deadline_check_in
 from service.notify.invitations import is_gathering
 from service.notify.queue import Notice, OwedUpdate, tell_moderators
 from service.site import Site
+from service.store.database import wake_after_commit
 from service.store.fast.bulk_writes import insert_if_new
 from service.store.models import Outbox, Player, Seat, StoppedAddress, Table, TableEvent
 from service.store.rate_limits import spend
@@ -102,7 +103,7 @@ def resume(site: Site, email: str) -> None:
             if _can_answer_notices(session, seat):
                 theirs = (col(Outbox.notice_seat_id) == seat.id, col(Outbox.nonce) == seat.nonce)
                 session.exec(again.where(*theirs))
-    site.wakeups.send(wakeups.SEND)
+        wake_after_commit(session, wakeups.SEND)
 
 
 def _recall_forgotten(session: Session, seat: Seat) -> None:

@@ -138,8 +138,8 @@ class ModeratorCommands:
     def remove(self, name: str) -> None:
         move = self.locked.match.understand(name, "resign", [])
         self._tell(f"removes {name}")
-        # Otherwise a forum's member could simply join again.
-        self.locked.seats[name].muted |= self.locked.match.is_forum
+        # Otherwise they could simply join again.
+        self.locked.seats[name].muted |= self.locked.match.game.capabilities.members_return
         self.locked.play(move, "moderator", {"reason": self.reason})
         announce_vacancy(self.locked, self.locked.seats[name])
 

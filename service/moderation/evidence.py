@@ -2,27 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
-from itertools import takewhile
+from datetime import date
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, delete, select, update
+from sqlmodel import Session, col, select
 
-from service import clock
 from service.audit.chain import HOST, MOVE_CHANNELS
 from service.audit.rollback import in_force
 from service.audit.stored_log import rollbacks
 from service.engine import EVERYONE
-from service.site import Site
-from service.store.fast.bulk_writes import insert_if_new
-from service.store.models import Inbox, LogEntry, Outbox, RawMail, Seat, SiteValue, Table
+from service.store.models import Inbox, LogEntry, Outbox, RawMail, Seat, Table
 from service.tables.loading import seats_at
 
 PAGE = 50
-_FORGOTTEN_AT_ONCE = 500
-MAIL_KEPT = timedelta(days=90)
-# The last outbox row that has been looked at. An index for this would be paid for at every move.
-_FORGOTTEN_TO = "outbox_forgotten_to"
 
 
 @dataclass(frozen=True)
@@ -105,38 +97,3 @@ class Evidence:
 
 def _is_undoable_act(entry: LogEntry) -> bool:
     return entry.via == HOST and entry.move in ("adjust", "rollback")
-
-
-def forget_old_mail(site: Site) -> bool:
-    """Ids follow time, so only the first few are looked at. Returns whether more may be old."""
-    before = clock.now() - MAIL_KEPT
-    return _forget_received(site, before) | _forget_sent(site, before)
-
-
-def _forget_received(site: Site, before: datetime) -> bool:
-    first = select(RawMail.inbox_id, Inbox.received_at).join(Inbox).order_by(col(RawMail.inbox_id))
-    with site.database.reading() as session:
-        rows = session.exec(first.limit(_FORGOTTEN_AT_ONCE)).all()
-    if old := [inbox_id for inbox_id, at in rows if at < before]:
-        with site.database.writing() as session:
-            session.exec(delete(RawMail).where(col(RawMail.inbox_id).in_(old)))
-    return bool(old)
-
-
-def _forget_sent(site: Site, before: datetime) -> bool:
-    """The rows stay, since replies and bounces are traced by them. Their hands and links go."""
-    with site.database.reading() as session:
-        place = session.get(SiteValue, _FORGOTTEN_TO)
-        ahead = select(Outbox.id, Outbox.queued_at).where(
-            Outbox.id > int(place.value if place else 0)
-        )
-        rows = session.exec(ahead.order_by(col(Outbox.id)).limit(_FORGOTTEN_AT_ONCE)).all()
-    if old := [outbox_id for outbox_id, _ in takewhile(lambda row: row[1] < before, rows)]:
-        aged = update(Outbox).where(col(Outbox.id).in_(old))
-        unsent = aged.where(col(Outbox.status).in_(["queued", "sending"]))
-        with site.database.writing() as session:
-            insert_if_new(session, SiteValue(name=_FORGOTTEN_TO, value="0"))
-            session.get_one(SiteValue, _FORGOTTEN_TO, with_for_update=True).value = str(old[-1])
-            session.exec(unsent.values(status="failed", due=None))
-            session.exec(aged.values(letter=""))
-    return bool(old)

@@ -1,11 +1,12 @@
-"""Work through what a moderator has sent: one act, then "because" and the reason."""
+"""Handle a row from a moderator: one command, then "because" and the reason."""
 
 import re
 
 from service.engine import Refusal
 from service.engine.parser import parse
 from service.engine.sentences import first_line
-from service.inbox.sender_check import check_sender
+from service.inbox.channel import channel_of
+from service.inbox.pipeline import Handler
 from service.inputs.addresses import without_addresses
 from service.moderation.commands import ModeratorCommands, commands
 from service.notify.queue import Notice, mail_moderator
@@ -13,35 +14,39 @@ from service.notify.reply_limits import answers_left
 from service.rendering import render
 from service.store.models import Inbox, Seat
 from service.tables.locked_table import LockedTable
-from service.tables.outcome import Outcome, Step, echo
+from service.tables.outcome import Outcome, Step, echo, not_done
 
 MAX_REASON = 1000
 _BECAUSE = re.compile(r"\bbecause\b:?", re.IGNORECASE)
 
 
-def handle_moderator(locked: LockedTable, moderator: Seat, row: Inbox) -> None:
-    offered, understood, reason, rest = commands(list(locked.seats)), True, "", ""
-    try:
-        check_sender(locked.session, moderator, row)
-        line, reason, rest = _parts(row)
-        move = _act(locked, moderator, line, reason)
-        step = Step(typed=echo(row.text), result="applied", move=move)
-    except Refusal as refusal:
-        step = Step(typed=echo(row.text), result="refused", reason=str(refusal))
-        understood = bool(_BECAUSE.search(row.text))
-    outcome = Outcome(steps=[step], receipt=locked.table.public_hash, understood=understood)
-    outcome.record(row)
-    if row.via == "mail" and answers_left(locked.site.settings, locked.session, row):
-        text = render(
-            "mail/moderator.txt", step=step, commands=offered, reason=reason, rest=echo(rest)
-        )
-        mail_moderator(
-            locked.site,
-            locked.session,
-            moderator,
-            Notice(subject=f"Table {row.table_id}", text=text),
-        )
-        locked.mailed = True
+class ModeratorHandler(Handler):
+    def __init__(self, locked: LockedTable, moderator: Seat, row: Inbox) -> None:
+        self._locked, self._moderator, self._row = locked, moderator, row
+        self._reason = self._left_out = ""
+
+    def execute(self) -> Outcome:
+        text = self._row.text
+        try:
+            line, self._reason, self._left_out = _parts(self._row)
+            move = _act(self._locked, self._moderator, line, self._reason)
+        except Refusal as refusal:
+            understood = bool(_BECAUSE.search(text))
+            return Outcome(steps=[not_done(text, str(refusal))], understood=understood)
+        return Outcome(steps=[Step(typed=echo(text), result="applied", move=move)])
+
+    def answer(self, outcome: Outcome) -> None:
+        site, session = self._locked.site, self._locked.session
+        if answers_left(site.settings, session, self._row):
+            text = render(
+                "mail/moderator.txt",
+                step=outcome.steps[0],
+                commands=commands(list(self._locked.seats)),
+                reason=self._reason,
+                rest=echo(self._left_out),
+            )
+            notice = Notice(subject=f"Table {self._row.table_id}", text=text)
+            mail_moderator(site, session, self._moderator, notice)
 
 
 def _parts(row: Inbox) -> tuple[str, str, str]:
@@ -56,7 +61,8 @@ def _parts(row: Inbox) -> tuple[str, str, str]:
         paragraph = re.split(r"\n\s*\n", typed[found.end() :].strip())[0]
         # The first line is as long as the mail client saw it, with the command before it.
         lead = typed[start : typed.index(paragraph, found.end())].rpartition("\n")[2]
-        own, rest = first_line(lead + paragraph) if row.is_mail else (lead + paragraph, "")
+        whole = lead + paragraph
+        own, rest = first_line(whole) if channel_of(row).free_text else (whole, "")
         reason = without_addresses(" ".join(own.removeprefix(lead).split()))
     if not found or not reason or len(reason) > MAX_REASON:
         raise Refusal(

@@ -4,7 +4,7 @@ import logging
 
 from sqlmodel import and_, col, or_, select, update
 
-from service import clock, wakeups
+from service import clock
 from service.notify.overview import overview, seats_of
 from service.notify.queue import MAX_NEWS, MAX_NEWS_CHARACTERS, Notice, queue
 from service.rendering import render
@@ -34,8 +34,6 @@ def queue_digests(site: Site) -> None:
             if is_outage(error):
                 raise
             log.exception("The digest of player %s can't be made", player.id)
-    if players:
-        site.wakeups.send(wakeups.SEND)
 
 
 def _queue_digest(site: Site, player: Player) -> None:

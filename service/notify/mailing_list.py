@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from service.clock import Rate
-from service.engine import Forum, Refusal
+from service.engine import Refusal
 from service.engine.game import AnyGame
 from service.notify.queue import MAX_NEWS, MAX_NEWS_CHARACTERS, Notice, queue
 from service.rendering import render
@@ -16,7 +16,7 @@ COPIES = Rate(500, timedelta(days=1))
 
 
 def checked_list(game: AnyGame, address: str | None) -> str | None:
-    if address and not isinstance(game, Forum):
+    if address and not game.capabilities.mailing_list:
         raise Refusal(f"A table of {game.title} can't be copied to a mailing list.")
     return checked_address(address) if address else None
 
@@ -36,4 +36,3 @@ def copy_to_list(locked: LockedTable) -> None:
         text = render("mail/list.txt", title=title, table=table, news=shown, left_out=left_out)
         notice = Notice(subject=f"{title}, table {table.id}", text=text)
         queue(settings, session, "list", table.list_address, notice).table_id = table.id
-        locked.mailed = True

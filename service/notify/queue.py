@@ -6,12 +6,13 @@ from datetime import timedelta
 from pydantic import BaseModel
 from sqlmodel import Session
 
-from service import clock
+from service import clock, wakeups
 from service.engine import CLOCK
 from service.notify.reply_limits import answers_left
 from service.settings import Settings
 from service.site import Site
-from service.store.models import Inbox, Outbox, Player, Seat
+from service.store.database import wake_after_commit
+from service.store.models import Outbox, Player, Seat
 from service.tables.events import SeenEvent, events_for
 from service.tables.loading import moderators_of
 from service.tables.locked_table import LockedTable
@@ -47,13 +48,14 @@ class Notice(BaseModel):
     unsubscribe: str | None = None
 
 
-def queue_updates(locked: LockedTable, heard: Inbox | None = None) -> None:
+def queue_updates(locked: LockedTable) -> None:
     """At most one mail for each seat."""
     session, settings = locked.session, locked.site.settings
     asked = {name for name, _ in locked.deadlines.fresh if not locked.match.is_bot(name)}
-    answers = answers_left(settings, session, heard) if heard and heard.answered_by_mail else 0
+    row = locked.answering
+    answers = answers_left(settings, session, row) if row else 0
     for seat in (seat for seat in locked.seats.values() if seat.player_id):
-        reply = heard if heard and heard.seat_id == seat.id and answers else None
+        reply = row if row and row.seat_id == seat.id and answers else None
         if reply or _wants_mail(locked, seat, seat.name in asked):
             update = OwedUpdate(
                 after=seat.mailed_event,
@@ -71,7 +73,6 @@ def queue_updates(locked: LockedTable, heard: Inbox | None = None) -> None:
             mail.nonce, mail.mark = seat.nonce, locked.match.times_asked(seat.name)
             if reply:
                 mail.inbox_id, mail.in_reply_to = reply.id, reply.message_id
-            locked.mailed = True
 
 
 def _wants_mail(locked: LockedTable, seat: Seat, asked: bool) -> bool:
@@ -126,6 +127,7 @@ def queue(
         due=now,
     )
     session.add(mail)
+    wake_after_commit(session, wakeups.SEND)
     return mail
 
 

@@ -6,6 +6,7 @@ from datetime import timedelta
 from sqlmodel import Session
 
 from service.clock import Rate
+from service.inbox.channel import channel_of
 from service.settings import Settings
 from service.store.models import Inbox
 from service.store.rate_limits import spend
@@ -31,5 +32,5 @@ def answers_left(settings: Settings, session: Session, row: Inbox) -> int:
     # Someone who was forwarded a mail must not be able to use up the player's own answers.
     tier = "held" if outcome.result == "held" else tier
     caps = {f"{tier}:{row.seat_id}": for_seat}
-    caps |= {f"{tier}:{row.sender}": for_sender} if row.is_mail else {}
+    caps |= {f"{tier}:{row.sender}": for_sender} if channel_of(row).names_sender else {}
     return spend(session, caps)

@@ -18,4 +18,3 @@ def announce_vacancy(locked: LockedTable, seat: Seat) -> None:
     )
     for moderator in moderators_of(locked.session, seat.table_id):
         mail_moderator(locked.site, locked.session, moderator, notice)
-        locked.mailed = True

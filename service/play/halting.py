@@ -5,9 +5,10 @@ from datetime import timedelta
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session
 
-from service import clock, wakeups
+from service import clock
 from service.clock import Rate
 from service.engine.refusals import TooSlow
+from service.inbox.channel import needs_queued_answer
 from service.notify.queue import Notice, mail_seat, queue, tell_moderators
 from service.notify.reply_limits import answers_left
 from service.play.batch import lock_batch
@@ -36,7 +37,6 @@ def halt(site: Site, table_id: str, error: Exception) -> None:
     with site.database.writing() as session:
         if (table := lock_table(session, table_id)).status in _RUNNING:
             _stop_the_game(site, session, table, _fault(table_id, error))
-    site.wakeups.send(wakeups.SEND)
 
 
 def halt_or_refuse(site: Site, table_id: str, error: Exception) -> None:
@@ -50,7 +50,6 @@ def halt_or_refuse(site: Site, table_id: str, error: Exception) -> None:
             _refuse(site, session, item.row, item.seats[item.row.seat_id], fault)
         else:
             item.table.resume_at = None
-    site.wakeups.send(wakeups.SEND)
 
 
 def _stop_the_game(site: Site, session: Session, table: Table, fault: str) -> None:
@@ -85,6 +84,6 @@ def _refuse(site: Site, session: Session, row: Inbox, seat: Seat, fault: str) ->
     outcome = nothing_done("refused", row.text, reason)
     outcome.record(row)
     player = session.get(Player, seat.player_id or 0)
-    if player and row.answered_by_mail and answers_left(site.settings, session, row):
+    if player and needs_queued_answer(row) and answers_left(site.settings, session, row):
         notice = Notice(subject=f"Table {row.table_id}", text=reason)
         queue(site.settings, session, "refusal", player.email, notice).table_id = row.table_id

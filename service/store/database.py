@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import Any
@@ -31,8 +31,15 @@ def no_writes() -> Iterator[None]:
         _READ_ONLY.reset(token)
 
 
+def wake_after_commit(session: Session, task: str) -> None:
+    """The transaction leaves work for that task. No call is made if it is undone."""
+    session.info.setdefault("wake", set()).add(task)
+
+
 class Database:
     def __init__(self, url: str) -> None:
+        # Makes the calls that `wake_after_commit` has asked for.
+        self.wake: Callable[[str], None] = lambda _task: None
         self.is_sqlite = url.startswith("sqlite")
         # Parameters hold hands and private messages, which must stay out of error logs.
         self.engine = create_engine(
@@ -70,7 +77,7 @@ class Database:
     def writing(self, *, atomic: bool = True) -> Iterator[Session]:
         """A transaction that is on disk when the block ends, or undone if it raises.
 
-        A lone `bulk.write` need not be `atomic`, which saves two trips to PostgreSQL.
+        A lone `bulk_writes.write` need not be `atomic`, which saves two trips to PostgreSQL.
         """
         if _READ_ONLY.get():
             raise RuntimeError("This work was to change nothing, and has tried to write")
@@ -84,6 +91,8 @@ class Database:
                 yield session
             if atomic or session.in_transaction():
                 session.commit()
+        for task in sorted(session.info.get("wake", ())):
+            self.wake(task)
 
     @contextmanager
     def _timing_the_lock(self, session: Session) -> Iterator[None]:

@@ -52,9 +52,10 @@ def cards_are_conserved(trial: Trial) -> None:
     stocked = Counter[str]()
     for _ in trial.moments():
         for transfer in (t for t in trial.effects.transfers if t.kind == "stock"):
-            # A forum may bring cards out, and put them away, by a vote.
+            # Players who make the rules may bring cards out, and put them away, by a vote.
             trial.require(
-                not trial.log or trial.match.is_forum, "Cards were stocked after the deal"
+                not trial.log or trial.match.game.capabilities.governs_itself,
+                "Cards were stocked after the deal",
             )
             stocked[transfer.asset] += transfer.amount * (1 if transfer.source == BANK else -1)
         in_play = Counter[str]()

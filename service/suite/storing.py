@@ -10,7 +10,6 @@ from itertools import count
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import col, select
 
-from service import clock
 from service.audit.database import replay_stored
 from service.audit.export import export
 from service.audit.verify import verify
@@ -18,15 +17,14 @@ from service.commands.table.membership import take_in
 from service.engine import Refusal
 from service.lobby.create import Entrant, deal, open_table, seat_at_once
 from service.mail.outbound.compose import compose
-from service.notify.finish import queue_mail_and_save
+from service.notify.table_changes import changing_table, log_of
 from service.settings import Settings
 from service.site import Site
 from service.store import schema
 from service.store.models import Outbox, Table
 from service.suite.trial import MAX_MOVES, Failure, Trial
-from service.tables.loading import load_match, lock_table, seats_at
+from service.tables.loading import lock_table
 from service.tables.locked_table import LockedTable
-from service.tables.log import Log
 from service.tables.schedule import usual_timing
 from service.tables.seats import add_seat
 
@@ -89,12 +87,11 @@ def _dealt(site: Site, trial: Trial) -> str:
 
 @contextmanager
 def _locked_table(site: Site, table_id: str) -> Iterator[LockedTable]:
-    with site.database.writing() as session:
-        table = lock_table(session, table_id)
-        log = Log(session, table, seats_at(session, table), clock.now())
-        locked = LockedTable(site, log, load_match(session, table))
+    with (
+        site.database.writing() as session,
+        changing_table(site, log_of(session, lock_table(session, table_id))) as locked,
+    ):
         yield locked
-        queue_mail_and_save(locked)
 
 
 def _try_joining(locked: LockedTable) -> None:

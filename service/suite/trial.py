@@ -79,8 +79,9 @@ class Trial:
         self.dice.shuffle(questions)
         for question in questions:
             if question.ask.seat == CLOCK:
-                # A forum's members can always find something to do, so its timers must cut in.
-                if self.match.is_forum and whimsy and self.dice.below(50) < len(self.seats) + 5:
+                # Where members can always find something to do, the timers must cut in.
+                busy = self.match.game.capabilities.acts_any_time
+                if busy and whimsy and self.dice.below(50) < len(self.seats) + 5:
                     return self.match.default_move(question)
                 continue
             whim = self._whim(question) if self.dice.below(100) < whimsy else None

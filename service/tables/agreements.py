@@ -26,6 +26,7 @@ def follow_up(locked: LockedTable) -> None:
     """
     _act_on_consent(locked)
     locked.run_automatic_moves()
+    locked.followed_up_to = locked.table.last_seq
 
 
 def _act_on_consent(locked: LockedTable) -> None:

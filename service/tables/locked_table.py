@@ -1,4 +1,7 @@
-"""A locked table's share of a transaction. Every change to a game is made by a Sitting."""
+"""A table that this transaction has locked. Every change to a game is made through it.
+
+`notify.table_changes.changing_table` gives one out, and saves it afterwards.
+"""
 
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -21,7 +24,7 @@ from service.tables.outcome import Outcome, Step
 
 # Bots and standing orders move in the transaction that woke them. This bounds its length.
 MAX_AUTOMATIC_MOVES = 200
-# After this long a sitting starts no more automatic moves or defaults, and leaves them to the next.
+# After this long, further automatic moves and defaults are left to the next transaction.
 SECONDS = 0.25
 
 
@@ -31,13 +34,15 @@ class LockedTable:
         self.site, self.log, self.match = site, log, match
         self.session, self.table, self.seats, self.now = log.session, log.table, log.seats, log.now
         self.deadlines = Deadlines(log, match, questions)
-        # The seats that must hear at once of something that happened in this sitting.
+        # The seats that must be told at once of something that has just happened.
         self.notify_now: set[str] = set()
         self.reminded: set[str] = set()
         # Seats whose players are mailed now, even though a bot may be minding them.
         self.notify_even_if_bot: set[str] = set()
-        # What to ring for after the commit: mail to send, and other tables with new inbox rows.
-        self.mailed = self.passed_on = False
+        # The inbox row whose outcome goes into its seat's next update.
+        self.answering: Inbox | None = None
+        # The log's last entry when `follow_up` last ran.
+        self.followed_up_to = self.table.last_seq
         self._began = time.monotonic()
 
     @property
@@ -66,7 +71,7 @@ class LockedTable:
             note=move.note,
         )
         # Nobody needs a mail to learn what they have just done themselves.
-        routine = self.match.is_forum or not move.question
+        routine = self.match.game.capabilities.acts_any_time or not move.question
         self.store_effects(spare=move.seat if via == "link" and routine else None)
 
     def _note_an_answer(self, move: Move) -> None:

@@ -25,7 +25,7 @@ class Deadlines:
         self.table_clock = clock_of(log.table.timing)
         self._stored = open_questions(log.session, log.table) if stored is None else stored
         self.rows = dict(self._stored)
-        # Questions that were not open, or not owed, before this sitting.
+        # Questions that were not open, or not owed, before this transaction.
         self.fresh: set[Place] = set()
         # Questions that can't time out yet, and when to look at them again.
         self.held: dict[Place, datetime] = {}
@@ -66,8 +66,8 @@ class Deadlines:
         row.reminded = row.seat == CLOCK and not question.ask.reminds
 
     def back_at(self, name: str) -> datetime:
-        """A timer waits for everyone who is away, except in a forum, where someone always is."""
-        if name == CLOCK and self._match.is_forum:
+        """A timer waits for all who are away, except in a community, where someone always is."""
+        if name == CLOCK and self._match.game.capabilities.acts_any_time:
             return self._now
         seats = self._log.seats
         names = seats if name == CLOCK else seats.keys() & {name}
@@ -108,8 +108,7 @@ class Deadlines:
             return None
         return row.due - min(timedelta(seconds=row.seconds / 4), _LONGEST_WARNING)
 
-    def save(self) -> datetime | None:
-        """Returns when the table next needs a worker."""
+    def save(self) -> None:
         session, running = self._log.session, self._log.table.status == "playing"
         for place in self._stored.keys() - self.rows.keys():
             session.delete(self._stored[place])
@@ -122,4 +121,8 @@ class Deadlines:
                 row.wake_at = wake_at
             if place not in self._stored:
                 session.add(row)
-        return min(filter(None, (row.wake_at for row in self.rows.values())), default=None)
+
+    @property
+    def any_overdue(self) -> bool:
+        """Once they are saved: whether the table needs a worker again at once."""
+        return any(row.wake_at and row.wake_at <= self._now for row in self.rows.values())

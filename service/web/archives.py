@@ -1,9 +1,9 @@
-"""A forum's archive as pages and plain text: /t/TABLE/ruleset, /s/TOKEN/cases?q=WORDS."""
+"""A game's archive as pages and plain text: /t/TABLE/ruleset, /s/TOKEN/cases?q=WORDS."""
 
 from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 
-from service.engine import Forum, Refusal
+from service.engine import Refusal
 from service.games import find_game
 from service.inputs.plain_text import plain_text
 from service.rendering import render
@@ -28,7 +28,7 @@ def page(name: str, typed: str = "", table_id: str = "", token: str = "") -> Res
         game = find_game(table.game, table.version) if table and table.has_started else None
         member = bool(seat and seat.standing in ("seated", "moderator"))
         whole = member or bool(table and table.public)
-        lookups = game.lookups if isinstance(game, Forum) else ()
+        lookups = game.lookups if game and game.capabilities.has_archive else ()
         shown = [lookup for lookup in lookups if whole or lookup.open_to_all]
         lookup = next((lookup for lookup in shown if lookup.verb == name), None)
         if not (table and game and lookup):

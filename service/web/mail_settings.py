@@ -4,7 +4,6 @@ from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlmodel import Session
 
-from service import wakeups
 from service.mail import stopped_addresses
 from service.mail.inbound import unknown_senders
 from service.rendering import render
@@ -48,7 +47,6 @@ def unsubscribe(token: str) -> str:
             # The account may have been deleted meanwhile, and then nothing may keep its address.
             if not owner_of(session, email):
                 raise BadLink
-        site.wakeups.send(wakeups.SEND)
     return render("web/unsubscribe.html", done=done)
 
 

@@ -64,7 +64,7 @@ def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[s
     log_filter = LogFilter(seat, via, kind, text, since, until, _page())
     match = load_match(session, table)
     seen = position(table, match, stored_dues(session, table), None)
-    useless = {"adjust": not match.currencies, "copy": not match.is_forum}
+    useless = {"adjust": not match.currencies, "copy": not match.game.capabilities.mailing_list}
     acts = [command for command in commands(seen.seats) if not useless.get(command.verb)]
     entries = evidence.entries(log_filter)
     rulings = [

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from service import clock
 from service.audit.replay import Timing
-from service.engine import Forum, Refusal, whole_number
+from service.engine import Refusal, whole_number
 from service.engine.game import AnyGame
 from service.games import all_games, find_game
 from service.inputs.addresses import parse_address, parse_addresses
@@ -62,8 +62,7 @@ def new(name: str | None) -> ResponseReturnValue:
 def _form(
     game: AnyGame, typed: Mapping[str, str], fault: str | None = None, preview: Sequence[str] = ()
 ) -> str:
-    forum = isinstance(game, Forum)
-    return page("web/new.html", game=game, forum=forum, typed=typed, fault=fault, preview=preview)
+    return page("web/new.html", game=game, typed=typed, fault=fault, preview=preview)
 
 
 def _plan(game: AnyGame, typed: Mapping[str, str]) -> Plan:
@@ -74,7 +73,7 @@ def _plan(game: AnyGame, typed: Mapping[str, str]) -> Plan:
             raise Refusal(f"{label}: {error}.") from error
 
     usual, count = usual_timing(game), whole_number(0, 100)
-    period = "Voting period" if isinstance(game, Forum) else "Time for a move"
+    period = "Voting period" if game.capabilities.governs_itself else "Time for a move"
     options = {option.name: typed.get(f"option-{option.name}", "") for option in game.options}
     moderators = field("moderator", "Moderator", parse_addresses, list[tuple[str, str]]())
     return Plan(

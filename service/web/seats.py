@@ -97,9 +97,11 @@ def _show_game(
         forms={question.key: forms_for(question.ask.commands) for question in questions},
         shared=forms_for(shared_commands(match.dealer, seat.name)),
         desk=forms_for(table_commands(table, match, seat, clock.now())),
-        inquiries=inquiries(site, session, table, match, seat, "link"),
+        inquiries=inquiries(site, session, table, match, seat, whole_account=False),
         postings=statement(session, table.id, match, seat.name, _POSTINGS_SHOWN) if books else [],
-        history=history(session, table.id, match, _CHARTED) if books and not match.is_forum else {},
+        history=history(session, table.id, match, _CHARTED)
+        if books and not match.game.capabilities.acts_any_time
+        else {},
         trouble=trouble,
         public=table.public,
         may_rematch=bool(player and plans.may_organise(site.settings, player.email)),

@@ -170,7 +170,7 @@ def test_an_empty_mail_may_carry_its_move_in_the_subject(room, turn):
     "typed", ["status\n" * 51, "x\n" * 501, "x. " * 501, "word " * 10_001], ids=range(4)
 )
 def test_a_mail_past_the_limits_is_refused_whole(room, turn, typed):
-    assert "A mail may hold" in room.reply(turn, f"{turn.example}\n{typed}").text
+    assert " may hold " in room.reply(turn, f"{turn.example}\n{typed}").text
     assert room.moves() == []
 
 

@@ -5,8 +5,7 @@ from datetime import timedelta
 import pytest
 from sqlmodel import select
 
-from service.mail import stopped_addresses
-from service.moderation import evidence
+from service.mail import retention, stopped_addresses
 from service.store.models import Outbox
 from tests.support.reports import bounce
 from tests.support.stored import sql
@@ -16,7 +15,7 @@ pytestmark = pytest.mark.usefixtures("time")
 
 def grow_old(room, time, days=91):
     time.tick(timedelta(days=days))
-    while evidence.forget_old_mail(room.site):
+    while retention.forget_old_mail(room.site):
         pass
 
 
@@ -27,12 +26,12 @@ def kept(room):
 
 def test_sent_mail_is_blanked_a_few_at_a_time_and_only_when_old(any_room, time, monkeypatch):
     room = any_room
-    monkeypatch.setattr(evidence, "_FORGOTTEN_AT_ONCE", 2)
+    monkeypatch.setattr(retention, "_FORGOTTEN_AT_ONCE", 2)
     room.start(timing={"deadline": "none"})
     grow_old(room, time, days=89)
     room.reply("north", "status")
     time.tick(timedelta(days=2))
-    assert evidence.forget_old_mail(room.site)
+    assert retention.forget_old_mail(room.site)
     assert len(kept(room)) == 2
     grow_old(room, time, days=0)
     assert len(kept(room)) == 1

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from service.moderation.evidence import forget_old_mail
+from service.mail.retention import forget_old_mail
 from tests.moderation.test_commands import act
 
 

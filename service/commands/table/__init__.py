@@ -1,6 +1,9 @@
 """Commands about the table and not the game: absence, consent, orders and mail.
 
-Each is logged with the channel "desk", and none changes how the game replays.
+None changes how the game replays. In the log, their `via` is "desk".
+
+To add one, write a `Command` with an `action` in the module that suits it, or in a new one whose
+`commands()` is listed below. The parser, the help and the forms on the page follow from that.
 """
 
 from dataclasses import replace
@@ -22,16 +25,15 @@ from service.tables.position import zone_of
 
 
 def table_commands(table: Table, match: Match, seat: Seat, now: datetime) -> list[Command]:
-    """Each has an `action`, which takes a `Call` and the slots' values."""
-    # A forum settles pauses and draws by its own rules, and "Next, ..." there is talk.
-    forum = match.is_forum
+    """Each has an `action`, which takes a `CommandContext` and the slots' values."""
+    can = match.game.capabilities
     commands = [
         *(membership.commands() if match.game.takes_latecomers else ()),
-        *(() if forum else orders.commands(match, seat)),
+        *(() if can.reads_prose else orders.commands(match, seat)),
         *absence.commands(zone_of(table, seat), now),
         *preferences.commands(),
-        *(() if forum else consent.commands()),
+        *(() if can.governs_itself else consent.commands()),
         *substitute_and_nudge.commands(),
-        *disputes.commands(numbered=forum),
+        *disputes.commands(numbered=can.reads_prose),
     ]
     return [replace(c, barred="The game is over.") for c in commands] if match.result else commands

@@ -99,7 +99,11 @@ def _return(context: CommandContext, here: str | None) -> None:
         player.away_until = None
     dealer = locked.match.dealer
     # Someone who is back from a holiday, and says so at another table, has not asked to rejoin.
-    if locked.match.is_forum and seat.name not in dealer.contenders and not here:
+    if (
+        locked.match.game.capabilities.members_return
+        and seat.name not in dealer.contenders
+        and not here
+    ):
         if seat.muted:
             raise Refusal("The moderator has removed or muted you, so you can't join again.")
         take_in(locked, seat)

@@ -1,10 +1,11 @@
-"""One use of a desk command, and what such commands have in common."""
+"""One use of a table command, and what such commands have in common."""
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 
 from service.audit.chain import DESK
 from service.engine import EVERYONE, Choice, Line, Move, Text, Vocabulary
+from service.inbox.channel import speaks_for_account
 from service.inbox.fan_out import fan_out, live_seats
 from service.store.models import Inbox, Player, Seat
 from service.tables.locked_table import LockedTable
@@ -63,8 +64,7 @@ class CommandContext:
         session = locked.session
         player = session.get_one(Player, self.seat.player_id)
         others = [seat for seat in live_seats(session, player) if seat.id != self.seat.id]
-        locked.passed_on |= bool(others)
-        if row.via == "mail" or row.errand == "confirmed":
+        if speaks_for_account(row):
             fan_out(session, others, f"{text} here", row.via, "relayed", row.received_at)
             return player
         if others:

@@ -40,4 +40,3 @@ def _dispute(context: CommandContext, entry: int | None, complaint: str) -> None
         table.id,
         Notice(subject=f"Table {table.id}: a dispute", text=text),
     )
-    locked.mailed = True

@@ -33,7 +33,6 @@ def _invite(context: CommandContext, address: None) -> None:
     if context.seat not in locked.people() or context.seat.muted:
         raise Refusal("Only a member who is not muted can invite.")
     invite(locked.site, session, locked.table, name, found[2], by)
-    locked.mailed = True
     context.tell(f"Your invitation to {name} is on its way.")
     context.log()
 

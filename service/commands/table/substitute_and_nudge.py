@@ -93,4 +93,3 @@ def _see_off(locked: LockedTable, seat: Seat, player: Player, chosen: str | None
         )
     notice = Notice(subject=f"Table {seat.table_id}: your seat has a substitute", text=text)
     queue(locked.site.settings, session, "update", player.email, notice).table_id = seat.table_id
-    locked.mailed = True

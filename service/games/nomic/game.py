@@ -65,6 +65,7 @@ class Nomic(Forum[NomicState, NomicView]):
     options = setup.OPTIONS
     verbs = (*_HANDLERS, *market.VERBS)
     currencies = (POINTS,)
+    capabilities = replace(Forum.capabilities, imports_nomic=True)
     lookups = LOOKUPS
     # For the rules page.
     settings = SETTINGS

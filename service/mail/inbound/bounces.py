@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, or_, select
 
-from service import wakeups
 from service.inputs.plain_text import plain_text
 from service.mail.inbound.routing import addressees, our_mail
 from service.mail.reading import Incoming
@@ -30,7 +29,6 @@ def note(site: Site, mail: Incoming, raw: bytes, recipients: Sequence[str]) -> b
         if mail.report.permanent:
             cause.status = "bounced" if mail.kind == "bounce" else cause.status
             stop(site, session, cause.recipient, mail.kind, cause.error)
-    site.wakeups.send(wakeups.SEND)
     return True
 
 

@@ -7,21 +7,18 @@ from datetime import timedelta
 from itsdangerous import BadData, URLSafeTimedSerializer
 from pydantic import BaseModel
 
-from service import wakeups
 from service.clock import Rate
 from service.engine import NUMBER_WORDS, Line, Refusal, Vocabulary, counted, listing
 from service.games import all_games, find_game
 from service.inputs.addresses import parse_address, parse_addresses
 from service.lobby.plans import REQUEST_LASTS, Plan, line_up, may_organise, organise
-from service.mail.inbound.routing import our_mail
-from service.mail.inbound.unknown_senders import says_yes
 from service.mail.reading import Incoming
 from service.notify import account_links
 from service.notify.queue import Notice, queue
 from service.settings import Settings
 from service.site import Site
 from service.store import rate_limits
-from service.store.models import Address
+from service.store.models import Address, Outbox
 from service.tables.seat_names import name_for
 from service.tables.seats import owner_of
 
@@ -59,17 +56,21 @@ def confirm(site: Site, request: Request) -> str:
     return organise(site, request.organiser, request.plan, request.once)
 
 
-def handle(site: Site, mail: Incoming, identity: str) -> bool:
-    """Returns whether the mail asked for a table, or confirmed one."""
-    if says_yes(mail) and (request := _being_confirmed(site, mail)):
-        try:
-            table_id = confirm(site, request)
-            _answer(
-                site, mail.sender, identity, f"Table {table_id} is set up. The deal comes by mail."
-            )
-        except Refusal as refusal:
-            _answer(site, mail.sender, identity, str(refusal))
-        return True
+def confirm_by_reply(site: Site, question: Outbox, identity: str) -> bool:
+    """The organiser has said yes to this mail. Returns whether its request still stood."""
+    button = Notice.model_validate_json(question.letter).button if question.letter else None
+    if not (request := button and read_request(site, button[1].rpartition("/")[2])):
+        return False
+    try:
+        text = f"Table {confirm(site, request)} is set up. The deal comes by mail."
+    except Refusal as refusal:
+        text = str(refusal)
+    _answer(site, question.recipient, identity, text)
+    return True
+
+
+def handle_request(site: Site, mail: Incoming, identity: str) -> bool:
+    """Returns whether the mail asked for a table."""
     asked = _REQUEST.search(mail.typed[:5000] or mail.subject)
     game = _game_named(asked[1]) if asked else None
     if not asked or not (game or "@" in asked[2]) or not _is_welcome(site, mail.sender):
@@ -92,15 +93,6 @@ def _is_welcome(site: Site, sender: str) -> bool:
         email = parse_address(sender)
         return bool(session.get(Address, email)) or may_organise(site.settings, email)
     return False
-
-
-def _being_confirmed(site: Site, mail: Incoming) -> Request | None:
-    with site.database.reading() as session:
-        question = our_mail(session, mail.references[:1])
-    if not question or question.kind != "confirm" or question.recipient != mail.sender:
-        return None
-    button = Notice.model_validate_json(question.letter).button if question.letter else None
-    return read_request(site, button[1].rpartition("/")[2]) if button else None
 
 
 def _ask_to_confirm(site: Site, sender: str, identity: str, game: str, others: str) -> None:
@@ -134,4 +126,3 @@ def _answer(site: Site, sender: str, identity: str, text: str, link: str | None 
         welcome = owner_of(session, sender) or may_organise(site.settings, sender)
         if welcome and is_new and site.allows(session, {f"new:{sender}": _REQUESTS}):
             queue(site.settings, session, "confirm" if link else "organiser", sender, notice)
-    site.wakeups.send(wakeups.SEND)

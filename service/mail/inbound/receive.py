@@ -10,13 +10,13 @@ from typing import Literal
 from sqlmodel import Session, select
 
 from service import clock
-from service.engine import Forum
 from service.games import all_games
 from service.inbox.submit import MAX_TYPED, Revoked, fingerprint, submit
 from service.inputs.addresses import canonical
 from service.inputs.plain_text import plain_text
 from service.mail import loop_test
 from service.mail.inbound import bounces, new_tables, unknown_senders
+from service.mail.inbound.confirmations import confirmed_question, says_more, without_yes
 from service.mail.inbound.resend_links import send_fresh_links
 from service.mail.inbound.routing import MESSAGE_ID, addressees, is_for_the_site
 from service.mail.reading import Incoming, Unreadable, read
@@ -24,7 +24,7 @@ from service.mail.reading.interleave import threaded
 from service.site import Site
 from service.store.dialects import among
 from service.store.fast.statements import look_up
-from service.store.models import Inbox, Seat, Table
+from service.store.models import Inbox, Outbox, Seat, Table
 
 _REPLY_PREFIXES = re.compile(r"^(?:\s*(?:re|aw|sv|r)\s*:)+", re.IGNORECASE)
 _GAME = select(Table.id, Table.game).where(among(Table.id, "keys"))
@@ -79,17 +79,17 @@ def _route(
     if mail.kind != "human":
         # Never a move, and never answered: answering a machine is how mail loops start.
         return "taken" if bounces.note(site, mail, raw, recipients) else "ignored"
-    accepted = unknown_senders.accept_by_reply(site, mail)
+    question = confirmed_question(site, mail)
     with site.database.reading(snapshot=False) as session:
         found = addressees(site.settings, session, recipients, mail)
         texts = [_text_for(session, mail, seat) for seat, _ in found]
-    if accepted:
-        if not any(unknown_senders.says_more(mail, seat) for seat, _ in found):
+    if question and question.kind == "held" and unknown_senders.accept_by_reply(site, question):
+        if not any(says_more(mail, seat) for seat, _ in found):
             return "taken"
-        texts = [unknown_senders.without_yes(text) for text in texts]
+        texts = list(map(without_yes, texts))
     identity = mail.message_id or hashlib.sha256(raw).hexdigest()
     for_the_site = is_for_the_site(site.settings, everyone)
-    if not found and for_the_site and new_tables.handle(site, mail, fingerprint(identity)):
+    if not found and for_the_site and _is_about_a_new_table(site, mail, question, identity):
         return "taken"
     # It goes back out in a header, so only a well-formed one is kept.
     message_id = mail.message_id if MESSAGE_ID.fullmatch(mail.message_id) else None
@@ -119,12 +119,23 @@ def _route(
     raise Undeliverable(to_bare_address=site.settings.address in addressed)
 
 
+def _is_about_a_new_table(
+    site: Site, mail: Incoming, question: Outbox | None, identity: str
+) -> bool:
+    """If so, it has been dealt with. No table exists yet, so it has no inbox to go to."""
+    once = fingerprint(identity)
+    confirming = question and question.kind == "confirm"
+    if question and confirming and new_tables.confirm_by_reply(site, question, once):
+        return True
+    return new_tables.handle_request(site, mail, once)
+
+
 def _text_for(session: Session, mail: Incoming, seat: Seat) -> str:
     if not mail.typed.strip():
         return _move_in_subject(mail, seat)
     if seat.standing == "seated" and mail.quotes:
         _, game = look_up(session, _GAME, seat.table_id)
-        if any(other.name == game and isinstance(other, Forum) for other in all_games()):
+        if any(other.name == game and other.capabilities.reads_prose for other in all_games()):
             return threaded(mail, MAX_TYPED)
     return mail.typed
 

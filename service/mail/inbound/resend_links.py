@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from service import wakeups
 from service.clock import Rate
 from service.notify.overview import overview, seats_of
 from service.notify.queue import Notice, queue
@@ -31,5 +30,4 @@ def send_fresh_links(site: Site, sender: str, identity: str, message_id: str | N
             text = render("mail/overview.txt", tables=tables, digest=False)
             notice = Notice(subject="Your Turnpost tables", text=text)
             queue(site.settings, session, "links", player.email, notice).in_reply_to = message_id
-    site.wakeups.send(wakeups.SEND)
     return True

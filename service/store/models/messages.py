@@ -35,7 +35,7 @@ class Inbox(Row, table=True):
     mark: int = 0
     sender: str | None = None
     message_id: str | None = None
-    # Set where the service has written the row for the player. See `tables.errands`.
+    # Set where the service has written the row for the player. See `inbox.fan_out`.
     errand: str | None = None
     # Why the mail could not be read, where its way in had no means of refusing it.
     fault: str | None = None
@@ -46,16 +46,6 @@ class Inbox(Row, table=True):
     nonce: str | None = None
     # Whether it counts against its link's cap on posts. A move in the game does not.
     capped: bool = False
-
-    @property
-    def is_mail(self) -> bool:
-        """Whether it is a mail as someone wrote it, and not one command."""
-        return self.via == "mail" and not self.errand
-
-    @property
-    def answered_by_mail(self) -> bool:
-        """Otherwise whoever sent it is waiting for its outcome."""
-        return self.via == "mail" or bool(self.errand) or self.status == "held"
 
     @property
     def relayed(self) -> bool:

@@ -15,7 +15,7 @@ _GAPS = (" ", "\n", "\n\n")
 
 
 def read(message: str, look: Callable[[], NomicView], archive: Archive) -> Iterator[Said]:
-    """See `Forum.read`."""
+    """See `Game.read`."""
     page, scene = Page(clean(message)), Scene(look, archive)
     parts = Parts(page, scene)
     if (below := page.skip_space(page.next("stretch", 0))) < len(page.text):

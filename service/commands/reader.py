@@ -1,0 +1,14 @@
+"""How a player's text becomes commands. `game_mail` and `forum_mail` each provide a reader."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from service.commands.executor import CommandExecutor
+from service.tables.outcome import Outcome
+
+
+class Reader(NamedTuple):
+    # For a message as a person wrote it, and for text that holds one command and nothing else.
+    message: Callable[[CommandExecutor], Outcome]
+    command: Callable[[CommandExecutor], Outcome]
+    max_sentences: int

@@ -1,0 +1,62 @@
+"""The steps that every inbox row goes through: check, read and execute, record, answer.
+
+Players, moderators and invitees differ only in their `Handler`.
+"""
+
+from abc import ABC, abstractmethod
+
+from sqlmodel import Session
+
+from service.engine import Refusal
+from service.engine.sentences import count_sentences
+from service.inbox.channel import needs_queued_answer
+from service.inbox.sender_check import UnknownSender, check_sender
+from service.inbox.submit import MAX_TYPED
+from service.store.models import Inbox, Seat, Table
+from service.tables.log import receipt
+from service.tables.outcome import Outcome, nothing_done
+
+MAX_SENTENCES = 500
+
+
+class Handler(ABC):
+    """The commands on offer to one kind of seat, for one row."""
+
+    # Whether a row from an unknown sender is kept until the player accepts it, and not refused.
+    holds_unknown_senders = False
+    max_sentences = MAX_SENTENCES
+    # Whether the row's text still has the lines that the mail quoted.
+    sees_quotes = False
+
+    @abstractmethod
+    def execute(self) -> Outcome:
+        """Read the row's text and carry it out. A refusal is a step of the outcome."""
+
+    @abstractmethod
+    def answer(self, outcome: Outcome) -> None:
+        """Queue the answer. It is called only if nobody is waiting for the outcome."""
+
+
+def handle_row(session: Session, table: Table, seat: Seat, row: Inbox, handler: Handler) -> Outcome:
+    try:
+        check_sender(session, seat, row)
+        _check_size(row.text, handler)
+    except Refusal as refusal:
+        held = isinstance(refusal, UnknownSender) and handler.holds_unknown_senders
+        outcome = nothing_done("held" if held else "refused", row.text, str(refusal))
+    else:
+        outcome = handler.execute()
+    outcome.receipt = receipt(table, seat)
+    outcome.record(row)
+    if needs_queued_answer(row):
+        handler.answer(outcome)
+    return outcome
+
+
+def _check_size(text: str, handler: Handler) -> None:
+    most = handler.max_sentences
+    if len(text) <= most:
+        return
+    lines = (line for line in text.splitlines() if not (handler.sees_quotes and line[:1] == ">"))
+    if len(text) > MAX_TYPED or count_sentences("\n".join(lines)) > most:
+        raise Refusal(f"A message may hold {MAX_TYPED:,} typed characters in {most:,} sentences.")

@@ -1,0 +1,41 @@
+"""The one way to change a game, which sees to everything that must follow a change."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlmodel import Session
+
+from service import clock
+from service.engine.match import Match
+from service.notify.mailing_list import copy_to_list
+from service.notify.queue import queue_updates
+from service.site import Site
+from service.store.models import Table
+from service.tables.agreements import follow_up
+from service.tables.loading import load_match, seats_at
+from service.tables.locked_table import LockedTable
+from service.tables.log import Log
+from service.tables.open_questions import Stored
+
+
+def log_of(session: Session, table: Table) -> Log:
+    """For a table that the session has locked."""
+    return Log(session, table, seats_at(session, table), clock.now())
+
+
+@contextmanager
+def changing_table(
+    site: Site, log: Log, match: Match | None = None, questions: Stored | None = None
+) -> Iterator[LockedTable]:
+    """Give the match and the stored questions if they have been loaded already.
+
+    At the end, agreements take effect, bots and standing orders move, the mail that is owed is
+    queued and the deadlines are saved. If the block raises, none of that happens.
+    """
+    locked = LockedTable(site, log, match or load_match(log.session, log.table), questions)
+    yield locked
+    if locked.table.last_seq != locked.followed_up_to:
+        follow_up(locked)
+    queue_updates(locked)
+    copy_to_list(locked)
+    locked.deadlines.save()
