@@ -20,13 +20,16 @@ from service.store.models import (
     FormerAddress,
     Player,
     Seat,
+    Standing,
     Table,
+    TableStatus,
+    Via,
 )
 from service.tables.loading import IN_PLAY
 from service.tables.tokens import random_name, seat_link
 
-_VIA = "account"
-_INVITED = ("invited", "applied")
+_VIA = Via.ACCOUNT
+_INVITED = (Standing.INVITED, Standing.APPLIED)
 
 
 def change(site: Site, me: Player, typed: str) -> str:
@@ -102,11 +105,11 @@ def replace_links(site: Site, me: Player) -> browsers.Ticket:
 def _mail_new_link(site: Site, session: Session, seat: Seat) -> None:
     subject = f"Your new link for table {seat.table_id}"
     text = "You have replaced your links, so those in earlier mails no longer work."
-    if seat.standing == "moderator":
+    if seat.standing == Standing.MODERATOR:
         mail_moderator(site, session, seat, Notice(subject=subject, text=text))
         return
     link = seat_link(site, session, seat)
-    step = "See who has answered" if seat.standing == "seated" else "Accept or decline"
+    step = "See who has answered" if seat.standing == Standing.SEATED else "Accept or decline"
     notice = Notice(subject=subject, text=f"{text}\n\n{step}:\n{link}", button=(step, link))
     mail_seat(site, session, "invitation", seat, notice)
 
@@ -126,12 +129,12 @@ def delete_account(site: Site, me: Player) -> None:
 
 def _not_playing(session: Session, player: Player) -> list[Seat]:
     """Seats that are still of use, but have no game to show: as moderator, or before joining."""
-    unfinished = or_(Table.status == "lobby", IN_PLAY)
+    unfinished = or_(Table.status == TableStatus.LOBBY, IN_PLAY)
     theirs = select(Seat, Table).join(Table).where(Seat.player_id == player.id, unfinished)
     return [
         seat
         for seat, table in session.exec(theirs)
-        if seat.standing == "moderator"
-        or (seat.standing == "seated" and table.status == "lobby")
+        if seat.standing == Standing.MODERATOR
+        or (seat.standing == Standing.SEATED and table.status == TableStatus.LOBBY)
         or (seat.standing in _INVITED and is_gathering(table))
     ]

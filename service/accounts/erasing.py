@@ -14,10 +14,12 @@ from service.store.models import (
     Address,
     FormerAddress,
     Inbox,
+    InboxStatus,
     Outbox,
     Player,
     RawMail,
     Seat,
+    Standing,
     StoppedAddress,
     Table,
 )
@@ -43,9 +45,9 @@ def erase(session: Session, player: Player, table_ids: Sequence[str]) -> None:
     session.exec(organised.values(organiser_id=None))
     for seat in seats:
         seat.player_id, seat.nonce, seat.zone = None, random_name(), None
-        if seat.standing == "moderator":
+        if seat.standing == Standing.MODERATOR:
             # A moderator's seat with no player is the operator's.
-            seat.standing = "retired"
+            seat.standing = Standing.RETIRED
     session.flush()
     session.delete(player)
 
@@ -65,9 +67,13 @@ def _erase_their_mail(
     session.exec(delete(Outbox).where(theirs(col(Outbox.recipient), col(Outbox.queued_at))))
     session.exec(delete(RawMail).where(col(RawMail.inbox_id).in_(select(Inbox.id).where(sent))))
     erased = update(Inbox).where(sent).values(text="", sender=None, message_id=None)
-    session.exec(erased.where(col(Inbox.status) != "waiting").values(outcome=None))
+    session.exec(erased.where(col(Inbox.status) != InboxStatus.WAITING).values(outcome=None))
     gone = nothing_done("stale", "", "The account has been deleted.").model_dump_json()
-    session.exec(erased.where(col(Inbox.status) == "waiting").values(status="stale", outcome=gone))
+    session.exec(
+        erased.where(col(Inbox.status) == InboxStatus.WAITING).values(
+            status=InboxStatus.STALE, outcome=gone
+        )
+    )
 
 
 def _strike_from_other_mail(session: Session, emails: list[str], table_ids: Sequence[str]) -> None:

@@ -11,7 +11,7 @@ from service.audit import chain
 from service.audit.logfile import FORMAT_VERSION, Header, Line
 from service.engine import EVERYONE
 from service.store.database import Database
-from service.store.models import LedgerRow, LogEntry, Table
+from service.store.models import LedgerRow, LogEntry, Table, TableStatus
 
 _PAGE = 500
 
@@ -65,7 +65,7 @@ def _header(table: Table, sealed_for: str | None) -> str:
 def _lines(
     session: Session, table: Table, page: Sequence[LogEntry], sealed_for: str | None
 ) -> Iterator[str]:
-    finished = table.status == "finished"
+    finished = table.status == TableStatus.FINISHED
     transfers = transfers_of(session, page) if finished else None
     for entry in page:
         party = sealed_for in entry.readers.split()

@@ -25,7 +25,7 @@ from service.mail.outbound.transports import Deferred, Relay
 from service.ops import safety_checks
 from service.settings import BadSetting, Settings, is_loopback
 from service.site import Site
-from service.store.models import Outbox, StoppedAddress, Table
+from service.store.models import Outbox, OutboxStatus, StoppedAddress, Table, TableStatus
 
 T = TypeVar("T")
 
@@ -95,8 +95,12 @@ def _settings(site: Site) -> str:
 
 def _database(site: Site) -> str:
     with site.database.reading() as session:
-        halted = session.exec(select(Table.id).where(Table.status == "halted").limit(10)).all()
-        failed = session.exec(select(func.count()).where(col(Outbox.status) == "failed")).one()
+        halted = session.exec(
+            select(Table.id).where(Table.status == TableStatus.HALTED).limit(10)
+        ).all()
+        failed = session.exec(
+            select(func.count()).where(col(Outbox.status) == OutboxStatus.FAILED)
+        ).one()
         stopped = session.exec(select(func.count()).select_from(StoppedAddress)).one()
     if halted:
         raise _Fault(
@@ -168,10 +172,10 @@ def _loop(site: Site, wait: timedelta) -> str:
 
     def tried(session: Session) -> Outbox | None:
         mail = session.get_one(Outbox, row.id)
-        return mail if mail.error or mail.status == "sent" else None
+        return mail if mail.error or mail.status == OutboxStatus.SENT else None
 
     sent = once(min(wait.total_seconds(), 10), tried)
-    if not sent or sent.status != "sent":
+    if not sent or sent.status != OutboxStatus.SENT:
         loop_test.call_off(site, row)
         idle = "No worker sent the test mail. Start turnpost serve or turnpost worker."
         raise _Fault(f"The test mail was not sent. {sent.error}" if sent else idle)

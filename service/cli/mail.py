@@ -17,7 +17,7 @@ from service.inputs.addresses import canonical
 from service.mail import stopped_addresses
 from service.mail.inbound import receive as inbound
 from service.mail.reading import MAX_BYTES, Unreadable, read
-from service.store.models import Outbox, StoppedAddress
+from service.store.models import Outbox, OutboxStatus, StoppedAddress
 
 # From sysexits.h.
 EX_DATAERR, EX_NOUSER, EX_TEMPFAIL = 65, 67, 75
@@ -104,7 +104,13 @@ def outbox(resume: str | None) -> None:
             f"{clock.stamp(stop.at)}  stopped  {stop.email}  {stop.cause}  {stop.reason}"
             for stop in session.exec(select(StoppedAddress))
         ]
-        for status in ("sending", "queued", "withheld", "failed", "bounced"):
+        for status in (
+            OutboxStatus.SENDING,
+            OutboxStatus.QUEUED,
+            OutboxStatus.WITHHELD,
+            OutboxStatus.FAILED,
+            OutboxStatus.BOUNCED,
+        ):
             lines += _latest(session, status)
     click.echo("\n".join(lines) or "No mail is waiting, and none has failed.")
 

@@ -9,6 +9,7 @@ from service.lobby.create import operators_seat
 from service.moderation.commands import commands
 from service.play.advance import advance
 from service.site import Site
+from service.store.models import TableStatus, Via
 from service.tables.loading import find_table
 
 _ACTS = "\b\n" + "\n".join(f"{c.usage}: {c.help}" for c in commands(["seat"]))
@@ -32,7 +33,7 @@ def retry(table_id: str, reason: str) -> None:
     site = open_signing_site()
     _act(site, table_id, "retry", reason)
     with site.database.reading() as session:
-        if find_table(session, table_id).status == "halted":
+        if find_table(session, table_id).status == TableStatus.HALTED:
             raise click.ClickException("The table has halted again: the fault is still there.")
     click.echo("The table is going again.")
 
@@ -40,7 +41,7 @@ def retry(table_id: str, reason: str) -> None:
 def _act(site: Site, table_id: str, act: str, reason: str) -> str | None:
     with site.database.writing() as session:
         seat = operators_seat(session, find_table(session, table_id))
-    row = submit_for(site, seat, f"{act} because {reason}", "operator")
+    row = submit_for(site, seat, f"{act} because {reason}", Via.OPERATOR)
     advance(site, seat.table_id)
     outcome = OutcomeWaiter(site.database).outcome_of(row.id, patience=5)
     if outcome is None:

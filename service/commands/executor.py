@@ -18,7 +18,7 @@ from service.engine.parser import opens_with
 from service.engine.refusals import Stale
 from service.engine.shared_commands import shared_commands
 from service.inbox.channel import speaks_for_account
-from service.store.models import Inbox, Seat
+from service.store.models import Inbox, Seat, TableStatus, Via
 from service.tables.locked_table import LockedTable
 from service.tables.muting import refuse_if_muted
 from service.tables.outcome import Step, echo
@@ -110,7 +110,7 @@ class CommandExecutor:
             way_back = "You have resigned." if resigned else 'Send "back" to take it again.'
             raise Refusal(f"A bot minds your seat. {way_back}")
         refuse_if_muted(self.seat, move)
-        if move.question and self.locked.table.status == "paused":
+        if move.question and self.locked.table.status == TableStatus.PAUSED:
             raise Refusal('The table is paused. It goes on once everyone has sent "resume".')
         if not self._replays_alike(move):
             raise Refusal("That can't be recorded as it is typed. Please word it another way.")
@@ -129,7 +129,7 @@ class CommandExecutor:
 
     def refused(self, text: str, refusal: Refusal) -> Step:
         about_the_game = self.is_about_the_game(text)
-        if self.row.via == "link" and about_the_game and not self.keys:
+        if self.row.via == Via.LINK and about_the_game and not self.keys:
             if self.row.key and not _meant([c for c in self.offered if c.names_object], text):
                 refusal = self.match.stale(self.seat.name)
             elif isinstance(refusal, Stale) and _meant(self.offered, text):

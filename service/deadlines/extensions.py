@@ -10,7 +10,7 @@ from service.deadlines import outages
 from service.engine import CLOCK
 from service.notify.deliveries import Delivery, deliveries_of, last_bounce
 from service.site import Site
-from service.store.models import OpenQuestion, Table
+from service.store.models import OpenQuestion, Table, TableStatus
 from service.tables.locked_table import LockedTable
 from service.tables.open_questions import Place
 from service.tables.position import Position
@@ -113,5 +113,5 @@ def request_deadline_check_in(session: Session, table_id: str) -> None:
 
     It takes the table's lock, so a transaction that is under way can't overwrite the call.
     """
-    playing = (col(Table.id) == table_id, col(Table.status) == "playing")
+    playing = (col(Table.id) == table_id, col(Table.status) == TableStatus.PLAYING)
     session.exec(update(Table).where(*playing).values(resume_at=clock.now()))

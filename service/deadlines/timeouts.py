@@ -7,7 +7,7 @@ from service.deadlines.extensions import extend_for_lost_time
 from service.engine import CLOCK, EVERYONE
 from service.engine.commands import Question
 from service.notify.vacancies import announce_vacancy
-from service.store.models import OpenQuestion, Seat
+from service.store.models import OpenQuestion, Seat, TableStatus, Via
 from service.tables.agreements import follow_up
 from service.tables.locked_table import LockedTable
 from service.tables.orders import default_move
@@ -22,17 +22,17 @@ def play_overdue_defaults(locked: LockedTable, until: datetime, *, check_request
     `stirred` says that something has happened which may call for an extension.
     Returns False if the sitting has run out of time with some still to play.
     """
-    if locked.table.status != "playing":
+    if locked.table.status != TableStatus.PLAYING:
         return True
     deadlines, played = locked.deadlines, False
     if check_requested or any(_needs_a_look(locked, row, due) for row, due in deadlines.running()):
         extend_for_lost_time(locked)
-    while locked.table.status == "playing" and (late := _late(locked, until)):
+    while locked.table.status == TableStatus.PLAYING and (late := _late(locked, until)):
         due, question = min(late, key=lambda pair: pair[0])
         if (played and locked.is_out_of_time) or _may_yet_be_answered(locked, due, until):
             return False
         move = default_move(locked.match, locked.seats.get(question.ask.seat), question)
-        locked.play(move, "clock", {"due": clock.stamp(due)})
+        locked.play(move, Via.CLOCK, {"due": clock.stamp(due)})
         _count_the_miss(locked, question.ask.seat)
         follow_up(locked)
         played = True
@@ -62,7 +62,7 @@ def _late(locked: LockedTable, until: datetime) -> list[tuple[datetime, Question
 
 def remind(locked: LockedTable) -> None:
     deadlines = locked.deadlines
-    for row, due in deadlines.running() if locked.table.status == "playing" else ():
+    for row, due in deadlines.running() if locked.table.status == TableStatus.PLAYING else ():
         time = deadlines.reminder_time(row)
         if time and time <= locked.now and (row.seat, row.key) not in deadlines.held:
             row.reminded = True
@@ -86,7 +86,7 @@ def _count_the_miss(locked: LockedTable, name: str) -> None:
         return
     gone = seat if seat in people and seat and seat.misses >= limit else None
     if table.unanswered >= limit * len(people) or (gone and people == [gone]):
-        stop_clock(locked, "dormant", _ASLEEP)
+        stop_clock(locked, TableStatus.DORMANT, _ASLEEP)
     elif gone:
         _hand_to_a_bot(locked, gone)
 
@@ -107,9 +107,9 @@ def note_activity(locked: LockedTable) -> None:
     """A player has sent a command. That wakes a sleeping table, if a person is left to play."""
     table, people = locked.table, locked.people()
     table.unanswered = 0
-    if table.status == "dormant" and people:
+    if table.status == TableStatus.DORMANT and people:
         for seat in people:
             seat.misses = 0
         start_clock(locked, "The table is awake again.")
-    elif table.status == "playing" and not people and locked.match.dealer.books.minded:
-        stop_clock(locked, "dormant", _ASLEEP)
+    elif table.status == TableStatus.PLAYING and not people and locked.match.dealer.books.minded:
+        stop_clock(locked, TableStatus.DORMANT, _ASLEEP)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from service.store.models import Inbox
+from service.store.models import Inbox, InboxStatus, Via
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,12 +18,12 @@ class Channel:
 
 
 _CHANNELS = {
-    "mail": Channel(
+    Via.MAIL: Channel(
         free_text=True, names_sender=True, answered_later=True, token="a reply address"
     ),
-    "link": Channel(),
-    "account": Channel(),
-    "operator": Channel(),
+    Via.LINK: Channel(),
+    Via.ACCOUNT: Channel(),
+    Via.OPERATOR: Channel(),
 }
 
 
@@ -39,4 +39,4 @@ def speaks_for_account(row: Inbox) -> bool:
 
 def needs_queued_answer(row: Inbox) -> bool:
     """A row that is held needs the player's word, even if someone else is waiting for it."""
-    return channel_of(row).answered_later or row.status == "held"
+    return channel_of(row).answered_later or row.status == InboxStatus.HELD

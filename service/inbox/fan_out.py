@@ -17,14 +17,14 @@ from sqlmodel import Session, select
 
 from service import clock, wakeups
 from service.store.database import wake_after_commit
-from service.store.models import Inbox, Player, Seat, Table
+from service.store.models import Inbox, Player, Seat, Standing, Table, Via
 from service.tables.loading import IN_PLAY
 
 Errand = Literal["relayed", "unconfirmed", "confirmed"]
 
 
 def live_seats(session: Session, player: Player) -> Sequence[Seat]:
-    theirs = (Seat.player_id == player.id, Seat.standing == "seated", IN_PLAY)
+    theirs = (Seat.player_id == player.id, Seat.standing == Standing.SEATED, IN_PLAY)
     return session.exec(select(Seat).join(Table).where(*theirs)).all()
 
 
@@ -32,7 +32,7 @@ def fan_out(
     session: Session,
     seats: Sequence[Seat],
     text: str,
-    via: str,
+    via: Via,
     errand: Errand | None = "relayed",
     given_at: datetime | None = None,
 ) -> None:

@@ -22,7 +22,7 @@ from service.store.errors import is_outage
 from service.store.fast.bulk_writes import append, to_insert, write
 from service.store.fast.shared_queries import run_shared
 from service.store.fast.statements import fetch
-from service.store.models import Inbox, RawMail, Seat
+from service.store.models import Inbox, InboxStatus, RawMail, Seat, Via
 from service.tables.tokens import redact
 
 MAX_TYPED = 50_000
@@ -76,7 +76,7 @@ def submit(site: Site, row: Inbox, raw: bytes | None = None) -> Inbox:
             raise stored
     if stored is row:
         site.intake.failed = False
-    if stored.status == "waiting":
+    if stored.status == InboxStatus.WAITING:
         site.wakeups.send(wakeups.ADVANCE)
     return stored
 
@@ -141,7 +141,7 @@ def _stored(session: Session, post: _Post, new_ids: dict[tuple[int, str], int]) 
     return first
 
 
-def _own_row(seat: Seat, text: str, via: str) -> Inbox:
+def _own_row(seat: Seat, text: str, via: Via) -> Inbox:
     return Inbox(
         table_id=seat.table_id,
         seat_id=seat.id,
@@ -152,7 +152,7 @@ def _own_row(seat: Seat, text: str, via: str) -> Inbox:
     )
 
 
-def submit_for(site: Site, seat: Seat, text: str, via: str) -> Inbox:
+def submit_for(site: Site, seat: Seat, text: str, via: Via) -> Inbox:
     """A word from the operator takes the seat's own road."""
     return submit(site, _own_row(seat, text, via))
 
@@ -162,7 +162,7 @@ def try_storing(site: Site) -> None:
     with site.database.writing() as session:
         if seat := session.exec(select(Seat).limit(1)).first():
             # As large as a mail, and random, so that it takes new room on the disk.
-            row = _own_row(seat, secrets.token_urlsafe(MAX_TYPED // 2), "operator")
+            row = _own_row(seat, secrets.token_urlsafe(MAX_TYPED // 2), Via.OPERATOR)
             session.add(row)
             session.flush()
             session.delete(row)

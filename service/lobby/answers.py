@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from sqlmodel import Session
 
+from service import clock
 from service.clock import Rate
 from service.commands.table.membership import take_in
 from service.engine import Command, Line, Refusal, Text
@@ -18,11 +19,12 @@ from service.notify.invitations import is_gathering
 from service.notify.queue import Notice, mail_seat, queue
 from service.notify.table_changes import changing_table, log_of
 from service.site import Site
-from service.store.models import Inbox, Player, Seat, Table
+from service.store.models import Inbox, Player, Seat, Standing, Table, TableStatus
 from service.tables.loading import lock_table, seats_at
 from service.tables.outcome import Outcome, Step, echo, not_done
 from service.tables.position import Asked, Offered, Position, blank_position
 from service.tables.seats import adopt_settings
+from service.tables.status import change_status
 from service.tables.tokens import seat_link
 
 # The key of an invitation, for programs.
@@ -71,20 +73,20 @@ class InviteeHandler(Handler):
         return Outcome(steps=[step])
 
     def answer(self, outcome: Outcome) -> None:
-        dealt = outcome.result == "applied" and self.table.status != "lobby"
-        if not dealt and self.seat.standing != "declined":
+        dealt = outcome.result == "applied" and self.table.status != TableStatus.LOBBY
+        if not dealt and self.seat.standing != Standing.DECLINED:
             text = outcome.steps[0].reason or "You have a seat. The deal comes by mail."
             _answer(self.site, self.session, self.table, self.seat, text)
 
 
 def _reading(table: Table, seat: Seat, row: Inbox) -> Reading:
-    if seat.standing == "retired":
+    if seat.standing == Standing.RETIRED:
         raise Refusal("That account is gone.")
-    if seat.standing == "moderator":
+    if seat.standing == Standing.MODERATOR:
         raise Refusal("The game has not started, so there is nothing to moderate yet.")
     if not is_gathering(table):
         raise Refusal("This table has started without you, or has been called off.")
-    if seat.standing in ("seated", "declined"):
+    if seat.standing in (Standing.SEATED, Standing.DECLINED):
         waiting = "" if table.has_started else ", and the game has not started yet"
         raise Refusal(f"You have answered the invitation{waiting}.")
     text = row.text[:2000]
@@ -102,7 +104,7 @@ def _reading(table: Table, seat: Seat, row: Inbox) -> Reading:
 def _accept(session: Session, table: Table, seat: Seat, phrase: str) -> None:
     if seat.player_id is None:
         raise Refusal("That account is gone.")
-    if seat.standing == "applied":
+    if seat.standing == Standing.APPLIED:
         if not table.open_seats:
             raise Refusal("Others were quicker, and the table has no free seat.")
         table.open_seats -= 1
@@ -118,7 +120,7 @@ def _join_late(site: Site, session: Session, table: Table, seat: Seat, phrase: s
 
 
 def _decline(site: Site, session: Session, table: Table, seat: Seat) -> None:
-    invited, seat.standing = seat.standing == "invited", "declined"
+    invited, seat.standing = seat.standing == Standing.INVITED, Standing.DECLINED
     expected = sum(other.expected for other in seats_at(session, table, seated_only=False).values())
     if invited and expected + table.open_seats < find_game(table.game).min_players:
         table.open_seats += 1
@@ -130,7 +132,7 @@ def _decline(site: Site, session: Session, table: Table, seat: Seat) -> None:
 
 def _awaited(session: Session, table: Table) -> bool:
     seats = seats_at(session, table, seated_only=False).values()
-    return bool(table.open_seats) or any(seat.standing == "invited" for seat in seats)
+    return bool(table.open_seats) or any(seat.standing == Standing.INVITED for seat in seats)
 
 
 def _answer(site: Site, session: Session, table: Table, seat: Seat, text: str) -> None:
@@ -156,12 +158,12 @@ def close_lobby(site: Site, table_id: str, *, start: bool) -> None:
     """The organiser starts with those who have accepted, or calls the table off."""
     with site.database.writing() as session:
         table = lock_table(session, table_id)
-        if table.status != "lobby":
+        if table.status != TableStatus.LOBBY:
             raise Refusal("This table is no longer waiting for players.")
         if start:
             deal(site, session, table)
         else:
-            table.status = "cancelled"
+            change_status(table, TableStatus.CANCELLED, clock.now())
             for seat in seats_at(session, table).values():
                 _answer(site, session, table, seat, "The organiser has called the table off.")
 
@@ -184,6 +186,8 @@ def lobby_position(session: Session, table: Table, seat: Seat | None) -> Positio
         seats=list(seats_at(session, table)),
         status="lobby" if waiting else "finished",
         ending=None if waiting else "The table has started without you, or has been called off.",
-        asks=[invitation] if waiting and seat and seat.standing in ("invited", "applied") else [],
+        asks=[invitation]
+        if waiting and seat and seat.standing in (Standing.INVITED, Standing.APPLIED)
+        else [],
         receipt=table.public_hash if waiting else "",
     )

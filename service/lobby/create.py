@@ -19,7 +19,7 @@ from service.notify.mailing_list import checked_list
 from service.notify.queue import Notice, mail_moderator
 from service.notify.table_changes import changing_table, log_of
 from service.site import Site
-from service.store.models import Player, Seat, Table
+from service.store.models import Player, Seat, Standing, Table, TableStatus, Via
 from service.tables.agreements import follow_up
 from service.tables.loading import lock_table, moderators_of, replay_to, seats_at
 from service.tables.locked_table import LockedTable
@@ -34,6 +34,7 @@ from service.tables.seats import (
     occupy,
     player_for,
 )
+from service.tables.status import change_status
 from service.tables.tokens import random_name
 
 
@@ -103,7 +104,7 @@ def open_table(
         created_at=clock.now(),
         timing=timing.model_dump_json(),
         secret=secret,
-        status="lobby",
+        status=TableStatus.LOBBY,
         last_hash=chain.genesis(table_id),
     )
     session.add(table)
@@ -119,7 +120,7 @@ def open_table(
 def _moderators_seat(session: Session, table: Table, stem: str, player: Player | None) -> Seat:
     """It is not in the game, but has a link, a reply address and an inbox like any other."""
     name = next(free_names(stem, seats_at(session, table, seated_only=False)))
-    seat = Seat(table_id=table.id, name=name, nonce="", standing="moderator")
+    seat = Seat(table_id=table.id, name=name, nonce="", standing=Standing.MODERATOR)
     occupy(seat, player)
     session.add(seat)
     session.flush()
@@ -128,7 +129,9 @@ def _moderators_seat(session: Session, table: Table, stem: str, player: Player |
 
 def operators_seat(session: Session, table: Table) -> Seat:
     seats = seats_at(session, lock_table(session, table.id), seated_only=False).values()
-    found = (seat for seat in seats if seat.standing == "moderator" and seat.player_id is None)
+    found = (
+        seat for seat in seats if seat.standing == Standing.MODERATOR and seat.player_id is None
+    )
     return next(found, None) or _moderators_seat(session, table, "operator", None)
 
 
@@ -139,7 +142,7 @@ def seat_at_once(session: Session, table: Table, entrant: Entrant) -> None:
 
 
 def take_seat(session: Session, table: Table, seat: Seat, phrase: str = "") -> None:
-    seat.standing = "seated"
+    seat.standing = Standing.SEATED
     joining = Joining(seat=seat.name, bot=seat.player_id is None, phrase=phrase)
     Log(session, table, {}, clock.now()).append("join", joining.model_dump())
 
@@ -153,7 +156,8 @@ def deal(site: Site, session: Session, table: Table) -> None:
     replay = replay_to(session, table, table.last_seq)
     replay.feed(log.append("start", {rolls.FIRST: roll_commitment(replay.seed, 1)}))
     assert replay.match
-    table.seed, table.status = replay.seed.hex(), "playing"
+    table.seed = replay.seed.hex()
+    change_status(table, TableStatus.PLAYING, log.now)
     # It is noted now, since handing one's seat to a friend makes nobody neutral.
     playing = {mailbox for seat in seats.values() for mailbox in mailboxes(session, seat)}
     for moderator in moderators_of(session, table.id):
@@ -178,4 +182,4 @@ def _catch_up(locked: LockedTable) -> None:
         if player:
             bring_absence(locked, seat)
         else:
-            locked.play(locked.match.understand(seat.name, "resign", []), "account")
+            locked.play(locked.match.understand(seat.name, "resign", []), Via.ACCOUNT)

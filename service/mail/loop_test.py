@@ -11,7 +11,7 @@ from service.notify.queue import Notice, queue
 from service.settings import Settings
 from service.site import Site
 from service.store import rate_limits
-from service.store.models import Outbox
+from service.store.models import Outbox, OutboxStatus
 
 _LASTS = timedelta(hours=1)
 
@@ -56,4 +56,4 @@ def call_off(site: Site, row: Outbox) -> None:
     """Nobody waits for it any longer, so it is not to be sent."""
     with site.database.writing() as session:
         probe = session.get_one(Outbox, row.id)
-        probe.status, probe.due = "withheld", None
+        probe.status, probe.due = OutboxStatus.WITHHELD, None

@@ -8,7 +8,7 @@ from sqlmodel import col, delete, select, update
 from service import clock
 from service.site import Site
 from service.store.fast.bulk_writes import insert_if_new
-from service.store.models import Inbox, Outbox, RawMail, SiteValue
+from service.store.models import Inbox, Outbox, OutboxStatus, RawMail, SiteValue
 
 _FORGOTTEN_AT_ONCE = 500
 MAIL_KEPT = timedelta(days=90)
@@ -42,10 +42,10 @@ def _forget_sent(site: Site, before: datetime) -> bool:
         rows = session.exec(ahead.order_by(col(Outbox.id)).limit(_FORGOTTEN_AT_ONCE)).all()
     if old := [outbox_id for outbox_id, _ in takewhile(lambda row: row[1] < before, rows)]:
         aged = update(Outbox).where(col(Outbox.id).in_(old))
-        unsent = aged.where(col(Outbox.status).in_(["queued", "sending"]))
+        unsent = aged.where(col(Outbox.status).in_([OutboxStatus.QUEUED, OutboxStatus.SENDING]))
         with site.database.writing() as session:
             insert_if_new(session, SiteValue(name=_FORGOTTEN_TO, value="0"))
             session.get_one(SiteValue, _FORGOTTEN_TO, with_for_update=True).value = str(old[-1])
-            session.exec(unsent.values(status="failed", due=None))
+            session.exec(unsent.values(status=OutboxStatus.FAILED, due=None))
             session.exec(aged.values(letter=""))
     return bool(old)

@@ -12,11 +12,21 @@ from service.notify.queue import Notice, OwedUpdate, tell_moderators
 from service.site import Site
 from service.store.database import wake_after_commit
 from service.store.fast.bulk_writes import insert_if_new
-from service.store.models import Outbox, Player, Seat, StoppedAddress, Table, TableEvent
+from service.store.models import (
+    Outbox,
+    OutboxStatus,
+    Player,
+    Seat,
+    Standing,
+    StoppedAddress,
+    Table,
+    TableEvent,
+    TableStatus,
+)
 from service.store.rate_limits import spend
 from service.tables.loading import IN_PLAY
 
-_MISSED = ("withheld", "failed", "bounced")
+_MISSED = (OutboxStatus.WITHHELD, OutboxStatus.FAILED, OutboxStatus.BOUNCED)
 _CAUSES = {
     "bounce": "it bounced",
     "complaint": "it was reported as spam",
@@ -33,7 +43,7 @@ def stop(site: Site, session: Session, email: str, cause: str, reason: str = "")
         select(Seat)
         .join(Player)
         .join(Table, col(Table.id) == Seat.table_id)
-        .where(Player.email == email, Seat.standing == "seated", IN_PLAY)
+        .where(Player.email == email, Seat.standing == Standing.SEATED, IN_PLAY)
         # Two stops lock their tables in the same order, and so can't deadlock.
         .order_by(col(Table.id))
     )
@@ -69,7 +79,7 @@ def mail_trouble(session: Session, seat: Seat) -> str | None:
     latest = _latest(session, seat.id)
     return (
         f"The last mail to you failed. {latest.error}"
-        if latest and latest.status == "failed"
+        if latest and latest.status == OutboxStatus.FAILED
         else None
     )
 
@@ -91,13 +101,13 @@ def resume(site: Site, email: str) -> None:
         # An old mail's words are forgotten.
         col(Outbox.letter) != "",
     )
-    again = update(Outbox).where(*missed).values(status="queued", due=clock.now())
+    again = update(Outbox).where(*missed).values(status=OutboxStatus.QUEUED, due=clock.now())
     with site.database.writing() as session:
         session.exec(delete(StoppedAddress).where(col(StoppedAddress.email) == email))
         for seat in session.exec(select(Seat).join(Player).where(Player.email == email)).all():
             latest = _latest(session, seat.id)
             # Where a later mail got through, an older one would only show a stale position.
-            if latest and latest.status != "sent":
+            if latest and latest.status != OutboxStatus.SENT:
                 _recall_forgotten(session, seat)
                 session.exec(again.where(col(Outbox.seat_id) == seat.id))
             if _can_answer_notices(session, seat):
@@ -109,7 +119,9 @@ def resume(site: Site, email: str) -> None:
 def _recall_forgotten(session: Session, seat: Seat) -> None:
     """Missed mail that has grown old is blank. The last of it now covers all that was missed."""
     theirs = (Outbox.seat_id == seat.id, Outbox.kind != "held")
-    last_sent = select(func.max(Outbox.queued_at)).where(*theirs, Outbox.status == "sent")
+    last_sent = select(func.max(Outbox.queued_at)).where(
+        *theirs, Outbox.status == OutboxStatus.SENT
+    )
     since = session.exec(last_sent).one() or session.get_one(Table, seat.table_id).created_at
     blank = select(Outbox).where(
         *theirs, col(Outbox.status).in_(_MISSED), Outbox.letter == "", Outbox.queued_at >= since
@@ -121,7 +133,10 @@ def _recall_forgotten(session: Session, seat: Seat) -> None:
 
 
 def _can_answer_notices(session: Session, seat: Seat) -> bool:
-    if seat.standing == "moderator":
-        return session.get_one(Table, seat.table_id).status not in ("finished", "cancelled")
-    invited = seat.standing in ("invited", "applied")
+    if seat.standing == Standing.MODERATOR:
+        return session.get_one(Table, seat.table_id).status not in (
+            TableStatus.FINISHED,
+            TableStatus.CANCELLED,
+        )
+    invited = seat.standing in (Standing.INVITED, Standing.APPLIED)
     return invited and is_gathering(session.get_one(Table, seat.table_id))

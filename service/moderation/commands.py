@@ -15,7 +15,7 @@ from service.engine.durations import parse_duration
 from service.notify.mailing_list import checked_list
 from service.notify.queue import OwedUpdate
 from service.notify.vacancies import announce_vacancy
-from service.store.models import LogEntry, Seat, TableEvent
+from service.store.models import LogEntry, Seat, TableEvent, TableStatus, Via
 from service.tables.agreements import forget_consent
 from service.tables.archive import mark_undone
 from service.tables.checkpoints import number_papers
@@ -102,13 +102,13 @@ class ModeratorCommands:
             raise Refusal(f"You play at this table, so only the operator can {deed}.")
 
     def pause(self) -> None:
-        if self.locked.table.status != "playing":
+        if self.locked.table.status != TableStatus.PLAYING:
             raise Refusal("The clock is stopped already.")
         self._announce("pauses the table", "act", act="pause")
-        stop_clock(self.locked, "paused", "No deadline runs until the pause is ended.")
+        stop_clock(self.locked, TableStatus.PAUSED, "No deadline runs until the pause is ended.")
 
     def resume(self) -> None:
-        if self.locked.table.status == "playing":
+        if self.locked.table.status == TableStatus.PLAYING:
             raise Refusal("The table is neither paused nor halted.")
         self._announce("sets the table going again", "act", act="resume")
         start_clock(self.locked, "Deadlines go on from where they stopped.")
@@ -140,7 +140,7 @@ class ModeratorCommands:
         self._tell(f"removes {name}")
         # Otherwise they could simply join again.
         self.locked.seats[name].muted |= self.locked.match.game.capabilities.members_return
-        self.locked.play(move, "moderator", {"reason": self.reason})
+        self.locked.play(move, Via.MODERATOR, {"reason": self.reason})
         announce_vacancy(self.locked, self.locked.seats[name])
 
     def move(self, name: str, move: str) -> None:
@@ -160,7 +160,7 @@ class ModeratorCommands:
         if not played.question or played.note:
             raise Refusal("A moderator makes moves in the game, and does not speak for a player.")
         self._announce(f"moves for {name}", "act", act="move", seat=name)
-        self.locked.play(played, "moderator", {"reason": self.reason})
+        self.locked.play(played, Via.MODERATOR, {"reason": self.reason})
 
     def adjust(self, name: str, points: int) -> None:
         self.locked.match.adjust(name, points)
@@ -199,7 +199,7 @@ class ModeratorCommands:
 
     def rule(self, entry: int) -> None:
         found = self.locked.session.get(LogEntry, (self.locked.table.id, entry))
-        if not found or found.via != "desk" or not found.move.startswith("dispute"):
+        if not found or found.via != Via.DESK or not found.move.startswith("dispute"):
             raise Refusal(f"Entry {entry} is not a dispute.")
         self._announce(f"rules on the dispute of {found.actor}", "act", act="rule", dispute=entry)
 

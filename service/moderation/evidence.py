@@ -11,7 +11,7 @@ from service.audit.chain import HOST, MOVE_CHANNELS
 from service.audit.rollback import in_force
 from service.audit.stored_log import rollbacks
 from service.engine import EVERYONE
-from service.store.models import Inbox, LogEntry, Outbox, RawMail, Seat, Table
+from service.store.models import Inbox, LogEntry, Outbox, RawMail, Seat, Table, TableStatus
 from service.tables.loading import seats_at
 
 PAGE = 50
@@ -36,7 +36,7 @@ class Evidence:
         self.playing = moderator.dealt_in
         # Mail holds private messages, so it stays sealed after the end unless that was announced.
         self.mail_is_open = moderator.unsealed
-        self.is_open = self.mail_is_open or table.status == "finished"
+        self.is_open = self.mail_is_open or table.status == TableStatus.FINISHED
 
     def _visible(self) -> list[ColumnElement[bool]]:
         ours = col(LogEntry.table_id) == self.table.id

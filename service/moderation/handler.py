@@ -12,7 +12,7 @@ from service.moderation.commands import ModeratorCommands, commands
 from service.notify.queue import Notice, mail_moderator
 from service.notify.reply_limits import answers_left
 from service.rendering import render
-from service.store.models import Inbox, Seat
+from service.store.models import Inbox, Seat, TableStatus
 from service.tables.locked_table import LockedTable
 from service.tables.outcome import Outcome, Step, echo, not_done
 
@@ -76,7 +76,7 @@ def _act(locked: LockedTable, moderator: Seat, line: str, reason: str) -> str:
     command, values = parse(line, commands(list(locked.seats)))
     if locked.match.result:
         raise Refusal("The game is over, and its log is closed.")
-    if locked.table.status == "halted" and command.verb not in (
+    if locked.table.status == TableStatus.HALTED and command.verb not in (
         "retry",
         "resume",
         "end",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, select, update
 
-from service.store.models import Outbox
+from service.store.models import Outbox, OutboxStatus
 
 _CARRIES_ONE = (col(Outbox.table_id).is_(None), col(Outbox.kind).in_(["signin", "confirm"]))
 
@@ -21,5 +21,9 @@ def is_live(session: Session, email: str, token: str, *, lock: bool = False) -> 
 
 def revoke(session: Session, emails: Sequence[str]) -> None:
     theirs = update(Outbox).where(*_CARRIES_ONE, col(Outbox.recipient).in_(emails))
-    session.exec(theirs.where(col(Outbox.status) != "sent").values(status="void", due=None))
+    session.exec(
+        theirs.where(col(Outbox.status) != OutboxStatus.SENT).values(
+            status=OutboxStatus.VOID, due=None
+        )
+    )
     session.exec(theirs.values(letter=""))

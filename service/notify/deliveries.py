@@ -10,7 +10,7 @@ from sqlmodel import Session, col, func, select
 
 from service.engine import CLOCK
 from service.store.fast.statements import table_of
-from service.store.models import OpenQuestion, Outbox, Player, Seat, StoppedAddress
+from service.store.models import OpenQuestion, Outbox, OutboxStatus, Player, Seat, StoppedAddress
 from service.tables.locked_table import LockedTable
 
 _OTHER = aliased(Outbox)
@@ -24,11 +24,14 @@ _FIRST_SENT_AFTER = (
 )
 _SEAT_WAITS = (
     select(_OTHER.id)
-    .where(_OTHER.seat_id == Outbox.seat_id, col(_OTHER.status).in_(["queued", "sending"]))
+    .where(
+        _OTHER.seat_id == Outbox.seat_id,
+        col(_OTHER.status).in_([OutboxStatus.QUEUED, OutboxStatus.SENDING]),
+    )
     .exists()
 )
 _IS_STOPPED = select(StoppedAddress.email).where(StoppedAddress.email == Outbox.recipient).exists()
-_FAILED = col(Outbox.status) == "failed"
+_FAILED = col(Outbox.status) == OutboxStatus.FAILED
 _SENT_AT = case((_FAILED, None), else_=func.coalesce(Outbox.sent_at, _FIRST_SENT_AFTER))
 # One query, since the sender may mark a mail between two, and neither would show its delay.
 _DELIVERIES = (
@@ -39,7 +42,17 @@ _DELIVERIES = (
         func.max(case((_FAILED & ~_IS_STOPPED, 1), else_=0)),
     )
     .where(col(Outbox.kind).in_(["turn", "reminder"]))
-    .where(col(Outbox.status).in_(["queued", "sending", "merged", "sent", "failed"]))
+    .where(
+        col(Outbox.status).in_(
+            [
+                OutboxStatus.QUEUED,
+                OutboxStatus.SENDING,
+                OutboxStatus.MERGED,
+                OutboxStatus.SENT,
+                OutboxStatus.FAILED,
+            ]
+        )
+    )
     .group_by(col(Outbox.queued_at))
 )
 

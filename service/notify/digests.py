@@ -10,15 +10,15 @@ from service.notify.queue import MAX_NEWS, MAX_NEWS_CHARACTERS, Notice, queue
 from service.rendering import render
 from service.site import Site
 from service.store.errors import is_outage
-from service.store.models import Player, Seat, Table
+from service.store.models import Player, Seat, Table, TableStatus
 from service.tables.events import events_for, newest_within
 from service.tables.schedule import next_digest
 from service.tables.tokens import seat_link
 
 _WORTH_A_LOOK = and_(
     Seat.notify == "digest",
-    or_(Table.status == "playing", col(Seat.mailed_event) < Table.last_event),
-    Table.status != "halted",
+    or_(Table.status == TableStatus.PLAYING, col(Seat.mailed_event) < Table.last_event),
+    Table.status != TableStatus.HALTED,
 )
 
 log = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from service.games import find_game
 from service.notify.queue import Notice, mail_seat
 from service.rendering import render
 from service.site import Site
-from service.store.models import Player, Seat, Table
+from service.store.models import Player, Seat, Standing, Table, TableStatus
 from service.tables.loading import seats_at
 from service.tables.seats import add_seat, checked_address, player_for
 from service.tables.tokens import seat_link
@@ -23,18 +23,18 @@ INVITATIONS_A_DAY, INVITED_A_DAY = Rate(50, _DAY), Rate(10, _DAY)
 
 
 def takes_latecomers(table: Table) -> bool:
-    running = table.has_started and table.status != "finished"
+    running = table.has_started and table.status != TableStatus.FINISHED
     return running and find_game(table.game, table.version).takes_latecomers
 
 
 def is_gathering(table: Table) -> bool:
     """Whether an invitation can still be accepted."""
-    return table.status == "lobby" or takes_latecomers(table)
+    return table.status == TableStatus.LOBBY or takes_latecomers(table)
 
 
 def has_room(table: Table) -> bool:
     """For someone who has its join link."""
-    return takes_latecomers(table) or (table.status == "lobby" and table.open_seats > 0)
+    return takes_latecomers(table) or (table.status == TableStatus.LOBBY and table.open_seats > 0)
 
 
 def limit(site: Site, session: Session, caps: dict[str, Rate], done: str) -> None:
@@ -58,17 +58,19 @@ def invite(
     guest = player_for(session, checked_address(address))
     present = seats_at(session, table, seated_only=False)
     for seat in (seat for seat in present.values() if seat.player_id == guest.id):
-        if seat.standing in ("invited", "applied", "seated"):
+        if seat.standing in (Standing.INVITED, Standing.APPLIED, Standing.SEATED):
             raise Refusal("That address has been invited already. Its mail has the link.")
     game = find_game(table.game, table.version)
     # Applications through a join link are not the organiser's doing, and have a cap of their own.
     sender = f"invitations:{by.id}" if by else f"applications:{table.id}"
     # The founders of a community are invited all at once, however many they are.
-    founding = by and table.status == "lobby" and game.max_players > INVITATIONS_A_DAY.most
+    founding = (
+        by and table.status == TableStatus.LOBBY and game.max_players > INVITATIONS_A_DAY.most
+    )
     caps = {sender: Rate(game.max_players, _DAY) if founding else INVITATIONS_A_DAY}
     caps[f"invited:{guest.id}"] = INVITED_A_DAY
     limit(site, session, caps, f"sent as many invitations, or {guest.email} has had as many,")
-    seat = add_seat(session, table, name, address, "invited" if by else "applied")
+    seat = add_seat(session, table, name, address, Standing.INVITED if by else Standing.APPLIED)
     link = seat_link(site, session, seat)
     expected = [other.name for other in present.values() if other.expected]
     text = render(

@@ -10,7 +10,7 @@ from sqlmodel import Session, col, select
 
 from service.audit.chain import sign_receipt
 from service.site import Site
-from service.store.models import Player, Seat, Table
+from service.store.models import Player, Seat, Standing, Table
 from service.tables.events import SeenEvent
 from service.tables.loading import IN_PLAY, load_match
 from service.tables.position import Position, blank_position, position, stored_dues
@@ -44,7 +44,7 @@ def seats_of(
     theirs = (
         select(Seat, Table)
         .join(Table)
-        .where(Seat.player_id == player.id, Seat.standing == "seated", which)
+        .where(Seat.player_id == player.id, Seat.standing == Standing.SEATED, which)
     )
     return session.exec(theirs.order_by(col(Seat.id).desc()).limit(_MOST_TABLES)).all()
 

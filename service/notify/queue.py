@@ -12,7 +12,7 @@ from service.notify.reply_limits import answers_left
 from service.settings import Settings
 from service.site import Site
 from service.store.database import wake_after_commit
-from service.store.models import Outbox, Player, Seat
+from service.store.models import Outbox, Player, Seat, TableStatus
 from service.tables.events import SeenEvent, events_for
 from service.tables.loading import moderators_of
 from service.tables.locked_table import LockedTable
@@ -105,7 +105,7 @@ def _cannot_wait_for_digest(locked: LockedTable, seat: Seat) -> bool:
 def _kind(locked: LockedTable, seat: Seat, update: OwedUpdate, newly_asked: bool) -> str:
     if update.outcome and update.outcome.result != "applied":
         return "held" if update.outcome.result == "held" else "refusal"
-    if locked.table.status != "playing":
+    if locked.table.status != TableStatus.PLAYING:
         return "update"
     match = locked.match
     still_owes = update.outcome and seat.name in match.awaited() and not match.is_bot(seat.name)

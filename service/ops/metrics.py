@@ -10,15 +10,24 @@ from sqlmodel import Session, col, func, select
 from service import clock
 from service.deadlines import outages
 from service.site import Site
-from service.store.models import Inbox, OpenQuestion, Outbox, Pulse, StoppedAddress, Table
+from service.store.models import (
+    Inbox,
+    InboxStatus,
+    OpenQuestion,
+    Outbox,
+    OutboxStatus,
+    Pulse,
+    StoppedAddress,
+    Table,
+    TableStatus,
+)
 
 # Listed so that each has a series before its first case, which an alert on a rise needs.
-_STATUSES = ("lobby", "cancelled", "playing", "paused", "dormant", "halted", "finished")
 _CAUSES = ("bounce", "complaint", "unsubscribe")
-_UNDELIVERED = ("failed", "bounced", "withheld")
+_UNDELIVERED = (OutboxStatus.FAILED, OutboxStatus.BOUNCED, OutboxStatus.WITHHELD)
 
 # A halted table keeps its inbox and deadlines waiting, and would hide a real backlog.
-_RUNNING = col(Table.status) != "halted"
+_RUNNING = col(Table.status) != TableStatus.HALTED
 
 
 class Figures:
@@ -34,11 +43,11 @@ class Figures:
 
 def _delays(session: Session) -> Iterator[GaugeMetricFamily]:
     waiting = select(func.count(), func.min(Inbox.received_at)).select_from(Inbox).join(Table)
-    count, oldest = session.exec(waiting.where(Inbox.status == "waiting", _RUNNING)).one()
+    count, oldest = session.exec(waiting.where(Inbox.status == InboxStatus.WAITING, _RUNNING)).one()
     yield _gauge("inbox_waiting", "Inputs that no worker has taken.", count)
     yield _gauge("inbox_oldest_seconds", "Age of the oldest waiting input.", _age(oldest))
 
-    unsent = col(Outbox.status).in_(["queued", "sending"])
+    unsent = col(Outbox.status).in_([OutboxStatus.QUEUED, OutboxStatus.SENDING])
     count, oldest = session.exec(
         select(func.count(), func.min(Outbox.queued_at)).where(unsent)
     ).one()
@@ -59,7 +68,7 @@ def _totals(session: Session) -> Iterator[GaugeMetricFamily]:
         found = session.exec(select(column, func.count()).where(*where).group_by(column))
         return dict.fromkeys(usual, 0) | dict(found.all())
 
-    tables = count_by(Table.status, _STATUSES)
+    tables = count_by(Table.status, tuple(TableStatus))
     yield _labelled("tables", "Tables.", "status", tables)
     yield _gauge("halted_tables", "Tables whose rules have raised.", tables["halted"])
     mails = count_by(Outbox.status, _UNDELIVERED, col(Outbox.status).in_(_UNDELIVERED))

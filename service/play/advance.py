@@ -18,7 +18,7 @@ from service.play.halting import halt_or_refuse
 from service.site import Site
 from service.store.errors import is_outage, is_unreachable
 from service.store.fast.bulk_writes import flush_and_release
-from service.store.models import Inbox, OpenQuestion, Outbox, Seat, Table
+from service.store.models import Inbox, OpenQuestion, Outbox, Seat, Standing, Table, TableStatus
 from service.tables.agreements import follow_up
 from service.tables.loading import load_match
 from service.tables.locked_table import LockedTable
@@ -115,8 +115,8 @@ def _run_batch(
 
 def _run_table(site: Site, session: Session, item: BatchItem, now: datetime) -> bool:
     """Returns whether more is due already."""
-    table, row, halted = item.table, item.row, item.table.status == "halted"
-    in_the_game = ("seated", "moderator") if table.has_started else ()
+    table, row, halted = item.table, item.row, item.table.status == TableStatus.HALTED
+    in_the_game = (Standing.SEATED, Standing.MODERATOR) if table.has_started else ()
     if row and row.nonce and not item.seats[row.seat_id].player_id:
         # A post to a link can be stored just after its account has been erased.
         row.text = ""
@@ -127,13 +127,13 @@ def _run_table(site: Site, session: Session, item: BatchItem, now: datetime) -> 
         return False
     if not table.has_started or (halted and not row):
         return False
-    seats = {seat.name: seat for seat in item.seats.values() if seat.standing == "seated"}
+    seats = {seat.name: seat for seat in item.seats.values() if seat.standing == Standing.SEATED}
     history, match = Log(session, table, seats, now), load_match(session, table)
     with changing_table(site, history, match, item.questions) as locked:
         caught_up = _play_what_came_first(locked, row)
         if caught_up and row:
             seat = item.seats[row.seat_id]
-            handler = ModeratorHandler if seat.standing == "moderator" else PlayerHandler
+            handler = ModeratorHandler if seat.standing == Standing.MODERATOR else PlayerHandler
             handle_row(session, table, seat, row, handler(locked, seat, row))
         elif caught_up:
             remind(locked)

@@ -11,21 +11,32 @@ from sqlmodel import Session, col, func, or_, select
 from service import clock
 from service.store.dialects import among
 from service.store.fast.statements import constant, fetch
-from service.store.models import Address, Inbox, OpenQuestion, Player, Seat, Table
+from service.store.models import (
+    Address,
+    Inbox,
+    InboxStatus,
+    OpenQuestion,
+    Player,
+    Seat,
+    Standing,
+    Table,
+    TableStatus,
+)
 
 # After a long outage the overdue tables are taken in portions.
 _MOST = 2000
 
-_NOT_HALTED = col(Table.status) != constant("halted")
+_NOT_HALTED = col(Table.status) != constant(TableStatus.HALTED)
 _WAITING = (
     select(Inbox.table_id, func.min(Inbox.id).label("first"), func.count().label("rows"))
     .join(Table)
-    .where(col(Inbox.status) == constant("waiting"))
+    .where(col(Inbox.status) == constant(InboxStatus.WAITING))
     # At a halted table only a moderator is heard.
     .where(
         or_(
             _NOT_HALTED,
-            select(Seat.standing).where(Seat.id == Inbox.seat_id).scalar_subquery() == "moderator",
+            select(Seat.standing).where(Seat.id == Inbox.seat_id).scalar_subquery()
+            == Standing.MODERATOR,
         )
     )
     .group_by(col(Inbox.table_id))

@@ -13,12 +13,12 @@ from service.notify.queue import Notice, mail_seat, queue, tell_moderators
 from service.notify.reply_limits import answers_left
 from service.play.batch import lock_batch
 from service.site import Site
-from service.store.models import Inbox, Player, Seat, Table
+from service.store.models import Inbox, Player, Seat, Table, TableStatus
 from service.tables.loading import lock_table, moderators_of, seats_at
 from service.tables.outcome import nothing_done
+from service.tables.status import change_status, may_become
 from service.tables.tokens import seat_link
 
-_RUNNING = ("playing", "paused", "dormant")
 # A retry that fails halts the table again, which is no news to its players.
 _PLAYERS_TOLD = Rate(1, timedelta(days=1))
 
@@ -35,7 +35,7 @@ def _fault(table_id: str, error: Exception) -> str:
 def halt(site: Site, table_id: str, error: Exception) -> None:
     """If its game is running."""
     with site.database.writing() as session:
-        if (table := lock_table(session, table_id)).status in _RUNNING:
+        if may_become(table := lock_table(session, table_id), TableStatus.HALTED):
             _stop_the_game(site, session, table, _fault(table_id, error))
 
 
@@ -44,7 +44,7 @@ def halt_or_refuse(site: Site, table_id: str, error: Exception) -> None:
     fault = _fault(table_id, error)
     with site.database.writing() as session:
         (item,) = lock_batch(session, [table_id], skip_locked=False).items
-        if item.table.status in _RUNNING:
+        if may_become(item.table, TableStatus.HALTED):
             _stop_the_game(site, session, item.table, fault)
         elif item.row:
             _refuse(site, session, item.row, item.seats[item.row.seat_id], fault)
@@ -53,7 +53,7 @@ def halt_or_refuse(site: Site, table_id: str, error: Exception) -> None:
 
 
 def _stop_the_game(site: Site, session: Session, table: Table, fault: str) -> None:
-    table.status, table.stopped_at = "halted", table.stopped_at or clock.now()
+    change_status(table, TableStatus.HALTED, clock.now())
     subject = f"Table {table.id} is halted"
     news = (
         f"{fault}, so the table is halted. Nothing is lost: moves are kept in order, and no "

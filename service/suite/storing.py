@@ -21,7 +21,7 @@ from service.notify.table_changes import changing_table, log_of
 from service.settings import Settings
 from service.site import Site
 from service.store import schema
-from service.store.models import Outbox, Table
+from service.store.models import Outbox, Table, Via
 from service.suite.trial import MAX_MOVES, Failure, Trial
 from service.tables.loading import lock_table
 from service.tables.locked_table import LockedTable
@@ -108,7 +108,7 @@ def _play(trial: Trial, locked: LockedTable, moves: int) -> None:
             return
         trial.require(len(trial.log) < MAX_MOVES, "The game does not end")
         trial.log.append(move := trial.next_move())
-        locked.play(move, "clock" if move.defaulted else "link")
+        locked.play(move, Via.CLOCK if move.defaulted else Via.LINK)
 
 
 def _write_mail(site: Site) -> None:

@@ -12,7 +12,7 @@ from service.engine.game import AnyGame
 from service.engine.match import Match
 from service.mail.outbound.compose import letter_parts
 from service.mail.outbound.turn_updates import TurnUpdate
-from service.store.models import Seat, Table
+from service.store.models import Seat, Table, TableStatus
 from service.tables.events import SeenEvent
 from service.tables.position import Position, position
 
@@ -118,7 +118,7 @@ class Trial:
                 yield moment
 
     def seen_by(self, name: str | None) -> Position:
-        status = "finished" if self.match.result else "playing"
+        status = TableStatus.FINISHED if self.match.result else TableStatus.PLAYING
         table = Table(id="trial", game=self.game.name, status=status, seed="0", timing="{}")  # type: ignore[call-arg]
         seat = Seat(table_id=table.id, name=name, nonce="") if name else None
         dues = {(q.ask.seat, q.key): _DUE if q.ask.default else None for q in self.match.questions}

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from service.store.models import TableStatus
 from service.tables.locked_table import LockedTable
 from service.tables.pauses import start_clock, stop_clock
 
@@ -31,14 +32,20 @@ def follow_up(locked: LockedTable) -> None:
 
 def _act_on_consent(locked: LockedTable) -> None:
     people, status = locked.people(), locked.table.status
-    wish = people[0].consent if people and status not in ("finished", "halted") else None
+    wish = (
+        people[0].consent
+        if people and status not in (TableStatus.FINISHED, TableStatus.HALTED)
+        else None
+    )
     if not wish or len(agreed(locked, wish)) < len(people):
         return
     forget_consent(locked)
     if wish == "draw":
         locked.match.agree_draw()
         locked.log_host_entry("draw", {})
-    elif wish == "pause" and status != "paused":
-        stop_clock(locked, "paused", 'The table is paused, until everyone has sent "resume".')
-    elif wish == "resume" and status == "paused":
+    elif wish == "pause" and status != TableStatus.PAUSED:
+        stop_clock(
+            locked, TableStatus.PAUSED, 'The table is paused, until everyone has sent "resume".'
+        )
+    elif wish == "resume" and status == TableStatus.PAUSED:
         start_clock(locked, "The pause is over.")

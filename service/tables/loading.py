@@ -11,9 +11,10 @@ from service.audit.stored_log import moves_in, new_replay, resumed
 from service.engine import Refusal, listing
 from service.engine.match import Match
 from service.engine.refusals import TooSlow
-from service.store.models import OpenQuestion, Seat, Table
+from service.store.models import OpenQuestion, Seat, Standing, Table, TableStatus
+from service.tables.status import STOPPED
 
-IN_PLAY = col(Table.status).in_(["playing", "paused", "dormant", "halted"])
+IN_PLAY = col(Table.status).in_([TableStatus.PLAYING, *STOPPED])
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +33,9 @@ def lock_table(session: Session, table_id: str) -> Table:
 
 def seats_at(session: Session, table: Table, *, seated_only: bool = True) -> dict[str, Seat]:
     seats = session.exec(select(Seat).where(Seat.table_id == table.id).order_by(col(Seat.id)))
-    return {seat.name: seat for seat in seats if seat.standing == "seated" or not seated_only}
+    return {
+        seat.name: seat for seat in seats if seat.standing == Standing.SEATED or not seated_only
+    }
 
 
 def find_seat(session: Session, table: Table, name: str) -> Seat:
@@ -50,7 +53,7 @@ def open_questions(session: Session, table: Table) -> dict[tuple[str, str], Open
 def moderators_of(session: Session, table_id: str) -> Sequence[Seat]:
     theirs = (
         Seat.table_id == table_id,
-        Seat.standing == "moderator",
+        Seat.standing == Standing.MODERATOR,
         col(Seat.player_id).is_not(None),
     )
     return session.exec(select(Seat).where(*theirs)).all()

@@ -16,11 +16,20 @@ from service.engine.bots import bot_moves
 from service.engine.dice import Roll
 from service.engine.match import Match
 from service.site import Site
-from service.store.models import Inbox, Outbox, Seat
+from service.store.models import (
+    Inbox,
+    InboxStatus,
+    Outbox,
+    OutboxStatus,
+    Seat,
+    TableStatus,
+    Via,
+)
 from service.tables.log import Log
 from service.tables.open_questions import Deadlines, Stored
 from service.tables.orders import ordered_moves
 from service.tables.outcome import Outcome, Step
+from service.tables.status import change_status
 
 # Bots and standing orders move in the transaction that woke them. This bounds its length.
 MAX_AUTOMATIC_MOVES = 200
@@ -53,8 +62,8 @@ class LockedTable:
         """The seats that a person is playing."""
         return [seat for seat in self.seats.values() if not self.match.is_bot(seat.name)]
 
-    def play(self, move: Move, via: str, detail: Mapping[str, Any] | None = None) -> None:
-        if move.question and via in ("mail", "link", "order"):
+    def play(self, move: Move, via: Via, detail: Mapping[str, Any] | None = None) -> None:
+        if move.question and via in (Via.MAIL, Via.LINK, Via.ORDER):
             self._note_an_answer(move)
         self.match.apply(move)
         # Anyone must be able to check a roll, so a sealed entry can't hold it.
@@ -72,7 +81,7 @@ class LockedTable:
         )
         # Nobody needs a mail to learn what they have just done themselves.
         routine = self.match.game.capabilities.acts_any_time or not move.question
-        self.store_effects(spare=move.seat if via == "link" and routine else None)
+        self.store_effects(spare=move.seat if via == Via.LINK and routine else None)
 
     def _note_an_answer(self, move: Move) -> None:
         seat = self.seats[move.seat]
@@ -83,13 +92,17 @@ class LockedTable:
         """Make the seats' unheard commands stale. Returns their unsent mail, which is now void."""
         ids = [seat.id for seat in seats]
         stale = Outcome(steps=[Step(typed="", result="stale", reason=reason)])
-        unheard = select(Inbox).where(col(Inbox.seat_id).in_(ids), Inbox.status == "waiting")
+        unheard = select(Inbox).where(
+            col(Inbox.seat_id).in_(ids), Inbox.status == InboxStatus.WAITING
+        )
         for row in self.session.exec(unheard):
             stale.record(row)
-        queued = select(Outbox).where(col(Outbox.seat_id).in_(ids), Outbox.status == "queued")
+        queued = select(Outbox).where(
+            col(Outbox.seat_id).in_(ids), Outbox.status == OutboxStatus.QUEUED
+        )
         unsent = self.session.exec(queued).all()
         for mail in unsent:
-            mail.status, mail.due = "void", None
+            mail.status, mail.due = OutboxStatus.VOID, None
         return unsent
 
     def log_host_entry(self, move: str, detail: Mapping[str, Any]) -> None:
@@ -109,8 +122,8 @@ class LockedTable:
         if self.match.since == 0:
             self.log.keep_checkpoint(self.match.checkpoint)
         self.deadlines.follow_the_rules()
-        if self.match.result:
-            self.table.status = "finished"
+        if self.match.result and self.table.status != TableStatus.FINISHED:
+            change_status(self.table, TableStatus.FINISHED, self.now)
             closing = Closing(secret=self.table.secret, winners=self.match.result.winners)
             self.log.append("close", closing.model_dump())
             if self.match.since == 0:
@@ -119,11 +132,11 @@ class LockedTable:
 
     def run_automatic_moves(self) -> None:
         self.table.resume_at = None
-        if self.table.status != "playing":
+        if self.table.status != TableStatus.PLAYING:
             return
         for count, (move, via) in enumerate(self._automatic_moves()):
             self.play(move, via)
-            if self.table.status == "playing" and (
+            if self.table.status == TableStatus.PLAYING and (
                 count + 1 == MAX_AUTOMATIC_MOVES or self.is_out_of_time
             ):
                 # The next sweep goes on, so that bots with no end in sight leave room for others.
@@ -133,12 +146,12 @@ class LockedTable:
             # A queued move that was dropped has been told of, but has no entry of its own.
             self.store_effects()
 
-    def _automatic_moves(self) -> Iterator[tuple[Move, str]]:
+    def _automatic_moves(self) -> Iterator[tuple[Move, Via]]:
         before = None
         while before != self.table.last_seq:
             before = self.table.last_seq
-            yield from ((move, "bot") for move in bot_moves(self.match, self.table.last_seq))
-            yield from ((move, "order") for move in ordered_moves(self.match, self.people()))
+            yield from ((move, Via.BOT) for move in bot_moves(self.match, self.table.last_seq))
+            yield from ((move, Via.ORDER) for move in ordered_moves(self.match, self.people()))
 
 
 def _readers(move: Move) -> list[str]:

@@ -8,7 +8,7 @@ from service.engine import CLOCK, EVERYONE, listing
 from service.engine.commands import Question
 from service.engine.durations import describe_duration
 from service.engine.match import Match
-from service.store.models import OpenQuestion
+from service.store.models import OpenQuestion, TableStatus
 from service.tables.loading import open_questions
 from service.tables.log import Log
 from service.tables.schedule import clock_of
@@ -109,7 +109,7 @@ class Deadlines:
         return row.due - min(timedelta(seconds=row.seconds / 4), _LONGEST_WARNING)
 
     def save(self) -> None:
-        session, running = self._log.session, self._log.table.status == "playing"
+        session, running = self._log.session, self._log.table.status == TableStatus.PLAYING
         for place in self._stored.keys() - self.rows.keys():
             session.delete(self._stored[place])
         for place, row in self.rows.items():

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from service.store.models import Inbox
+from service.store.models import Inbox, InboxStatus
 
 Result = Literal["applied", "refused", "stale", "held"]
 _ECHOED = 300
@@ -44,7 +44,7 @@ class Outcome(BaseModel):
 
     def record(self, row: Inbox) -> None:
         """The row then waits no longer."""
-        row.status, row.outcome = self.result, self.model_dump_json()
+        row.status, row.outcome = InboxStatus(self.result), self.model_dump_json()
         row.capped = row.capped and not self.moved
 
 

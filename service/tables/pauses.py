@@ -1,13 +1,14 @@
 """Stop a table's clock, and start it again."""
 
 from service.engine import EVERYONE
-from service.store.models import OpenQuestion
+from service.store.models import OpenQuestion, TableStatus
 from service.tables.locked_table import LockedTable
+from service.tables.status import change_status
 
 
-def stop_clock(locked: LockedTable, status: str, news: str) -> None:
+def stop_clock(locked: LockedTable, status: TableStatus, news: str) -> None:
     """`status` is "paused" or "dormant"."""
-    locked.table.status, locked.table.stopped_at = status, locked.now
+    change_status(locked.table, status, locked.now)
     locked.match.dealer.tell(news, to=EVERYONE, urgent=True)
     locked.log_host_entry("pause", {"cause": status})
 
@@ -18,12 +19,13 @@ def start_clock(locked: LockedTable, news: str) -> None:
     lost = locked.now - (table.stopped_at or locked.now)
     for question in locked.match.questions:
         row = deadlines.rows[question.ask.seat, question.key]
-        if table.status == "dormant":
+        if table.status == TableStatus.DORMANT:
             deadlines.restart(row, question)
         else:
             _resume(locked, row)
         deadlines.fresh.add((row.seat, row.key))
-    table.status, table.stopped_at, table.unanswered = "playing", None, 0
+    change_status(table, TableStatus.PLAYING, locked.now)
+    table.unanswered = 0
     locked.match.dealer.tell(news, to=EVERYONE, urgent=True)
     locked.log_host_entry("resume", {"seconds": round(lost.total_seconds())})
 

@@ -18,6 +18,7 @@ from service.tables.loading import open_questions
 from service.tables.log import receipt
 from service.tables.orders import default_text
 from service.tables.schedule import clock_of
+from service.tables.status import STOPPED
 
 Dues = dict[tuple[str, str], datetime | None]
 
@@ -92,7 +93,7 @@ def questions_to_show(match: Match, seat: str) -> list[Question]:
 def position(table: Table, match: Match, dues: Dues, seat: Seat | None) -> Position:
     name = seat.name if seat else None
     questions = questions_to_show(match, name) if name else []
-    pace, stopped = clock_of(table.timing), table.status in ("paused", "dormant", "halted")
+    pace, stopped = clock_of(table.timing), table.status in STOPPED
     # While no clock runs, nobody knows when a deadline will be.
     dues = {} if stopped else dues
     return Position(

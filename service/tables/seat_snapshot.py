@@ -8,7 +8,15 @@ from sqlmodel import Session, col
 
 from service.store.dialects import among, as_json, moment
 from service.store.fast.statements import columns, look_up, read_only
-from service.store.models import OpenQuestion, Outbox, Player, Seat, StoppedAddress, Table
+from service.store.models import (
+    OpenQuestion,
+    Outbox,
+    OutboxStatus,
+    Player,
+    Seat,
+    StoppedAddress,
+    Table,
+)
 from service.tables.events import SeenEvent, as_seen_events, latest_events
 from service.tables.position import Dues
 
@@ -59,5 +67,5 @@ def seat_snapshot(session: Session, seat_id: int, nonce: str) -> SeatSnapshot | 
         return None
     listed, last_mail, stopped, *events = values
     dues: Dues = {(name, key): moment(due) for name, key, due in json.loads(listed)}
-    troubled = bool(stopped) or last_mail == "failed"
+    troubled = bool(stopped) or last_mail == OutboxStatus.FAILED
     return SeatSnapshot(seat, table, dues, troubled, as_seen_events(events, EVENTS_SHOWN))

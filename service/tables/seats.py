@@ -6,7 +6,7 @@ from service import clock
 from service.engine import Refusal
 from service.inputs.addresses import mailbox_of, parse_address
 from service.store.fast.bulk_writes import insert_if_new
-from service.store.models import Address, Player, Seat, Table
+from service.store.models import Address, Player, Seat, Standing, Table
 from service.tables.loading import seats_at
 from service.tables.schedule import next_digest
 from service.tables.seat_names import checked_name
@@ -61,7 +61,11 @@ def mailboxes(session: Session, seat: Seat) -> set[str]:
 
 
 def add_seat(
-    session: Session, table: Table, name: str, address: str | None, standing: str = "invited"
+    session: Session,
+    table: Table,
+    name: str,
+    address: str | None,
+    standing: Standing = Standing.INVITED,
 ) -> Seat:
     """With no address it is a bot's."""
     name = checked_name(name, seats_at(session, table, seated_only=False))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from flask import Blueprint, flash, get_flashed_messages, redirect, request, session
 from flask.typing import ResponseReturnValue
+from sqlalchemy import String, type_coerce
 from sqlmodel import Session, and_, col, select, union
 
 from service import clock
@@ -15,7 +16,7 @@ from service.inputs.addresses import canonical
 from service.inputs.plain_text import plain_text
 from service.mail import stopped_addresses
 from service.notify.overview import overview, seats_of
-from service.store.models import Player, Seat, StoppedAddress, Table
+from service.store.models import Player, Seat, Standing, StoppedAddress, Table, TableStatus
 from service.tables.tokens import seat_link
 from service.web.context import BadLink, current_site
 from service.web.sessions import check_csrf, page, sign_in, sign_out, signed_in
@@ -77,7 +78,7 @@ def my_tables() -> str:
             {
                 "table": table,
                 "title": find_game(table.game).title,
-                "invited": bool(seat and seat.standing != "seated"),
+                "invited": bool(seat and seat.standing != Standing.SEATED),
                 "link": f"/me/tables/{table.id}"
                 if table.organiser_id == me.id
                 else seat_link(site, reading, seat),
@@ -85,8 +86,12 @@ def my_tables() -> str:
             for table, seat in _gathering(reading, me)
         ]
         live = overview(site, reading, seats_of(reading, me))
-        over = overview(site, reading, seats_of(reading, me, col(Table.status) == "finished"))
-        mine_to_watch = select(Seat).where(Seat.player_id == me.id, Seat.standing == "moderator")
+        over = overview(
+            site, reading, seats_of(reading, me, col(Table.status) == TableStatus.FINISHED)
+        )
+        mine_to_watch = select(Seat).where(
+            Seat.player_id == me.id, Seat.standing == Standing.MODERATOR
+        )
         newest = mine_to_watch.order_by(col(Seat.id).desc()).limit(100)
         moderated = {
             seat.table_id: seat_link(site, reading, seat) for seat in reading.exec(newest).all()
@@ -96,13 +101,15 @@ def my_tables() -> str:
 
 def _gathering(reading: Session, me: Player) -> Sequence[tuple[Table, Seat]]:
     """The lobbies that the player organises or has a place in. An organiser may have no seat."""
-    mine = and_(Seat.player_id == me.id, col(Seat.standing).not_in(["declined", "moderator"]))
+    mine = and_(
+        Seat.player_id == me.id, col(Seat.standing).not_in([Standing.DECLINED, Standing.MODERATOR])
+    )
     # An OR across the join could use neither index, and would read every lobby of the site.
     theirs = union(
         select(Seat.table_id).where(mine), select(Table.id).where(Table.organiser_id == me.id)
     )
     # As an expression, or SQLite would choose the index on status and read them all too.
-    in_lobby = col(Table.status).concat("") == "lobby"
+    in_lobby = type_coerce(Table.status, String).concat("") == TableStatus.LOBBY
     return reading.exec(
         select(Table, Seat)
         .outerjoin(Seat, and_(Seat.table_id == Table.id, mine))

@@ -7,7 +7,7 @@ from service.engine import Refusal
 from service.games import find_game
 from service.inputs.plain_text import plain_text
 from service.rendering import render
-from service.store.models import Table
+from service.store.models import Standing, Table
 from service.tables.archive import StoredArchive
 from service.tables.position import zone_of
 from service.web.context import current_site, linked_seat
@@ -26,7 +26,7 @@ def page(name: str, typed: str = "", table_id: str = "", token: str = "") -> Res
         seat = linked_seat(session, token) if token else None
         table = session.get(Table, seat.table_id if seat else plain_text(table_id))
         game = find_game(table.game, table.version) if table and table.has_started else None
-        member = bool(seat and seat.standing in ("seated", "moderator"))
+        member = bool(seat and seat.standing in (Standing.SEATED, Standing.MODERATOR))
         whole = member or bool(table and table.public)
         lookups = game.lookups if game and game.capabilities.has_archive else ()
         shown = [lookup for lookup in lookups if whole or lookup.open_to_all]

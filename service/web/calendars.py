@@ -9,7 +9,7 @@ from sqlmodel import and_, col, or_, select
 from service import clock
 from service.engine import CLOCK
 from service.games import find_game
-from service.store.models import OpenQuestion, Seat, Table
+from service.store.models import OpenQuestion, Seat, Standing, Table, TableStatus
 from service.web.context import current_site, linked_seat
 
 blueprint = Blueprint("calendars", __name__)
@@ -32,8 +32,8 @@ def feed(path: str, token: str) -> Response:
             .join(Seat, and_(Seat.table_id == Table.id, asked))
             .where(
                 theirs,
-                Table.status == "playing",
-                Seat.standing == "seated",
+                Table.status == TableStatus.PLAYING,
+                Seat.standing == Standing.SEATED,
                 col(OpenQuestion.due).is_not(None),
             )
             .order_by(col(OpenQuestion.due))

@@ -8,7 +8,7 @@ from service.audit.chain import secret_commitment
 from service.audit.replay import Timing
 from service.games import find_game
 from service.notify.invitations import has_room, is_gathering
-from service.store.models import Table
+from service.store.models import Standing, Table
 from service.tables.loading import seats_at
 
 
@@ -19,7 +19,9 @@ def lobby_context(session: Session, table: Table) -> dict[str, Any]:
         "game": find_game(table.game, table.version),
         "timing": Timing.model_validate_json(table.timing),
         "seats": [
-            seat for seat in seats if seat.standing not in ("applied", "moderator", "retired")
+            seat
+            for seat in seats
+            if seat.standing not in (Standing.APPLIED, Standing.MODERATOR, Standing.RETIRED)
         ],
         "gathering": is_gathering(table),
         "free": has_room(table),

@@ -13,7 +13,7 @@ from service.audit.verify import parse_receipt, verify
 from service.clock import Rate
 from service.moderation.evidence import Evidence
 from service.rendering import render
-from service.store.models import Table
+from service.store.models import Standing, Table
 from service.web.context import current_site, linked_seat
 
 # Each replays the game from its start, so an upload full of them would hold a thread for hours.
@@ -29,9 +29,9 @@ def download(token: str) -> Response:
     with database.reading() as session:
         seat = linked_seat(session, token)
         table = session.get_one(Table, seat.table_id)
-        if seat.standing not in ("seated", "moderator"):
+        if seat.standing not in (Standing.SEATED, Standing.MODERATOR):
             abort(403, "The log is for the table's players and moderators.")
-        whole = seat.standing == "moderator" and Evidence(session, table, seat).is_open
+        whole = seat.standing == Standing.MODERATOR and Evidence(session, table, seat).is_open
     parts = export(database, table, None if whole else seat.name)
     headers = {"Content-Disposition": f"attachment; filename=turnpost-{table.id}.jsonl"}
     return Response(parts, mimetype="application/jsonl", headers=headers)

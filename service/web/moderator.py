@@ -19,7 +19,7 @@ from service.moderation.commands import commands
 from service.moderation.evidence import PAGE, Evidence, LogFilter
 from service.moderation.hints import hints
 from service.rendering import render
-from service.store.models import Seat, Table
+from service.store.models import Seat, Standing, Table, TableStatus
 from service.tables.events import events_for
 from service.tables.loading import load_match
 from service.tables.outcome import Outcome
@@ -42,7 +42,7 @@ def _page() -> int:
 
 def _evidence(session: Session, token: str) -> Evidence:
     moderator = linked_seat(session, token)
-    if moderator.standing != "moderator":
+    if moderator.standing != Standing.MODERATOR:
         abort(403, "This page is for the table's moderators.")
     return Evidence(session, session.get_one(Table, moderator.table_id), moderator)
 
@@ -81,7 +81,7 @@ def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[s
         undone=evidence.undone(entries),
         rulings={ruling["dispute"]: ruling["reason"] for ruling in rulings if "dispute" in ruling},
         hints=hints(evidence),
-        forms=forms_for(acts) if table.status != "finished" else [],
+        forms=forms_for(acts) if table.status != TableStatus.FINISHED else [],
         **shown,
     )
 

@@ -17,7 +17,7 @@ from service.inputs.plain_text import plain_text
 from service.lobby import answers, plans
 from service.lobby.plans import Plan
 from service.mail.inbound import new_tables
-from service.store.models import Table
+from service.store.models import Table, TableStatus
 from service.tables.loading import seats_at
 from service.tables.schedule import checked_deadline, usual_timing
 from service.tables.seat_names import name_for
@@ -104,7 +104,7 @@ def organiser_page(table_id: str) -> ResponseReturnValue:
         if not table or table.organiser_id != me.id:
             abort(404, "You have organised no such table.")
         own = [seat for seat in seats_at(session, table).values() if seat.player_id == me.id]
-        if own and table.status not in ("lobby", "cancelled"):
+        if own and table.status not in (TableStatus.LOBBY, TableStatus.CANCELLED):
             return redirect(urlsplit(seat_link(site, session, own[0])).path, 303)
         shown = lobby_context(session, table) | {"join_link": join_link(site, session, table.id)}
     if request.method != "POST":

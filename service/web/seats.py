@@ -19,7 +19,7 @@ from service.lobby import plans
 from service.lobby.answers import lobby_position
 from service.mail.stopped_addresses import mail_trouble
 from service.rendering import render
-from service.store.models import Inbox, Player, Seat, Table
+from service.store.models import Inbox, Player, Seat, Standing, Table, TableStatus, Via
 from service.tables.loading import load_match
 from service.tables.outcome import Outcome
 from service.tables.position import position, questions_to_show
@@ -52,11 +52,11 @@ def show(token: str) -> ResponseReturnValue:
         if not (snapshot := seat_snapshot(session, *link) if link else None):
             raise BadLink
         seat, table = snapshot.seat, snapshot.table
-        if table.has_started and seat.standing == "moderator" and as_json:
+        if table.has_started and seat.standing == Standing.MODERATOR and as_json:
             return moderator.state(session, snapshot)
-        if table.has_started and seat.standing == "moderator":
+        if table.has_started and seat.standing == Standing.MODERATOR:
             return moderator.front_page(session, table, seat, _after_a_post(session, seat, token))
-        if table.has_started and seat.standing == "seated":
+        if table.has_started and seat.standing == Standing.SEATED:
             return _show_game(session, snapshot, token, as_json)
         seen = lobby_position(session, table, seat)
         if as_json:
@@ -129,7 +129,7 @@ def move(token: str) -> ResponseReturnValue:
         seat_id=seat_id,
         fingerprint=fingerprint("link", once or secrets.token_hex(16)),
         received_at=clock.now(),
-        via="link",
+        via=Via.LINK,
         text=text,
         key=plain_text(key[:100]) if key else None,
         nonce=nonce,
@@ -193,7 +193,11 @@ def rematch(token: str) -> str:
     with site.database.reading() as session:
         seat = linked_seat(session, token)
         table = session.get_one(Table, seat.table_id)
-        if table.status != "finished" or seat.standing != "seated" or not seat.player_id:
+        if (
+            table.status != TableStatus.FINISHED
+            or seat.standing != Standing.SEATED
+            or not seat.player_id
+        ):
             abort(403, "Only a player of a finished game can ask for a rematch.")
         plan, email = (
             plans.rematch_plan(session, table, seat),

@@ -5,7 +5,7 @@ from sqlmodel import Session
 
 from service.inputs.plain_text import plain_text
 from service.rendering import render
-from service.store.models import Table
+from service.store.models import Standing, Table, TableStatus
 from service.tables.events import events_for
 from service.tables.loading import load_match
 from service.tables.position import position, stored_dues
@@ -38,7 +38,7 @@ def replay(table_id: str = "", token: str = "") -> str:
     with current_site().database.reading() as session:
         seat = linked_seat(session, token) if token else None
         table = session.get_one(Table, seat.table_id) if seat else _public(session, table_id)
-        if table.status != "finished" or (seat and seat.standing != "seated"):
+        if table.status != TableStatus.FINISHED or (seat and seat.standing != Standing.SEATED):
             abort(403, "Hands are opened only to the players, and only once the game is over.")
         moment = step_of(session, table, request.args.get("step", 0, type=int))
     dues = dict.fromkeys((question.ask.seat, question.key) for question in moment.match.questions)

@@ -4,6 +4,7 @@ from functools import partial
 
 from service.commands.table.context import CommandContext
 from service.engine import Command, Refusal, listing
+from service.store.models import TableStatus
 from service.tables.agreements import agreed, forget_consent
 
 _WISHES = {"pause": "to pause", "resume": "to resume", "draw": "to a draw"}
@@ -35,7 +36,11 @@ def _proposal(verb: str, help: str, aliases: tuple[str, ...] = ()) -> Command:
 
 
 def _agree(context: CommandContext, wish: str) -> None:
-    locked, seat, paused = context.locked, context.seat, context.locked.table.status == "paused"
+    locked, seat, paused = (
+        context.locked,
+        context.seat,
+        context.locked.table.status == TableStatus.PAUSED,
+    )
     if seat not in locked.people():
         raise Refusal("A bot minds your seat, so you have no say in that.")
     if wish != "draw" and paused == (wish == "pause"):

@@ -6,7 +6,7 @@ from service.audit.replay import Joining
 from service.commands.table.context import AddressSlot, CommandContext
 from service.engine import Command, Refusal
 from service.notify.invitations import invite
-from service.store.models import Player, Seat
+from service.store.models import Player, Seat, Standing
 from service.tables.loading import seats_at
 from service.tables.locked_table import LockedTable
 from service.tables.seat_names import name_for
@@ -45,5 +45,5 @@ def require_open_door(locked: LockedTable) -> None:
 def take_in(locked: LockedTable, seat: Seat, phrase: str = "") -> None:
     require_open_door(locked)
     locked.match.join(seat.name)
-    seat.standing, locked.seats[seat.name] = "seated", seat
+    seat.standing, locked.seats[seat.name] = Standing.SEATED, seat
     locked.log_host_entry("join", Joining(seat=seat.name, bot=False, phrase=phrase).model_dump())

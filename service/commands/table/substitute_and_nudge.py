@@ -8,7 +8,7 @@ from service.commands.table.context import AddressSlot, CommandContext
 from service.engine import EVERYONE, Command, Refusal, listing
 from service.inputs.addresses import mailbox_of
 from service.notify.queue import Notice, queue
-from service.store.models import Address, Player, Seat
+from service.store.models import Address, Player, Seat, TableStatus
 from service.store.rate_limits import spend
 from service.tables.loading import moderators_of
 from service.tables.locked_table import LockedTable
@@ -34,7 +34,7 @@ def _nudge(context: CommandContext) -> None:
         name for name in locked.match.awaited() if locked.deadlines.back_at(name) == locked.now
     ]
     others = [locked.seats[name] for name in present if name != context.seat.name]
-    if not others or locked.table.status == "paused":
+    if not others or locked.table.status == TableStatus.PAUSED:
         raise Refusal("There is nobody to nudge: no other player's clock is running.")
     nudged = [s.name for s in others if spend(locked.session, {f"nudge:{s.id}": Rate(1, _DAY)})]
     if not nudged:

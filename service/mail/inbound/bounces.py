@@ -10,7 +10,7 @@ from service.mail.inbound.routing import addressees, our_mail
 from service.mail.reading import Incoming
 from service.mail.stopped_addresses import stop
 from service.site import Site
-from service.store.models import Outbox
+from service.store.models import Outbox, OutboxStatus
 
 _SEARCHED = 1_000_000
 
@@ -27,7 +27,7 @@ def note(site: Site, mail: Incoming, raw: bytes, recipients: Sequence[str]) -> b
             return cause is not None
         cause.error = plain_text(mail.report.reason[:300])
         if mail.report.permanent:
-            cause.status = "bounced" if mail.kind == "bounce" else cause.status
+            cause.status = OutboxStatus.BOUNCED if mail.kind == "bounce" else cause.status
             stop(site, session, cause.recipient, mail.kind, cause.error)
     return True
 
@@ -46,6 +46,6 @@ def _cause(
     # Some servers send their bounces to Reply-To.
     for seat, _ in addressees(site.settings, session, recipients, mail):
         theirs = or_(Outbox.seat_id == seat.id, Outbox.notice_seat_id == seat.id)
-        sent = select(Outbox).where(theirs, Outbox.status == "sent")
+        sent = select(Outbox).where(theirs, Outbox.status == OutboxStatus.SENT)
         return session.exec(sent.order_by(col(Outbox.id).desc())).first()
     return None

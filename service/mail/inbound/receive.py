@@ -24,7 +24,7 @@ from service.mail.reading.interleave import threaded
 from service.site import Site
 from service.store.dialects import among
 from service.store.fast.statements import look_up
-from service.store.models import Inbox, Outbox, Seat, Table
+from service.store.models import Inbox, Outbox, Seat, Standing, Table, Via
 
 _REPLY_PREFIXES = re.compile(r"^(?:\s*(?:re|aw|sv|r)\s*:)+", re.IGNORECASE)
 _GAME = select(Table.id, Table.game).where(among(Table.id, "keys"))
@@ -100,7 +100,7 @@ def _route(
             seat_id=seat.id,
             fingerprint=fingerprint("mail", identity, sender, text, mark),
             received_at=clock.now(),
-            via="mail",
+            via=Via.MAIL,
             text=text,
             mark=mark,
             sender=sender,
@@ -133,7 +133,7 @@ def _is_about_a_new_table(
 def _text_for(session: Session, mail: Incoming, seat: Seat) -> str:
     if not mail.typed.strip():
         return _move_in_subject(mail, seat)
-    if seat.standing == "seated" and mail.quotes:
+    if seat.standing == Standing.SEATED and mail.quotes:
         _, game = look_up(session, _GAME, seat.table_id)
         if any(other.name == game and other.capabilities.reads_prose for other in all_games()):
             return threaded(mail, MAX_TYPED)

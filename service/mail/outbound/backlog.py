@@ -10,7 +10,7 @@ from service.mail.outbound.turn_updates import LATE
 from service.notify.queue import MAX_NEWS, OwedUpdate
 from service.store.dialects import among
 from service.store.fast.statements import constant, fetch
-from service.store.models import Outbox
+from service.store.models import Outbox, OutboxStatus
 from service.tables.outcome import Outcome
 
 _MAX_ANSWERS = 20
@@ -18,7 +18,7 @@ _MERGED_AT_ONCE = 200
 
 _SEVERAL_QUEUED = (
     select(Outbox.seat_id)
-    .where(among(Outbox.seat_id, "seats"), col(Outbox.status) == constant("queued"))
+    .where(among(Outbox.seat_id, "seats"), col(Outbox.status) == constant(OutboxStatus.QUEUED))
     .group_by(col(Outbox.seat_id))
     .having(func.count() > 1)
 )
@@ -39,7 +39,7 @@ def consolidate(session: Session, row: Outbox) -> Outbox:
     """The mail to send for this one: itself, or a newer one with it and others folded in."""
     waiting = session.exec(
         select(Outbox)
-        .where(Outbox.seat_id == row.seat_id, Outbox.status == "queued")
+        .where(Outbox.seat_id == row.seat_id, Outbox.status == OutboxStatus.QUEUED)
         .where(Outbox.recipient == row.recipient)
         # A question about a held mail has its own link and Message-ID, so it stays apart. So
         # does a long answer, or many of them would make one mail too large to send.
@@ -59,7 +59,7 @@ def consolidate(session: Session, row: Outbox) -> Outbox:
     newest.kind = next((kind for kind in ("turn", "refusal") if kind in kinds), newest.kind)
     newest.in_reply_to = next(filter(None, (mail.in_reply_to for mail in waiting[::-1])), None)
     for mail in older:
-        mail.status, mail.due = "merged", None
+        mail.status, mail.due = OutboxStatus.MERGED, None
     return newest
 
 

@@ -30,7 +30,7 @@ from service.store.dialects import among
 from service.store.errors import is_outage
 from service.store.fast.bulk_writes import flush_and_release
 from service.store.fast.statements import fetch
-from service.store.models import OpenQuestion, Outbox, SiteValue, StoppedAddress
+from service.store.models import OpenQuestion, Outbox, OutboxStatus, SiteValue, StoppedAddress
 
 _BATCH = 40
 # Mail is marked as sent several at a time. What a crash finds unmarked goes again.
@@ -49,7 +49,9 @@ _DUE = (
     .limit(bindparam("most"))
     .with_for_update(skip_locked=True, of=Outbox)
 )
-_STILL_SENDING = select(Outbox.id).where(among(Outbox.id, "ids"), Outbox.status == "sending")
+_STILL_SENDING = select(Outbox.id).where(
+    among(Outbox.id, "ids"), Outbox.status == OutboxStatus.SENDING
+)
 _SHORTEST_TIMES = (
     select(OpenQuestion.table_id, func.min(OpenQuestion.seconds))
     .where(among(OpenQuestion.table_id, "tables"))
@@ -82,14 +84,20 @@ def _claim(site: Site) -> list[Outbox] | None:
         behind = seats_behind(session, [row for row, _ in found])
         for row, _ in found:
             # A row that is due while "sending" belonged to a sender that died.
-            row.status = "queued"
-        for row, stop_cause in ((row, cause) for row, cause in found if row.status == "queued"):
+            row.status = OutboxStatus.QUEUED
+        for row, stop_cause in (
+            (row, cause) for row, cause in found if row.status == OutboxStatus.QUEUED
+        ):
             # Someone who has unsubscribed must still be able to sign in.
             if stop_cause and (stop_cause, row.kind) != ("unsubscribe", "signin"):
-                row.status, row.due = "withheld", None
+                row.status, row.due = OutboxStatus.WITHHELD, None
                 continue
             mail = consolidate(session, row) if row.seat_id and row.seat_id in behind else row
-            mail.status, mail.due, mail.attempts = "sending", now + LEASE, mail.attempts + 1
+            mail.status, mail.due, mail.attempts = (
+                OutboxStatus.SENDING,
+                now + LEASE,
+                mail.attempts + 1,
+            )
             claimed.append(mail)
             if rate:
                 rate_limits.record(session, "sent", rate.period)
@@ -122,7 +130,7 @@ def _send_batch(
                 continue
             if stopping() or (row.due and row.due - clock.now() < LEASE / 2):
                 # A slow relay has eaten the lease. Let go of the rest, before a rival takes it.
-                _mark(site, rest, status="queued", due=clock.now())
+                _mark(site, rest, status=OutboxStatus.QUEUED, due=clock.now())
                 break
             try:
                 transport.send(row.recipient, message)
@@ -168,14 +176,20 @@ def _composed(site: Site, rows: Sequence[Outbox]) -> list[tuple[Outbox, bytes]]:
         left = _give_up(site, row, fault, left)
     if left:
         # They were not tried, and are first in line for the next batch.
-        _mark(site, left, status="queued", due=Outbox.queued_at, attempts=Outbox.attempts - 1)
+        _mark(
+            site,
+            left,
+            status=OutboxStatus.QUEUED,
+            due=Outbox.queued_at,
+            attempts=Outbox.attempts - 1,
+        )
     return messages
 
 
 def _give_up(site: Site, row: Outbox, fault: Exception, left: Sequence[Outbox]) -> Sequence[Outbox]:
     """Returns the rows of `left` that are still worth trying now."""
     if isinstance(fault, NoLongerTheirs):
-        _mark(site, [row], status="void", due=None)
+        _mark(site, [row], status=OutboxStatus.VOID, due=None)
     elif isinstance(fault, Rejected):
         _fail(site, row, fault)
     elif row.seat_id and row.table_id and not is_outage(fault):
@@ -194,7 +208,7 @@ def _give_up(site: Site, row: Outbox, fault: Exception, left: Sequence[Outbox]) 
 def _mark_sent(site: Site, rows: Sequence[Outbox]) -> None:
     now = clock.now()
     if rows:
-        _mark(site, rows, status="sent", due=None, sent_at=now, error=None)
+        _mark(site, rows, status=OutboxStatus.SENT, due=None, sent_at=now, error=None)
     asking = [row for row in rows if row.kind in ("turn", "reminder")]
     delays = {
         r.table_id: now - r.queued_at for r in asking[::-1] if now - r.queued_at > ROUTINE_DELAY
@@ -216,7 +230,7 @@ def _fail(site: Site, row: Outbox, error: Rejected) -> None:
         if not (failed := session.get(Outbox, row.id, with_for_update=True)):
             # Its account has been deleted meanwhile.
             return
-        failed.status, failed.due, failed.error = "failed", None, reason
+        failed.status, failed.due, failed.error = OutboxStatus.FAILED, None, reason
         if isinstance(error, NoSuchAddress):
             stop(site, session, row.recipient, "bounce", reason)
         else:
@@ -234,10 +248,13 @@ def _postpone(site: Site, rows: Sequence[Outbox], error: Exception) -> None:
     )
     # Any other error's words may name a hidden card, and a moderator sees these.
     reason = str(error)[:300] if isinstance(error, Deferred) else type(error).__name__
-    _mark(site, rows, status="queued", due=clock.now() + pause, error=plain_text(reason))
+    _mark(site, rows, status=OutboxStatus.QUEUED, due=clock.now() + pause, error=plain_text(reason))
 
 
 def _mark(site: Site, rows: Sequence[Outbox], **values: object) -> None:
-    ours = (col(Outbox.id).in_([row.id for row in rows]), col(Outbox.status) == "sending")
+    ours = (
+        col(Outbox.id).in_([row.id for row in rows]),
+        col(Outbox.status) == OutboxStatus.SENDING,
+    )
     with site.database.writing() as session:
         session.exec(update(Outbox).where(*ours).values(values))

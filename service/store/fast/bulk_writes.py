@@ -2,6 +2,9 @@
 
 PostgreSQL is handed them as a JSON array. A statement for each row, as the ORM and `executemany`
 send them, costs a batch of moves more than its rules do.
+
+Rows that are only ever added, such as log entries, are collected with `append` and written at the
+commit. `flush_and_release` stores a batch's ORM objects in the same way.
 """
 
 from collections import defaultdict
@@ -14,7 +17,7 @@ import sqlalchemy as sql
 from sqlalchemy import event
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import ORMExecuteState
-from sqlalchemy.orm.attributes import instance_state
+from sqlalchemy.orm.attributes import get_history
 from sqlmodel import Session, SQLModel
 
 from service.store.fast.statements import fetch, names_of, table_of
@@ -115,8 +118,9 @@ def _row(verb: Verb, instance: SQLModel) -> Row | None:
         return to_insert(instance)
     values, (names, key) = vars(instance), _layout(type(instance))
     # Only what has changed is written, so as to undo nothing that another writer has done.
-    before = instance_state(instance).committed_state if verb == "update" else {}
-    changed = [name for name in names if name in before and before[name] != values[name]]
+    untouched = sql.inspect(instance, raiseerr=True).unmodified_intersection(names)
+    touched = [name for name in names if name not in untouched] if verb == "update" else []
+    changed = [name for name in touched if get_history(instance, name).has_changes()]
     return {name: values[name] for name in key + changed} if changed or verb == "delete" else None
 
 

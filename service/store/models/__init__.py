@@ -11,6 +11,7 @@ from service.store.models.history import (
 from service.store.models.messages import Inbox, Outbox, RawMail, StoppedAddress
 from service.store.models.people import Address, FormerAddress, Player, SignIn
 from service.store.models.site import Outage, Pulse, SiteValue, Tally
+from service.store.models.states import InboxStatus, OutboxStatus, Standing, TableStatus, Via
 from service.store.models.tables import OpenQuestion, Seat, Table
 
 __all__ = [
@@ -18,11 +19,13 @@ __all__ = [
     "CheckpointsOwed",
     "FormerAddress",
     "Inbox",
+    "InboxStatus",
     "LedgerRow",
     "LogEntry",
     "OpenQuestion",
     "Outage",
     "Outbox",
+    "OutboxStatus",
     "PaperRow",
     "Player",
     "Pulse",
@@ -31,8 +34,11 @@ __all__ = [
     "Seat",
     "SignIn",
     "SiteValue",
+    "Standing",
     "StoppedAddress",
     "Table",
     "TableEvent",
+    "TableStatus",
     "Tally",
+    "Via",
 ]

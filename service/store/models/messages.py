@@ -6,6 +6,7 @@ from sqlalchemy import BigInteger, Index, UniqueConstraint, text
 from sqlmodel import Field
 
 from service.store.models.base import SERIAL, Row
+from service.store.models.states import InboxStatus, OutboxStatus, Via, stored
 
 _TO_A_SEAT = text("notice_seat_id IS NOT NULL")
 _TO_AN_ACCOUNT = text("table_id IS NULL")
@@ -27,8 +28,7 @@ class Inbox(Row, table=True):
     # Equal for two deliveries of one thing.
     fingerprint: str
     received_at: datetime
-    # How it reached us: mail, link, account (the settings page) or operator
-    via: str
+    via: Via = Field(sa_type=stored(Via))
     text: str
     # What it answers: the question with this key, or the seat's questions numbered up to `mark`.
     key: str | None = None
@@ -39,8 +39,7 @@ class Inbox(Row, table=True):
     errand: str | None = None
     # Why the mail could not be read, where its way in had no means of refusing it.
     fault: str | None = None
-    # waiting, then the result in `outcome`
-    status: str = "waiting"
+    status: InboxStatus = Field(default=InboxStatus.WAITING, sa_type=stored(InboxStatus))
     outcome: str | None = None
     # The seat's nonce in the link or the reply address that it came by.
     nonce: str | None = None
@@ -90,8 +89,9 @@ class Outbox(Row, table=True):
     # Empty once the mail is old, and will not be sent again.
     letter: str
     queued_at: datetime
-    # queued and sending; then sent, merged, void, withheld or failed; later perhaps bounced
-    status: str = Field(default="queued", index=True)
+    status: OutboxStatus = Field(
+        default=OutboxStatus.QUEUED, index=True, sa_type=stored(OutboxStatus)
+    )
     # When to try next, or when the sender's lease ends. None once no try is to come.
     due: datetime | None = Field(default=None, index=True)
     attempts: int = 0

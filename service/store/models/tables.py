@@ -6,6 +6,7 @@ from sqlalchemy import UniqueConstraint
 from sqlmodel import Field
 
 from service.store.models.base import Row
+from service.store.models.states import Standing, TableStatus, stored
 
 
 class Table(Row, table=True):
@@ -19,8 +20,7 @@ class Table(Row, table=True):
     timing: str
     secret: str
     seed: str = ""
-    # lobby or cancelled; then playing, paused, dormant, halted or finished
-    status: str = Field(index=True)
+    status: TableStatus = Field(index=True, sa_type=stored(TableStatus))
     public: bool = False
     organiser_id: int | None = Field(default=None, foreign_key="player.id", index=True)
     # In the lobby: how many seats the join link still offers.
@@ -56,9 +56,7 @@ class Seat(Row, table=True):
     name: str
     # None for a bot, the operator, or a deleted account.
     player_id: int | None = Field(default=None, foreign_key="player.id", index=True)
-    # invited, or applied through the join link; then seated or declined.
-    # Or moderator, and retired once their account is deleted
-    standing: str = "seated"
+    standing: Standing = Field(default=Standing.SEATED, sa_type=stored(Standing))
     # Part of the seat's link and reply addresses. A new one revokes them all.
     nonce: str
     # The latest entry that this seat may see and the public may not.
@@ -88,7 +86,7 @@ class Seat(Row, table=True):
 
     @property
     def expected(self) -> bool:
-        return self.standing in ("invited", "seated")
+        return self.standing in (Standing.INVITED, Standing.SEATED)
 
 
 class OpenQuestion(Row, table=True):

@@ -1,0 +1,80 @@
+"""The states that rows can be in. Each is stored, and shown in JSON, as its name in lower case."""
+
+from enum import StrEnum, auto
+from typing import Any
+
+from sqlalchemy import Enum
+
+
+class TableStatus(StrEnum):
+    """`tables.status` says which may follow which."""
+
+    LOBBY = auto()
+    CANCELLED = auto()
+    PLAYING = auto()
+    PAUSED = auto()
+    # Nobody has been answering, so the clock is stopped until someone does.
+    DORMANT = auto()
+    # The rules or the database have failed at this table, and a moderator must retry.
+    HALTED = auto()
+    FINISHED = auto()
+
+
+class Standing(StrEnum):
+    INVITED = auto()
+    # They have asked through the join link, and must still accept by mail.
+    APPLIED = auto()
+    SEATED = auto()
+    DECLINED = auto()
+    MODERATOR = auto()
+    # A moderator whose account has been deleted.
+    RETIRED = auto()
+
+
+class InboxStatus(StrEnum):
+    WAITING = auto()
+    APPLIED = auto()
+    REFUSED = auto()
+    # It answered a question that had closed.
+    STALE = auto()
+    # It may not be from the player, who has been asked.
+    HELD = auto()
+
+
+class OutboxStatus(StrEnum):
+    QUEUED = auto()
+    SENDING = auto()
+    SENT = auto()
+    # A later mail to the same seat has covered it.
+    MERGED = auto()
+    # A rollback or a substitute has overtaken it.
+    VOID = auto()
+    # Its address gets no mail for now.
+    WITHHELD = auto()
+    FAILED = auto()
+    BOUNCED = auto()
+
+
+class Via(StrEnum):
+    """How an inbox row or a log entry came about."""
+
+    MAIL = auto()
+    LINK = auto()
+    # The settings page.
+    ACCOUNT = auto()
+    OPERATOR = auto()
+    CLOCK = auto()
+    BOT = auto()
+    ORDER = auto()
+    MODERATOR = auto()
+    # In the log: a table command.
+    DESK = auto()
+    # In the log: something that the service itself has done.
+    HOST = auto()
+
+
+def stored(states: type[StrEnum]) -> Any:
+    """A plain text column, so that a new state needs no migration."""
+    return Enum(
+        states, native_enum=False, length=None, values_callable=lambda _: list(map(str, states))
+    )
