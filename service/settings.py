@@ -6,20 +6,22 @@ import os
 import secrets
 import tempfile
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Annotated, NamedTuple
 from urllib.parse import SplitResult, urlsplit
 
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from platformdirs import user_data_dir
+from pydantic import Field, ValidationError, model_validator
+from pydantic import PlainValidator as Parse
+from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from service.clock import Rate
 from service.inputs.addresses import canonical, parse_address
 
-T = TypeVar("T")
+Words = tuple[str, ...]
 
 # A local part may have 64 octets, and a reply token takes 33 of them.
 _LONGEST_LOCAL_PART = 31
@@ -50,134 +52,8 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-@dataclass(frozen=True)
-class Settings:
-    data_dir: Path
-    database_url: str = field(repr=False)
-    redis_url: str | None = field(repr=False)
-    http_listen: Listen
-    smtp_listen: Listen
-    base_url: str | None
-    address: str
-    relay: SplitResult | None = field(repr=False)
-    imap: SplitResult | None = field(repr=False)
-    webhook_password: str | None = field(repr=False)
-    mailgun_key: str | None = field(repr=False)
-    smtp_certificate: Path | None
-    dkim_key: bytes | None = field(repr=False)
-    dkim_selector: str
-    send_rate: Rate | None
-    given_keys: tuple[str, ...] = field(repr=False)
-    rate_limits: bool
-    organisers: tuple[str, ...] | None
-    proxies: int
-    web_processes: int
-    metrics_token: str | None = field(repr=False)
-    # None leaves it to whether the log goes to a terminal.
-    log_format: str | None
-    log_level: int
-    allow_unsafe: tuple[str, ...]
-
-    @classmethod
-    def read(cls, environ: Mapping[str, str] = os.environ, *, port_host: str = "") -> "Settings":
-        """`port_host` is the interface to listen on when only PORT is set."""
-
-        def setting(name: str, parse: Callable[[str], T], default: T) -> T:
-            try:
-                return parse(text) if (text := environ.get(name, "").strip()) else default
-            except ValueError as error:
-                raise BadSetting(f"{name} is wrong: {error}.") from error
-
-        data_dir = setting("TURNPOST_DATA_DIR", Path, Path(user_data_dir("turnpost")))
-        data_dir = data_dir.expanduser().resolve()
-        http = setting("PORT", lambda port: _listen(f"{port_host}:{port}"), _listen("8000"))
-        return cls(
-            data_dir=data_dir,
-            database_url=setting("DATABASE_URL", _database, f"sqlite:///{data_dir}/turnpost.db"),
-            redis_url=setting("REDIS_URL", lambda u: _url(u, "redis", "rediss").geturl(), None),
-            http_listen=setting("TURNPOST_HTTP_LISTEN", _listen, http),
-            smtp_listen=setting("TURNPOST_SMTP_LISTEN", _listen, _listen("2525")),
-            base_url=setting("TURNPOST_BASE_URL", _base_url, None),
-            address=setting("TURNPOST_ADDRESS", _sender, "play@localhost"),
-            relay=setting("TURNPOST_RELAY_URL", _relay, None),
-            imap=setting("TURNPOST_IMAP_URL", _imap, None),
-            webhook_password=setting("TURNPOST_WEBHOOK_PASSWORD", str, None),
-            mailgun_key=setting("TURNPOST_MAILGUN_KEY", str, None),
-            smtp_certificate=setting("TURNPOST_SMTP_CERTIFICATE", Path, None),
-            dkim_key=setting("TURNPOST_DKIM_KEY", _rsa_key, None),
-            dkim_selector=setting("TURNPOST_DKIM_SELECTOR", str, "turnpost"),
-            send_rate=setting("TURNPOST_SEND_RATE", Rate.parse, None),
-            given_keys=setting("TURNPOST_SECRET_KEYS", _keys, ()),
-            organisers=setting("TURNPOST_ORGANISERS", _organisers, None),
-            proxies=setting("TURNPOST_PROXIES", _count, 0),
-            web_processes=setting("WEB_CONCURRENCY", _count, 1),
-            rate_limits=setting("TURNPOST_RATE_LIMITS", _switch, True),
-            metrics_token=setting("TURNPOST_METRICS_TOKEN", str, None),
-            log_format=setting("TURNPOST_LOG_FORMAT", lambda f: _one_of(f, "json", "text"), None),
-            log_level=setting("TURNPOST_LOG_LEVEL", _log_level, logging.INFO),
-            allow_unsafe=setting("TURNPOST_ALLOW_UNSAFE", _words, ()),
-        )
-
-    def folder(self) -> Path:
-        """The data folder, made if need be. It holds every secret, so it is the owner's alone."""
-        try:
-            self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise BadSetting(f"TURNPOST_DATA_DIR can't be used: {error}.") from error
-        return self.data_dir
-
-    @property
-    def domain(self) -> str:
-        return self.address.partition("@")[2]
-
-    @property
-    def is_local(self) -> bool:
-        """Whether only this machine can reach the site. Another base URL means a proxy."""
-        linked = urlsplit(self.base_url or self.http_listen.url).hostname or ""
-        return is_loopback(self.http_listen.host) and is_loopback(linked) and not self.proxies
-
-    def kept_file(self, name: str, make: Callable[[], str]) -> Path:
-        """A private file in the data folder, made the first time that it is needed."""
-        path = self.folder() / name
-        if not path.exists():
-            _write_once(path, make())
-        return path
-
-    @property
-    def key_file(self) -> Path:
-        return self.data_dir / "secret-key"
-
-    def generated_keys(self) -> tuple[str, ...]:
-        """Those in the key file, newest first. There are none until one is needed."""
-        try:
-            keys = _keys(self.key_file.read_text())
-        except FileNotFoundError:
-            return ()
-        except (OSError, ValueError) as error:
-            raise BadSetting(f"{self.key_file} can't be read: {error}.") from error
-        if not keys:
-            raise BadSetting(f"{self.key_file} is empty. Put the key back, or delete the file.")
-        return keys
-
-    @cached_property
-    def secret_keys(self) -> tuple[str, ...]:
-        """Newest first."""
-        if self.given_keys:
-            return self.given_keys
-        self.kept_file(self.key_file.name, secrets.token_urlsafe)
-        return self.generated_keys()
-
-
-def _write_once(path: Path, text: str) -> None:
-    # Processes that start together must end up with one key, and never see half of it.
-    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-        draft.write(text)
-        draft.flush()
-        os.fsync(draft.fileno())
-        try:
-            os.link(draft.name, path)
-        except FileExistsError:
-            return
+def _folder(text: str) -> Path:
+    return Path(text).expanduser().resolve()
 
 
 def _listen(text: str) -> Listen:
@@ -206,6 +82,10 @@ def _base_url(text: str) -> str:
     if url.path.strip("/") or url.query or url.fragment:
         raise ValueError("it must have no path: give Turnpost a host name of its own")
     return url.geturl().rstrip("/")
+
+
+def _redis(text: str) -> str:
+    return _url(text, "redis", "rediss").geturl()
 
 
 def _relay(text: str) -> SplitResult:
@@ -252,7 +132,7 @@ def _sender(text: str) -> str:
     return address
 
 
-def _keys(text: str) -> tuple[str, ...]:
+def _keys(text: str) -> Words:
     return tuple(filter(None, map(str.strip, text.split(","))))
 
 
@@ -262,15 +142,11 @@ def _one_of(text: str, *choices: str) -> str:
     return text.lower()
 
 
-def _switch(text: str) -> bool:
-    return _one_of(text, "on", "off") == "on"
-
-
 def _log_level(text: str) -> int:
     return logging.getLevelNamesMapping()[_one_of(text, *_LOG_LEVELS).upper()]
 
 
-def _words(text: str) -> tuple[str, ...]:
+def _words(text: str) -> Words:
     return tuple(text.lower().replace(",", " ").split())
 
 
@@ -280,10 +156,144 @@ def _count(text: str) -> int:
     return int(text)
 
 
-def _organisers(text: str) -> tuple[str, ...]:
+def _organisers(text: str) -> Words:
     return tuple(
         canonical(entry)
         if entry in ("anyone", "nobody") or entry[0] == "@"
         else parse_address(entry)
         for entry in _words(text)
     )
+
+
+Secret = Annotated[str | None, Field(repr=False)]
+SecretUrl = Annotated[SplitResult | None, Field(repr=False)]
+
+
+class Settings(BaseSettings):
+    """A field with no alias is read from TURNPOST_ and its name in capitals."""
+
+    model_config = SettingsConfigDict(
+        alias_generator=lambda name: f"TURNPOST_{name.upper()}",
+        case_sensitive=True,
+        enable_decoding=False,
+        frozen=True,
+        hide_input_in_errors=True,
+        validate_default=False,
+    )
+
+    data_dir: Annotated[Path, Parse(_folder)] = Field(
+        default_factory=lambda: _folder(user_data_dir("turnpost"))
+    )
+    database_url: Annotated[str, Parse(_database), Field(alias="DATABASE_URL", repr=False)] = Field(
+        default_factory=lambda fields: f"sqlite:///{fields['data_dir']}/turnpost.db"
+    )
+    redis_url: Annotated[Secret, Parse(_redis)] = Field(None, alias="REDIS_URL")
+    port_listen: Annotated[Listen, Parse(_listen)] = Field(_listen("8000"), alias="PORT")
+    http_listen: Annotated[Listen, Parse(_listen)] = Field(
+        default_factory=lambda fields: fields["port_listen"]
+    )
+    smtp_listen: Annotated[Listen, Parse(_listen)] = _listen("2525")
+    base_url: Annotated[str | None, Parse(_base_url)] = None
+    address: Annotated[str, Parse(_sender)] = "play@localhost"
+    relay: Annotated[SecretUrl, Parse(_relay)] = Field(None, alias="TURNPOST_RELAY_URL")
+    imap: Annotated[SecretUrl, Parse(_imap)] = Field(None, alias="TURNPOST_IMAP_URL")
+    webhook_password: Secret = None
+    mailgun_key: Secret = None
+    smtp_certificate: Path | None = None
+    dkim_key: Annotated[bytes | None, Parse(_rsa_key)] = Field(None, repr=False)
+    dkim_selector: str = "turnpost"
+    send_rate: Annotated[Rate | None, Parse(Rate.parse)] = None
+    given_keys: Annotated[Words, Parse(_keys)] = Field((), alias="TURNPOST_SECRET_KEYS", repr=False)
+    rate_limits: Annotated[bool, Parse(lambda text: _one_of(text, "on", "off") == "on")] = True
+    organisers: Annotated[Words | None, Parse(_organisers)] = None
+    proxies: Annotated[int, Parse(_count)] = 0
+    web_processes: Annotated[int, Parse(_count)] = Field(1, alias="WEB_CONCURRENCY")
+    metrics_token: Secret = None
+    # None leaves it to whether the log goes to a terminal.
+    log_format: Annotated[str | None, Parse(lambda text: _one_of(text, "json", "text"))] = None
+    log_level: Annotated[int, Parse(_log_level)] = logging.INFO
+    allow_unsafe: Annotated[Words, Parse(_words)] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_unset(cls, given: dict[str, str]) -> dict[str, str]:
+        return {name: text.strip() for name, text in given.items() if text.strip()}
+
+    @classmethod
+    def read(cls, environ: Mapping[str, str] = os.environ, *, port_host: str = "") -> "Settings":
+        """`port_host` is the interface to listen on when only PORT is set."""
+        # Every name is given, if only as a blank, so that the process's own value is overridden.
+        given = {f.alias: environ.get(f.alias, "") for f in cls.model_fields.values() if f.alias}
+        if port := given["PORT"].strip():
+            given["PORT"] = f"{port_host}:{port}"
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            fault = error.errors()[0]
+        # Raised out here to leave no chain to pydantic's error, which holds the values.
+        raise BadSetting(
+            f"{fault['loc'][0]} is wrong: {fault['msg'].removeprefix('Value error, ')}."
+        )
+
+    def folder(self) -> Path:
+        """The data folder, made if need be. It holds every secret, so it is the owner's alone."""
+        try:
+            self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise BadSetting(f"TURNPOST_DATA_DIR can't be used: {error}.") from error
+        return self.data_dir
+
+    @property
+    def domain(self) -> str:
+        return self.address.partition("@")[2]
+
+    @property
+    def is_local(self) -> bool:
+        """Whether only this machine can reach the site. Another base URL means a proxy."""
+        linked = urlsplit(self.base_url or self.http_listen.url).hostname or ""
+        return is_loopback(self.http_listen.host) and is_loopback(linked) and not self.proxies
+
+    def kept_file(self, name: str, make: Callable[[], str]) -> Path:
+        """A private file in the data folder, made the first time that it is needed."""
+        path = self.folder() / name
+        if not path.exists():
+            _write_once(path, make())
+        return path
+
+    @property
+    def key_file(self) -> Path:
+        return self.data_dir / "secret-key"
+
+    def generated_keys(self) -> Words:
+        """Those in the key file, newest first. There are none until one is needed."""
+        try:
+            keys = _keys(self.key_file.read_text())
+        except FileNotFoundError:
+            return ()
+        except (OSError, ValueError) as error:
+            raise BadSetting(f"{self.key_file} can't be read: {error}.") from error
+        if not keys:
+            raise BadSetting(f"{self.key_file} is empty. Put the key back, or delete the file.")
+        return keys
+
+    @property
+    def secret_keys(self) -> Words:
+        """Newest first. Only the file's are cached, since a copy inherits the cache."""
+        return self.given_keys or self._kept_keys
+
+    @cached_property
+    def _kept_keys(self) -> Words:
+        self.kept_file(self.key_file.name, secrets.token_urlsafe)
+        return self.generated_keys()
+
+
+def _write_once(path: Path, text: str) -> None:
+    # Processes that start together must end up with one key, and never see half of it.
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+        draft.write(text)
+        draft.flush()
+        os.fsync(draft.fileno())
+        try:
+            os.link(draft.name, path)
+        except FileExistsError:
+            return

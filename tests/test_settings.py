@@ -1,3 +1,4 @@
+import pickle
 from datetime import timedelta
 
 import pytest
@@ -29,13 +30,51 @@ def test_port_is_honoured_unless_the_address_is_given_whole():
         ("TURNPOST_RATE_LIMITS", "maybe"),
         ("TURNPOST_LOG_LEVEL", "loud"),
         ("TURNPOST_LOG_FORMAT", "xml"),
+        ("PORT", "eighty"),
+        ("REDIS_URL", "redis://u:hunter2/x@broker"),
+        ("TURNPOST_DKIM_KEY", "-----hunter2"),
         ("DATABASE_URL", "postgresql://u:p@hunter2@db/turnpost"),
     ],
 )
 def test_a_wrong_setting_is_named_without_its_password(name, value):
     with pytest.raises(BadSetting, match=name) as refused:
         Settings.read({name: value})
-    assert "hunter2" not in str(refused.value)
+    assert "hunter2" not in repr(refused.value)
+    assert refused.value.__cause__ is refused.value.__context__ is None
+
+
+def test_a_given_mapping_is_the_only_source(monkeypatch):
+    monkeypatch.setenv("TURNPOST_PROXIES", "many")
+    monkeypatch.setenv("TURNPOST_SECRET_KEYS", "outside")
+    settings = Settings.read({})
+    assert (settings.proxies, settings.given_keys) == (0, ())
+
+
+def test_values_are_trimmed_and_a_blank_one_is_unset():
+    settings = Settings.read({"PORT": " ", "TURNPOST_RATE_LIMITS": " OFF "}, port_host="0.0.0.0")
+    assert (str(settings.http_listen), settings.rate_limits) == ("127.0.0.1:8000", False)
+
+
+def test_secrets_survive_pickling_and_are_never_shown():
+    words = ["WEBHOOK_PASSWORD", "MAILGUN_KEY", "METRICS_TOKEN", "SECRET_KEYS"]
+    settings = Settings.read(
+        {f"TURNPOST_{name}": "hunter2" for name in words}
+        | {
+            "DATABASE_URL": "postgres://u:hunter2@db/turnpost",
+            "REDIS_URL": "redis://u:hunter2@broker",
+            "TURNPOST_RELAY_URL": "smtp://u:hunter2@relay",
+            "TURNPOST_IMAP_URL": "imaps://u:hunter2@mailbox",
+        }
+    )
+    assert settings.secret_keys == ("hunter2",)
+    assert "hunter2" not in f"{settings} {settings!r}"
+    assert pickle.loads(pickle.dumps(settings)) == settings
+
+
+def test_a_copy_with_other_keys_signs_with_those():
+    settings = Settings.read()
+    assert settings.secret_keys[0] not in repr(settings)
+    assert settings.model_copy(update={"given_keys": ("new",)}).secret_keys == ("new",)
 
 
 def test_the_generated_key_is_made_once_and_kept_private(tmp_path):

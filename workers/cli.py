@@ -12,7 +12,6 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 
 import click
 from sqlalchemy.exc import SQLAlchemyError
@@ -132,19 +131,17 @@ def demo(game_name: str) -> None:
     """Serve, with you at a table against bots. No mail leaves this machine."""
     game, settings = find_game(game_name), Settings.read()
     # Whatever the environment names, a demo must not touch a real site or send its mail.
-    site = open_site(
-        replace(
-            settings,
-            database_url=f"sqlite:///{settings.data_dir}/demo.db",
-            redis_url=None,
-            relay=None,
-            imap=None,
-            base_url=None,
-            log_format=settings.log_format or "text",
-            http_listen=or_any_free(settings.http_listen),
-            smtp_listen=or_any_free(settings.smtp_listen),
-        )
-    )
+    overrides = {
+        "database_url": f"sqlite:///{settings.data_dir}/demo.db",
+        "redis_url": None,
+        "relay": None,
+        "imap": None,
+        "base_url": None,
+        "log_format": settings.log_format or "text",
+        "http_listen": or_any_free(settings.http_listen),
+        "smtp_listen": or_any_free(settings.smtp_listen),
+    }
+    site = open_site(settings.model_copy(update=overrides))
     _start_logging(site.settings, "demo")
 
     def seat_the_newcomer() -> None:

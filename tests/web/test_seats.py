@@ -1,5 +1,4 @@
 import re
-from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -125,10 +124,10 @@ def test_a_link_with_any_character_changed_opens_nothing(room):
 
 def test_links_and_reply_addresses_survive_a_rotation_of_keys(room):
     link, mail, settings = room.link("north"), room.latest("north"), room.site.settings
-    room.site.settings = replace(settings, given_keys=("new", *settings.secret_keys))
+    room.site.settings = settings.model_copy(update={"given_keys": ("new", *settings.secret_keys)})
     assert room.browser.get(link).status_code == 200
     assert room.reply(mail, "status").kind != "refusal"
-    room.site.settings = replace(settings, given_keys=("new",))
+    room.site.settings = settings.model_copy(update={"given_keys": ("new",)})
     assert room.browser.get(link).status_code == 404
 
 

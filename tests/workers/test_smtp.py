@@ -1,7 +1,6 @@
 import email
 import smtplib
 import ssl
-from dataclasses import replace
 from email import policy
 
 import pytest
@@ -18,7 +17,7 @@ from workers.smtp import listening
 def smtp(room):
     room.start()
     listen = Listen("127.0.0.1", free_port())
-    room.site.settings = replace(room.site.settings, smtp_listen=listen)
+    room.site.settings = room.site.settings.model_copy(update={"smtp_listen": listen})
     with listening(room.site), smtplib.SMTP(*listen, "client") as client:
         client.ehlo()
         yield client

@@ -1,7 +1,6 @@
 import base64
 import ssl
 from contextlib import closing
-from dataclasses import replace
 from datetime import timedelta
 from urllib.parse import urlsplit
 
@@ -23,8 +22,8 @@ from tests.support.post import Sink
 def relay(room, time):
     """A relay that is not listening yet, and one mail owed."""
     sink = Sink()
-    room.site.settings = replace(
-        room.site.settings, relay=urlsplit(f"smtp://127.0.0.1:{sink.port}")
+    room.site.settings = room.site.settings.model_copy(
+        update={"relay": urlsplit(f"smtp://127.0.0.1:{sink.port}")}
     )
     room.workers_are_up = False
     room.start(names=["north"], bots=1)
@@ -107,7 +106,7 @@ def test_the_relays_password_may_be_percent_encoded(room, relay):
         return AuthResult(success=tuple(given) == (b"me@example.org", b"p/w"), handled=False)
 
     url = urlsplit(f"smtp://me%40example.org:p%2Fw@127.0.0.1:{relay.port}")
-    room.site.settings = replace(room.site.settings, relay=url)
+    room.site.settings = room.site.settings.model_copy(update={"relay": url})
     with relay.listening(authenticator=check, auth_require_tls=False):
         room.send_for_real()
     assert len(relay.mails) == 1
