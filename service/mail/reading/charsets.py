@@ -1,26 +1,16 @@
 """Bytes to clean text, whatever charset the mail claims."""
 
+import codecs
 import re
-from encodings.aliases import aliases
 
-# Clients name the old standard and send its vendor's superset.
-SUPERSETS = {
-    "latin_1": "cp1252",
-    "iso8859_9": "cp1254",
-    "iso8859_8_i": "cp1255",
-    "tis_620": "cp874",
-    "windows_874": "cp874",
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "big5": "cp950",
-    "euc_kr": "cp949",
-    "shift_jis": "cp932",
-    "sjis": "cp932",
-    "windows_31j": "cp932",
-    "iso2022_jp": "iso2022_jp_ext",
-}
-# Python also has codecs that are no charsets (zlib, punycode), and a sender must not pick one.
-CHARSET = re.compile(r"cp\d{3,4}|iso8859_\d\d?|(iso2022|euc|koi8|mac|gb|big5|utf)\w{0,9}|hz")
+import webencodings
+
+# Mail uses these labels, which the web has dropped or never had.
+MAIL_ONLY = re.compile(
+    r"(unicode-1-1-)?utf-7|iso-2022-kr|hz-gb-2312|cp(437|85[02]|874|93[26]|949|950)"
+)
+# Clients send more under these names than Python's codecs of the same names can read.
+SUPERSETS = {"gbk": "gb18030", "iso2022_jp": "iso2022_jp_ext"}
 
 LINE_ENDS = re.compile("\r\n?|[\x85\u2028\u2029]")
 SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u205f]")
@@ -47,18 +37,19 @@ def clean(text: str) -> str:
 
 
 def _codec(charset: str) -> str:
-    name = re.sub(r"[^a-z0-9]+", "_", charset[:40].lower()).strip("_").removeprefix("x_")
-    name = aliases.get(name, name).replace("iso_8859", "iso8859")
-    name = SUPERSETS.get(name, name)
-    return name if CHARSET.fullmatch(name) else ""
+    label = charset.encode("ascii", "replace").decode().strip().lower()
+    if MAIL_ONLY.fullmatch(label):
+        return codecs.lookup(label).name
+    encoding = webencodings.lookup(label)
+    return SUPERSETS.get(encoding.codec_info.name, encoding.codec_info.name) if encoding else ""
 
 
 def _candidates(data: bytes, declared: str) -> list[str]:
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         return ["utf_32", "utf_16"]
-    if declared.startswith(("utf_16", "utf_32")):
+    if declared.startswith("utf-16"):
         return [declared] if b"\0" in data else ["utf_8", declared]
-    if declared.startswith(("iso2022", "utf_7", "hz")):
+    if declared.startswith(("iso2022", "utf-7", "hz")):
         return [declared, "utf_8"]
     if b"\x1b$B" in data:
         return ["iso2022_jp_ext", "utf_8"]
