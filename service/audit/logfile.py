@@ -1,11 +1,11 @@
 """Read an exported log, checking its chain on the way. This needs no game."""
 
-import codecs
 import io
 import json
 from collections.abc import Iterator
 from typing import Annotated, Any, BinaryIO, Literal
 
+from bs4.dammit import EncodingDetector
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
 from service.audit import chain
@@ -97,9 +97,9 @@ def read_log(file: BinaryIO) -> tuple[Header, Iterator[Line]]:
 def _texts(file: BinaryIO) -> Iterator[str]:
     file.seek(0)
     # PowerShell's ">" writes UTF-16.
-    wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    file.seek(0)
-    reader = io.TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", errors="replace")
+    unmarked, encoding = EncodingDetector.strip_byte_order_mark(file.read(4))
+    file.seek(-len(unmarked), io.SEEK_CUR)
+    reader = io.TextIOWrapper(file, encoding or "utf-8", errors="replace")
     try:
         while text := reader.readline(MAX_LINE):
             if len(text) == MAX_LINE:
