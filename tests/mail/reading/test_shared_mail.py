@@ -20,7 +20,7 @@ def cases(folder):
 def test_real_replies_are_read_exactly():
     exact = [got.typed.split() == want["typed"].split() for got, want in cases("replies")]
     print(f"{sum(exact)} of {len(exact)} replies read exactly")
-    assert sum(exact) >= 86
+    assert (sum(exact), len(exact)) == (89, 90)
 
 
 def test_no_real_reply_loses_text_or_is_classed_automatic():
@@ -37,4 +37,5 @@ def test_real_automatic_mail_is_caught():
     traced = [bool(got.report.message_ids) for got, _ in results if got.report]
     print(f"{caught} of {len(results)} caught, {same} of the expected kind")
     print(f"{sum(traced)} of {len(traced)} reports give a message id")
-    assert caught >= 163
+    assert (caught, same, len(results)) == (166, 166, 166)
+    assert (sum(traced), len(traced)) == (125, 159)
