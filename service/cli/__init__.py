@@ -1,17 +1,62 @@
-"""The operator's commands."""
+"""The operator's commands. A command's module is imported only when the command is run."""
 
-from service.cli import audit, backups, doctor, games, keys, ledger, mail, moderating, tables
-from service.cli.base import turnpost
+import ast
+import pkgutil
+import sys
+from importlib import import_module, resources
+from typing import Any
 
-__all__ = [
-    "audit",
-    "backups",
-    "doctor",
-    "games",
-    "keys",
-    "ledger",
-    "mail",
-    "moderating",
-    "tables",
-    "turnpost",
-]
+import click
+
+_REFUSALS = (
+    "service.engine:Refusal",
+    "service.settings:BadSetting",
+    "service.audit.logfile:BadLog",
+    "service.ops.backup_file:BadBackup",
+)
+
+
+class _Listed(click.Command):
+    """Stands in the help until its module is imported, and puts the real command in its place."""
+
+    module: str
+
+
+class _LazyGroup(click.Group):
+    def add_module(self, package: str, name: str) -> None:
+        """List a module's commands from its source, since importing it takes over a second."""
+        for node in ast.parse((resources.files(package) / f"{name}.py").read_bytes()).body:
+            if isinstance(node, ast.FunctionDef) and any(
+                ast.unparse(line).startswith("turnpost.command(") for line in node.decorator_list
+            ):
+                listed = _Listed(node.name.replace("_", "-"), help=ast.get_docstring(node))
+                listed.module = f"{package}.{name}"
+                self.commands.setdefault(str(listed.name), listed)
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if isinstance(command := self.commands.get(args[0]), _Listed):
+            import_module(command.module)
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except _if_loaded(*_REFUSALS) as error:
+            raise click.ClickException(str(error)) from error
+        except _if_loaded("sqlalchemy.exc:DBAPIError") as error:
+            raise click.ClickException(f"The database can't be used: {error.orig}") from error
+
+
+def _if_loaded(*names: str) -> tuple[type[Any], ...]:
+    """An exception whose module was never imported can't have been raised."""
+    return tuple(pkgutil.resolve_name(name) for name in names if name.split(":")[0] in sys.modules)
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="turnpost")
+def turnpost() -> None:
+    """Card games and nomics by email and by signed link. Settings come from the environment."""
+
+
+for _module in pkgutil.iter_modules(__path__):
+    turnpost.add_module(__name__, _module.name)

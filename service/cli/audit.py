@@ -1,20 +1,18 @@
-"""Commands that export and check a log, and the audit of the whole database."""
+"""The export of a log, and the audit of the whole database."""
 
 import sys
 from collections.abc import Iterator
-from typing import BinaryIO
 
 import click
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session, col, func, select
 
 from service.audit import export as exporting
-from service.audit import verify as verifying
 from service.audit.database import replay_stored
 from service.audit.logfile import BadLog
-from service.cli.base import Parsed, open_site, turnpost
+from service.cli import turnpost
+from service.cli.base import open_site
 from service.engine import Refusal
-from service.ops.atomic_files import rereadable
 from service.site import Site
 from service.store.models import Table
 from service.tables.loading import find_seat, find_table, resume_match
@@ -32,22 +30,6 @@ def export(table_id: str, sealed_for: str | None) -> None:
             find_seat(session, table, sealed_for)
     for part in exporting.export(database, table, sealed_for):
         click.echo(part, nl=False)
-
-
-@turnpost.command()
-@click.argument("file", type=click.File("rb"))
-@click.option(
-    "--receipt",
-    "receipts",
-    type=Parsed("HASH[:SIGNATURE]", verifying.parse_receipt),
-    multiple=True,
-    help="A receipt from a mail, which the log must contain.",
-)
-def verify(file: BinaryIO, receipts: tuple[str, ...]) -> None:
-    """Check an exported log. It needs no database and no network."""
-    with rereadable(file) as log:
-        verdict = verifying.verify(log, receipts)
-    click.echo("\n".join(verdict.findings()))
 
 
 @turnpost.command()

@@ -10,7 +10,7 @@ from typing import IO, BinaryIO
 import click
 
 from service import clock
-from service.cli.base import turnpost
+from service.cli import turnpost
 from service.engine import counted
 from service.ops import backup_file, keys
 from service.ops import restore as restoring

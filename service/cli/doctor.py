@@ -15,7 +15,9 @@ from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, col, func, select
 
 from service import clock
-from service.cli.base import Parsed, open_signing_site, turnpost
+from service.cli import turnpost
+from service.cli.base import open_signing_site
+from service.cli.options import Parsed
 from service.deadlines import outages
 from service.engine.durations import parse_duration
 from service.mail import loop_test

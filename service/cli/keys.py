@@ -2,7 +2,8 @@
 
 import click
 
-from service.cli.base import open_site, turnpost
+from service.cli import turnpost
+from service.cli.base import open_site
 from service.ops import keys
 
 

@@ -4,7 +4,8 @@ import sys
 
 import click
 
-from service.cli.base import open_site, turnpost
+from service.cli import turnpost
+from service.cli.base import open_site
 from service.ledger.formats import all_rows, write_csv, write_journal
 from service.tables.loading import find_table
 

@@ -1,22 +1,21 @@
-"""Commands that take mail in, show how it is read, and list what did not go out."""
+"""Commands that take mail in, and list what did not go out."""
 
-import json
 import sys
 import traceback
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NoReturn
 
 import click
 from sqlmodel import Session, col, func, select
 
 from service import clock
-from service.cli.base import json_flag, open_signing_site, open_site, turnpost
+from service.cli import turnpost
+from service.cli.base import open_signing_site, open_site
 from service.engine import Refusal
 from service.inputs.addresses import canonical
 from service.mail import stopped_addresses
 from service.mail.inbound import receive as inbound
-from service.mail.reading import MAX_BYTES, Unreadable, read
+from service.mail.reading import MAX_BYTES, Unreadable
 from service.store.models import Outbox, StoppedAddress
 
 # From sysexits.h.
@@ -58,34 +57,6 @@ def receive(recipients: tuple[str, ...], sender: str | None) -> None:
 def _fail(status: int, message: str) -> NoReturn:
     click.echo(message, err=True)
     sys.exit(status)
-
-
-@turnpost.command("read-mail")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@json_flag
-def read_mail(files: tuple[str, ...], as_json: bool) -> None:
-    """Show how each mail would be read. It changes nothing."""
-    readings = [_reading(name) for name in files]
-    for reading in readings:
-        if as_json:
-            click.echo(json.dumps(reading))
-            continue
-        click.echo(f"{reading['file']}: {reading.get('error') or reading['kind']}")
-        for line in (reading.get("reason") or reading["typed"] or "").splitlines():
-            click.echo(f"  | {line}")
-    if any("error" in reading for reading in readings):
-        sys.exit(1)
-
-
-def _reading(name: str) -> dict[str, str | None]:
-    try:
-        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
-            mail = read(file.read(MAX_BYTES + 1))
-    except (OSError, Unreadable) as error:
-        reason = getattr(error, "strerror", None) or str(error)
-        return {"file": name, "kind": None, "typed": None, "error": reason}
-    report = {"reason": mail.report.reason} if mail.report else {}
-    return {"file": name, "kind": mail.kind, "typed": mail.typed, **report}
 
 
 @turnpost.command()

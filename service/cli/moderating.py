@@ -2,7 +2,8 @@
 
 import click
 
-from service.cli.base import open_signing_site, turnpost
+from service.cli import turnpost
+from service.cli.base import open_signing_site
 from service.inbox.submit import submit_for
 from service.inbox.wait_for_outcome import OutcomeWaiter
 from service.lobby.create import operators_seat

@@ -9,8 +9,9 @@ from sqlmodel import col, select
 
 from service import clock
 from service.audit.replay import Timing
-from service.cli.base import Parsed, json_flag, open_signing_site, open_site, pair, turnpost
-from service.cli.options import read_file, set_option, typed_options
+from service.cli import turnpost
+from service.cli.base import open_signing_site, open_site
+from service.cli.options import Parsed, json_flag, pair, read_file, set_option, typed_options
 from service.deadlines import outages
 from service.engine.durations import describe_duration, parse_duration
 from service.games import find_game

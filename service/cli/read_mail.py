@@ -1,0 +1,39 @@
+"""`turnpost read-mail`, which needs no database."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from service.cli import turnpost
+from service.cli.options import json_flag
+from service.mail.reading import MAX_BYTES, Unreadable, read
+
+
+@turnpost.command("read-mail")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@json_flag
+def read_mail(files: tuple[str, ...], as_json: bool) -> None:
+    """Show how each mail would be read. It changes nothing."""
+    readings = [_reading(name) for name in files]
+    for reading in readings:
+        if as_json:
+            click.echo(json.dumps(reading))
+            continue
+        click.echo(f"{reading['file']}: {reading.get('error') or reading['kind']}")
+        for line in (reading.get("reason") or reading["typed"] or "").splitlines():
+            click.echo(f"  | {line}")
+    if any("error" in reading for reading in readings):
+        sys.exit(1)
+
+
+def _reading(name: str) -> dict[str, str | None]:
+    try:
+        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+            mail = read(file.read(MAX_BYTES + 1))
+    except (OSError, Unreadable) as error:
+        reason = getattr(error, "strerror", None) or str(error)
+        return {"file": name, "kind": None, "typed": None, "error": reason}
+    report = {"reason": mail.report.reason} if mail.report else {}
+    return {"file": name, "kind": mail.kind, "typed": mail.typed, **report}
