@@ -1,19 +1,19 @@
 """The operator's settings, read from the environment."""
 
 import ipaddress
-import logging
 import os
 import secrets
 import tempfile
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from logging import DEBUG, ERROR, INFO, WARNING
 from pathlib import Path
 from typing import Annotated, NamedTuple
 from urllib.parse import SplitResult, urlsplit
 
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
-from platformdirs import user_data_dir
+from platformdirs import user_data_path
 from pydantic import Field, ValidationError, model_validator
 from pydantic import PlainValidator as Parse
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -25,7 +25,7 @@ Words = tuple[str, ...]
 
 # A local part may have 64 octets, and a reply token takes 33 of them.
 _LONGEST_LOCAL_PART = 31
-_LOG_LEVELS = ("debug", "info", "warning", "error")
+_LOG_LEVELS = {"debug": DEBUG, "info": INFO, "warning": WARNING, "error": ERROR}
 
 
 class BadSetting(Exception):
@@ -50,10 +50,6 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
-
-
-def _folder(text: str) -> Path:
-    return Path(text).expanduser().resolve()
 
 
 def _listen(text: str) -> Listen:
@@ -82,14 +78,6 @@ def _base_url(text: str) -> str:
     if url.path.strip("/") or url.query or url.fragment:
         raise ValueError("it must have no path: give Turnpost a host name of its own")
     return url.geturl().rstrip("/")
-
-
-def _redis(text: str) -> str:
-    return _url(text, "redis", "rediss").geturl()
-
-
-def _relay(text: str) -> SplitResult:
-    return _url(text, "smtp", "smtp+starttls", "smtps")
 
 
 def _imap(text: str) -> SplitResult:
@@ -142,10 +130,6 @@ def _one_of(text: str, *choices: str) -> str:
     return text.lower()
 
 
-def _log_level(text: str) -> int:
-    return logging.getLevelNamesMapping()[_one_of(text, *_LOG_LEVELS).upper()]
-
-
 def _words(text: str) -> Words:
     return tuple(text.lower().replace(",", " ").split())
 
@@ -165,8 +149,13 @@ def _organisers(text: str) -> Words:
     )
 
 
+Folder = Annotated[Path, Parse(lambda text: Path(text).expanduser().resolve())]
+HostAndPort = Annotated[Listen, Parse(_listen)]
+DatabaseUrl = Annotated[str, Parse(_database), Field(alias="DATABASE_URL", repr=False)]
+RedisUrl = Annotated[str, Parse(lambda text: _url(text, "redis", "rediss").geturl())]
+RelayUrl = Annotated[SplitResult, Parse(lambda text: _url(text, "smtp", "smtp+starttls", "smtps"))]
+ImapUrl = Annotated[SplitResult, Parse(_imap)]
 Secret = Annotated[str | None, Field(repr=False)]
-SecretUrl = Annotated[SplitResult | None, Field(repr=False)]
 
 
 class Settings(BaseSettings):
@@ -181,22 +170,18 @@ class Settings(BaseSettings):
         validate_default=False,
     )
 
-    data_dir: Annotated[Path, Parse(_folder)] = Field(
-        default_factory=lambda: _folder(user_data_dir("turnpost"))
-    )
-    database_url: Annotated[str, Parse(_database), Field(alias="DATABASE_URL", repr=False)] = Field(
+    data_dir: Folder = Field(default_factory=lambda: user_data_path("turnpost").resolve())
+    database_url: DatabaseUrl = Field(
         default_factory=lambda fields: f"sqlite:///{fields['data_dir']}/turnpost.db"
     )
-    redis_url: Annotated[Secret, Parse(_redis)] = Field(None, alias="REDIS_URL")
-    port_listen: Annotated[Listen, Parse(_listen)] = Field(_listen("8000"), alias="PORT")
-    http_listen: Annotated[Listen, Parse(_listen)] = Field(
-        default_factory=lambda fields: fields["port_listen"]
-    )
-    smtp_listen: Annotated[Listen, Parse(_listen)] = _listen("2525")
+    redis_url: RedisUrl | None = Field(None, alias="REDIS_URL", repr=False)
+    port_listen: HostAndPort = Field(_listen("8000"), alias="PORT")
+    http_listen: HostAndPort = Field(default_factory=lambda fields: fields["port_listen"])
+    smtp_listen: HostAndPort = _listen("2525")
     base_url: Annotated[str | None, Parse(_base_url)] = None
     address: Annotated[str, Parse(_sender)] = "play@localhost"
-    relay: Annotated[SecretUrl, Parse(_relay)] = Field(None, alias="TURNPOST_RELAY_URL")
-    imap: Annotated[SecretUrl, Parse(_imap)] = Field(None, alias="TURNPOST_IMAP_URL")
+    relay: RelayUrl | None = Field(None, alias="TURNPOST_RELAY_URL", repr=False)
+    imap: ImapUrl | None = Field(None, alias="TURNPOST_IMAP_URL", repr=False)
     webhook_password: Secret = None
     mailgun_key: Secret = None
     smtp_certificate: Path | None = None
@@ -211,7 +196,7 @@ class Settings(BaseSettings):
     metrics_token: Secret = None
     # None leaves it to whether the log goes to a terminal.
     log_format: Annotated[str | None, Parse(lambda text: _one_of(text, "json", "text"))] = None
-    log_level: Annotated[int, Parse(_log_level)] = logging.INFO
+    log_level: Annotated[int, Parse(lambda text: _LOG_LEVELS[_one_of(text, *_LOG_LEVELS)])] = INFO
     allow_unsafe: Annotated[Words, Parse(_words)] = ()
 
     @model_validator(mode="before")
@@ -231,9 +216,7 @@ class Settings(BaseSettings):
         except ValidationError as error:
             fault = error.errors()[0]
         # Raised out here to leave no chain to pydantic's error, which holds the values.
-        raise BadSetting(
-            f"{fault['loc'][0]} is wrong: {fault['msg'].removeprefix('Value error, ')}."
-        )
+        raise BadSetting(f"{fault['loc'][0]} is wrong: {fault['ctx']['error']}.")
 
     def folder(self) -> Path:
         """The data folder, made if need be. It holds every secret, so it is the owner's alone."""
