@@ -1,14 +1,11 @@
 """Bytes to clean text, whatever charset the mail claims."""
 
-import codecs
 import re
 
 import webencodings
 
 # Mail uses these labels, which the web has dropped or never had.
-MAIL_ONLY = re.compile(
-    r"(unicode-1-1-)?utf-7|iso-2022-kr|hz-gb-2312|cp(437|85[02]|874|93[26]|949|950)"
-)
+MAIL_ONLY = re.compile(r"(unicode-1-1-)?utf-7|utf-32|iso-2022-(kr|jp-2)|hz-gb-2312|cp\d{3}")
 # Clients send more under these names than Python's codecs of the same names can read.
 SUPERSETS = {"gbk": "gb18030", "iso2022_jp": "iso2022_jp_ext"}
 
@@ -39,7 +36,7 @@ def clean(text: str) -> str:
 def _codec(charset: str) -> str:
     label = charset.encode("ascii", "replace").decode().strip().lower()
     if MAIL_ONLY.fullmatch(label):
-        return codecs.lookup(label).name
+        return label.removeprefix("unicode-1-1-")
     encoding = webencodings.lookup(label)
     return SUPERSETS.get(encoding.codec_info.name, encoding.codec_info.name) if encoding else ""
 
@@ -47,9 +44,9 @@ def _codec(charset: str) -> str:
 def _candidates(data: bytes, declared: str) -> list[str]:
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         return ["utf_32", "utf_16"]
-    if declared.startswith("utf-16"):
+    if declared.startswith(("utf-16", "utf-32")):
         return [declared] if b"\0" in data else ["utf_8", declared]
-    if declared.startswith(("iso2022", "utf-7", "hz")):
+    if declared.startswith(("iso2022", "iso-2022", "utf-7", "hz")):
         return [declared, "utf_8"]
     if b"\x1b$B" in data:
         return ["iso2022_jp_ext", "utf_8"]
