@@ -1,7 +1,4 @@
-"""The commands that run processes. They join the operator's commands under `turnpost`.
-
-Each imports its servers when it runs, so that no process holds another's in memory.
-"""
+"""The commands that run processes. They join the operator's commands under `turnpost`."""
 
 import gc
 import logging
@@ -20,13 +17,19 @@ from service.cli import turnpost
 from service.cli.base import open_site
 from service.games import find_game
 from service.lobby.create import Entrant, bots, start_table
-from service.ops import keys, safety_checks
+from service.ops import keys, log_setup, safety_checks
 from service.settings import BadSetting, Settings
 from service.site import Site
 from service.tables.loading import find_table, seats_at
 from service.tables.tokens import seat_link
-from workers import vitals
+from service.web import mailbox
+from workers import http_process, vitals
+from workers.http_thread import open_port, serving
+from workers.periodic import repeating
+from workers.smtp import listening
 from workers.sockets import or_any_free
+from workers.watchdog import Watchdog
+from workers.worker import working
 
 _WATCH_SECONDS = 3
 _LONGEST_STOP = 2 * vitals.GRACE_SECONDS
@@ -39,19 +42,11 @@ def _start(role: str, settings: Settings) -> Site:
     safety_checks.check(settings, split=role != "serve")
     site = open_site(settings)
     keys.adopt(site)
-    _start_logging(settings, role)
+    log_setup.start(settings, role)
     return site
 
 
-def _start_logging(settings: Settings, role: str) -> None:
-    from service.ops import log_setup
-
-    log_setup.start(settings, role)
-
-
 def _announce(site: Site, news: str) -> None:
-    from service.ops import log_setup
-
     # A collector reads both streams, and expects nothing but JSON.
     if log_setup.is_json(site.settings):
         log.info("%s", news)
@@ -66,9 +61,6 @@ def _heed_signals() -> None:
 
 
 def _run_until_stopped(site: Site, *, needs_current_keys: bool = True) -> None:
-    from workers.periodic import repeating
-    from workers.watchdog import Watchdog
-
     # What is loaded by now stays, so no collection need walk it.
     gc.freeze()
     with repeating("watchdog", Watchdog(), 1):
@@ -91,11 +83,6 @@ def _check_keys(site: Site) -> None:
 
 
 def _serve(site: Site, once_ready: Callable[[], None] = lambda: None) -> None:
-    from service.web import mailbox
-    from workers.http_thread import open_port, serving
-    from workers.smtp import listening
-    from workers.worker import working
-
     _heed_signals()
     # SQLite lets go of Python's lock at every row, and a thread that is busy with a large table
     # would then keep it for 5 ms each time, while the other holds the database's.
@@ -140,7 +127,7 @@ def demo(game_name: str) -> None:
         "smtp_listen": or_any_free(settings.smtp_listen),
     }
     site = open_site(settings.model_copy(update=overrides))
-    _start_logging(site.settings, "demo")
+    log_setup.start(site.settings, "demo")
 
     def seat_the_newcomer() -> None:
         size = min(max(game.min_players, 3), game.max_players)
@@ -157,9 +144,6 @@ def demo(game_name: str) -> None:
 @turnpost.command()
 def web() -> None:
     """Run the web server alone."""
-    from workers import http_process
-    from workers.http_thread import open_port
-
     # A platform that sets PORT routes to it from outside the machine.
     site = _start("web", Settings.read(port_host="0.0.0.0"))
     _heed_signals()
@@ -171,18 +155,14 @@ def web() -> None:
 
 
 def _another_web_process(settings: Settings, sock: socket.socket) -> None:
-    from workers import http_process
-
     _heed_signals()
-    _start_logging(settings, "web")
+    log_setup.start(settings, "web")
     http_process.wait_in_turn()
     http_process.end_with_parent()
     _serve_pages(Site.open(settings), sock)
 
 
 def _serve_pages(site: Site, sock: socket.socket) -> None:
-    from workers.http_thread import serving
-
     # With an old key it fails /readyz, so that a balancer can drain it first.
     with serving(site, sock):
         _run_until_stopped(site, needs_current_keys=False)
@@ -191,8 +171,6 @@ def _serve_pages(site: Site, sock: socket.socket) -> None:
 @turnpost.command()
 def worker() -> None:
     """Run a Celery worker alone. It needs REDIS_URL."""
-    from workers.worker import working
-
     settings = Settings.read()
     if not settings.redis_url:
         raise BadSetting("A separate worker needs REDIS_URL. Without Redis, run: turnpost serve")
@@ -206,8 +184,6 @@ def worker() -> None:
 @turnpost.command()
 def smtp() -> None:
     """Run the SMTP listener alone."""
-    from workers.smtp import listening
-
     site = _start("smtp", Settings.read())
     _heed_signals()
     with listening(site):

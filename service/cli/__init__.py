@@ -4,7 +4,7 @@ import ast
 import pkgutil
 import sys
 from importlib import import_module, resources
-from typing import Any
+from typing import Any, ClassVar
 
 import click
 
@@ -16,26 +16,24 @@ _REFUSALS = (
 )
 
 
-class _Listed(click.Command):
-    """Stands in the help until its module is imported, and puts the real command in its place."""
-
-    module: str
-
-
 class _LazyGroup(click.Group):
+    modules: ClassVar[dict[str, str]] = {}
+
     def add_module(self, package: str, name: str) -> None:
         """List a module's commands from its source, since importing it takes over a second."""
         for node in ast.parse((resources.files(package) / f"{name}.py").read_bytes()).body:
             if isinstance(node, ast.FunctionDef) and any(
                 ast.unparse(line).startswith("turnpost.command(") for line in node.decorator_list
             ):
-                listed = _Listed(node.name.replace("_", "-"), help=ast.get_docstring(node))
-                listed.module = f"{package}.{name}"
-                self.commands.setdefault(str(listed.name), listed)
+                command = node.name.replace("_", "-")
+                self.modules[command] = f"{package}.{name}"
+                # It stands in the help until the module's decorator replaces it.
+                listed = click.Command(command, help=ast.get_docstring(node))
+                self.commands.setdefault(command, listed)
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        if isinstance(command := self.commands.get(args[0]), _Listed):
-            import_module(command.module)
+        if args[0] in self.modules:
+            import_module(self.modules[args[0]])
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -50,8 +50,8 @@ def test_verify_loads_no_database_for_a_good_log_or_a_bad_one(tmp_path):
 @pytest.mark.slow
 def test_the_help_lists_just_what_the_modules_define():
     load_all = """
-for name, listed in list(turnpost.commands.items()):
-    __import__(listed.module)
+for name, module in turnpost.modules.items():
+    __import__(module)
     assert turnpost.commands[name].callback, name
 turnpost()
 """
