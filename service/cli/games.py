@@ -7,14 +7,11 @@ from itertools import product
 
 import click
 
-from service.cli.base import json_flag, turnpost
-from service.cli.options import set_option, typed_options
+from service.cli import turnpost
+from service.cli.options import json_flag, set_option, typed_options
 from service.engine.bots import play_out
 from service.engine.match import Match
 from service.games import all_games, find_game
-from service.suite import CHECKS, Failure
-from service.suite.playthrough import under_hash_seed
-from service.suite.trial import Trial
 
 MAX_SIMULATED_MOVES = 20_000
 
@@ -80,6 +77,11 @@ def simulate(
 @set_option
 def check_game(game_name: str, count: int, options: tuple[tuple[str, str], ...]) -> None:
     """Run the suite that every game must pass, at the smallest and largest table of GAME."""
+    # The suite loads SQLAlchemy, which the commands above do without.
+    from service.suite import CHECKS, Failure
+    from service.suite.playthrough import under_hash_seed
+    from service.suite.trial import Trial
+
     game, failed = find_game(game_name), False
     typed = typed_options(game, options)
     tables = list(product(sorted({game.min_players, game.max_players}), range(count)))
