@@ -1,1 +1,1 @@
-"""A seeded fault run on real processes. docs/faults.md has the method."""
+"""A seeded fault run on real processes. docs/developers/faults.md has the method."""

@@ -1,4 +1,4 @@
-"""A chain checker written from docs/log-format.md alone. It prints the last hash."""
+"""A chain checker written from docs/developers/log-format.md alone. It prints the last hash."""
 
 import hashlib
 import hmac

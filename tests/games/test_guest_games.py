@@ -1,4 +1,4 @@
-"""The game in docs/writing-a-game.md, registered as that page says."""
+"""The game in docs/developers/writing-a-game.md, registered as that page says."""
 
 import re
 import sys
@@ -11,7 +11,7 @@ from service import games
 from service.web.app import create_app
 from tests.support.room import run
 
-PAGE = (Path(__file__).parents[2] / "docs" / "writing-a-game.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs/developers/writing-a-game.md").read_text()
 SOURCE, PROJECT = re.findall(r"```(?:python|toml)\n(.*?)```", PAGE, re.DOTALL)
 
 

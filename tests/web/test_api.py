@@ -1,4 +1,4 @@
-"""The OpenAPI description against real responses, and the bot in docs/json.md."""
+"""The OpenAPI description against real responses, and the bot in docs/developers/json.md."""
 
 import json
 import re
@@ -15,7 +15,7 @@ from service.lobby.plans import Plan, organise
 from tests.support.browser import served
 from tests.support.room import JSON, run
 
-PAGE = (Path(__file__).parents[2] / "docs" / "json.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs/developers/json.md").read_text()
 
 
 def conforms(room, response, method):

@@ -18,7 +18,7 @@ from tests.support.cold_war import arrangement, side
 from tests.support.positions import SEATS, arranged, understand
 from tests.support.room import run
 
-PAGE = (Path(__file__).parents[3] / "docs" / "cold-war-cards.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[3] / "docs/organisers/cold-war-cards.md").read_text(encoding="utf-8")
 HOUSE = re.search(r"```csv\n(.+?)```", PAGE, re.DOTALL)[1]
 HEADER = "name,type,copies,cost,limit,effect,workers\n"
 
