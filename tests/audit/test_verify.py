@@ -18,7 +18,7 @@ from tests.support.room import run
 
 
 def rehash(lines):
-    """Recompute the chain as docs/developers/log-format.md describes it, as a cheating operator would."""
+    """Recompute the chain by docs/developers/log-format.md, as a cheating operator would."""
     previous = hashlib.sha256(f"turnpost-log:1:{lines[0]['table']}".encode()).digest()
     for seq, line in enumerate(lines[1:], start=1):
         line["seq"] = seq
