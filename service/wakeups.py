@@ -1,4 +1,4 @@
-"""Wake-up calls to the workers. They carry nothing, so losing one loses only time."""
+"""Calls to the workers' Celery tasks. They carry nothing, so losing one loses only time."""
 
 import logging
 import time
@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from celery import Celery
 
 ADVANCE = "turnpost.advance"
+DEADLINES = "turnpost.deadlines"
 SEND = "turnpost.send"
 
 _REST_SECONDS = 5
@@ -36,7 +37,6 @@ def celery_app(url: str) -> "Celery":
         },
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
-        worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
         worker_prefetch_multiplier=0,
     )
@@ -44,17 +44,16 @@ def celery_app(url: str) -> "Celery":
 
 
 class Wakeups:
-    """Rings for a worker. With no broker, or a broken one, the sweep finds the work instead."""
+    """Calls a task. With no broker, or a broken one, a worker's sweep finds the work instead."""
 
     def __init__(self, app: "Celery | None" = None) -> None:
         self.app = app
-        # Workers in this very process, which need no broker to be woken.
-        self.at_hand: dict[str, Callable[[], None]] = {}
+        # For a worker in this process: hands the call to the task, if that is running already.
+        self.local: dict[str, Callable[[], bool]] = {}
         self._silent_until: dict[str, float] = {}
 
     def send(self, task: str) -> None:
-        if task in self.at_hand:
-            self.at_hand[task]()
+        if task in self.local and self.local[task]():
             return
         if self.app is None or time.monotonic() < self._silent_until.get(task, 0):
             return

@@ -18,6 +18,7 @@ from service.cli.base import open_site
 from service.games import find_game
 from service.lobby.create import Entrant, bots, start_table
 from service.ops import keys, log_setup, safety_checks
+from service.ops.watchdog import Watchdog
 from service.settings import BadSetting, Settings
 from service.site import Site
 from service.tables.loading import find_table, seats_at
@@ -28,7 +29,6 @@ from workers.http_thread import open_port, serving
 from workers.periodic import repeating
 from workers.smtp import listening
 from workers.sockets import or_any_free
-from workers.watchdog import Watchdog
 from workers.worker import working
 
 _WATCH_SECONDS = 3

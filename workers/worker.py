@@ -1,8 +1,12 @@
-"""The Celery worker: its two tasks, and the threads that they wake to work in batches."""
+"""The Celery worker: tasks that advance tables, enforce deadlines and send mail, and the sweeps."""
 
+import os
+import socket
+import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from celery import Celery
@@ -15,72 +19,113 @@ from service.mail.outbound.transports import transport_for
 from service.mail.retention import forget_old_mail
 from service.notify.digests import queue_digests
 from service.play.advance import process_deadlines, process_inbox
+from service.play.batch import tables_overdue
 from service.site import Site
 from service.tables.checkpoints import save_owed_checkpoints
 from workers.heartbeat import heartbeat
+from workers.jobs import Job, JobFailed
 from workers.periodic import PeriodicJob
 from workers.vitals import GRACE_SECONDS, VitalThread
 
+SWEEP_SECONDS = 1.0
 DIGEST_SECONDS = 30
-# It holds no work, and is waited for only so that it can leave its broker tidily.
+# Once the jobs have ended, Celery is waited for only so that it can leave its broker tidily.
 _CELERY_SECONDS = 1.5
-
-
-def _prepare(site: Site) -> Celery:
-    if site.wakeups.app is None:
-        site.wakeups.app = wakeups.celery_app("memory://localhost")
-        site.wakeups.app.conf.broker_transport = "workers.memory_broker:Transport"
-    site.wakeups.app.set_default()
-    return site.wakeups.app
 
 
 @contextmanager
 def working(site: Site) -> Iterator[None]:
     """Run a worker beside the caller. With no REDIS_URL its broker is in this process."""
-    app = _prepare(site)
-    # One thread does all the sending, so a relay that hangs holds up no game.
-    transport = transport_for(site.settings)
-    mail: PeriodicJob = PeriodicJob(
-        "mail", lambda: send_due(site, transport, lambda: mail.stopping)
-    )
-    inbox = PeriodicJob("inbox", lambda: process_inbox(site))
-    deadlines = PeriodicJob("deadlines", lambda: process_deadlines(site))
-    jobs = [inbox, deadlines, mail]
-    site.wakeups.at_hand[wakeups.SEND] = mail.wake
-    jobs.append(PeriodicJob("digests", lambda: queue_digests(site), DIGEST_SECONDS))
-    jobs.append(PeriodicJob("old mail", lambda: forget_old_mail(site), 3600))
-    jobs.append(PeriodicJob("checkpoints", lambda: save_owed_checkpoints(site), 600))
-    if site.settings.imap:
-        jobs.append(PeriodicJob("IMAP", Collector(site).collect))
-
-    @app.task(name=wakeups.ADVANCE, shared=False, lazy=False)
-    def advance_tables() -> None:
-        inbox.answer_call()
-
-    @app.task(name=wakeups.SEND, shared=False, lazy=False)
-    def send_mail() -> None:
-        mail.answer_call()
-
-    controller: Any = app.WorkController(
-        pool="solo",
-        without_gossip=True,
-        without_heartbeat=True,
-        without_mingle=True,
-    )
-    celery = VitalThread("celery", controller.start)
-    for thread in (celery, *jobs):
+    stopping, transport = threading.Event(), transport_for(site.settings)
+    jobs = {
+        wakeups.ADVANCE: Job("inbox", lambda: process_inbox(site), stopping),
+        wakeups.DEADLINES: Job("deadlines", lambda: process_deadlines(site), stopping),
+        wakeups.SEND: Job("mail", lambda: send_due(site, transport, stopping.is_set), stopping),
+    }
+    celery = VitalThread("celery", _celery_worker(site, jobs).start)
+    timers = _timers(site, jobs)
+    for thread in (celery, *timers):
         thread.start()
     try:
         with heartbeat(site, "worker"):
             yield
     finally:
+        stopping.set()
         celery.stopping = True
-        for sweeper in jobs:
-            sweeper.stop()
+        for timer in timers:
+            timer.stop()
         # The flag that Celery's own signal handlers set. Its loop looks at it between messages.
         state.should_stop = 0  # type: ignore[assignment]
         # Work that is cut short is not lost, but a mail in hand would go twice.
         give_up = time.monotonic() + GRACE_SECONDS
-        for thread in (inbox, deadlines, mail):
-            thread.join(max(give_up - time.monotonic(), 0))
+        for job in jobs.values():
+            job.wait_until_idle(max(give_up - time.monotonic(), 0))
         celery.join(_CELERY_SECONDS)
+
+
+def _celery_worker(site: Site, jobs: dict[str, Job]) -> Any:
+    is_shared = site.wakeups.app is not None
+    app = site.wakeups.app = site.wakeups.app or _app_in_memory()
+    app.set_default()
+    for name, job in jobs.items():
+        app.task(name=name, shared=False, lazy=False, throws=(JobFailed,))(_task_for(job))
+        site.wakeups.local[name] = job.join_in
+    return app.WorkController(
+        hostname=f"turnpost-{os.getpid()}@{socket.gethostname()}",
+        # Each job has a thread, so a relay that hangs holds up no game. One more takes calls.
+        pool="threads",
+        concurrency=len(jobs) + 1,
+        without_gossip=True,
+        without_mingle=True,
+        # Monitors such as Flower need it, and none can reach a broker in memory.
+        without_heartbeat=not is_shared,
+    )
+
+
+def _task_for(job: Job) -> Callable[[], int]:
+    def task() -> int:
+        return job.run_for_task()
+
+    return task
+
+
+def _app_in_memory() -> Celery:
+    app = wakeups.celery_app("memory://localhost")
+    app.conf.broker_transport = "workers.memory_broker:Transport"
+    app.conf.worker_enable_remote_control = False
+    return app
+
+
+def _timers(site: Site, jobs: dict[str, Job]) -> list[PeriodicJob]:
+    timers = [
+        PeriodicJob("inbox", partial(_sweep, jobs[wakeups.ADVANCE]), SWEEP_SECONDS),
+        PeriodicJob("mail", partial(_sweep, jobs[wakeups.SEND]), SWEEP_SECONDS),
+        PeriodicJob("deadlines", _DeadlineTimer(site, jobs[wakeups.DEADLINES]), SWEEP_SECONDS),
+        PeriodicJob("digests", lambda: queue_digests(site), DIGEST_SECONDS),
+        PeriodicJob("old mail", lambda: forget_old_mail(site), 3600),
+        PeriodicJob("checkpoints", lambda: save_owed_checkpoints(site), 600),
+    ]
+    if site.settings.imap:
+        timers.append(PeriodicJob("IMAP", Collector(site).collect, SWEEP_SECONDS))
+    return timers
+
+
+def _sweep(job: Job) -> None:
+    # The job has logged its own failure, and the next sweep tries again.
+    with suppress(JobFailed):
+        job.run()
+
+
+class _DeadlineTimer:
+    """It calls the task when something falls due. What is still due at its next look, it does."""
+
+    def __init__(self, site: Site, job: Job) -> None:
+        self._site, self._job, self._was_due = site, job, set[str]()
+
+    def __call__(self) -> None:
+        with self._site.database.reading(snapshot=False) as session:
+            before, self._was_due = self._was_due, set(tables_overdue(session))
+        if before & self._was_due:
+            _sweep(self._job)
+        elif self._was_due:
+            self._site.wakeups.send(wakeups.DEADLINES)

@@ -11,6 +11,7 @@ from service.commands.table import absence, preferences
 from service.engine import Refusal
 from service.engine.parser import parse
 from service.inbox.fan_out import fan_out, live_seats
+from service.lobby.answers import call_off
 from service.notify import account_links
 from service.notify.invitations import is_gathering
 from service.notify.queue import Notice, mail_moderator, mail_seat
@@ -121,7 +122,12 @@ def delete_account(site: Site, me: Player) -> None:
         playing = live_seats(session, player)
         invited = [seat for seat in _not_playing(session, player) if seat.standing in _INVITED]
         browsers.sign_out_everywhere(session, player)
+        theirs = (Table.organiser_id == player.id, Table.status == TableStatus.LOBBY)
+        lobbies = session.exec(select(Table).where(*theirs)).all()
         erase(session, player, table_ids)
+        # Nobody would be left to start such a table, or to close its join link.
+        for table in lobbies:
+            call_off(site, session, table)
         # Nobody is left to be answered, and a resignation bears on whether the table sleeps.
         fan_out(session, playing, "resign", _VIA, errand=None)
         fan_out(session, invited, "decline", _VIA, errand=None)

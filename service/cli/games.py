@@ -4,6 +4,7 @@ import hashlib
 import json
 import traceback
 from itertools import product
+from subprocess import CalledProcessError
 
 import click
 
@@ -11,6 +12,7 @@ from service.cli import turnpost
 from service.cli.options import json_flag, set_option, typed_options
 from service.engine.bots import play_out
 from service.engine.match import Match
+from service.engine.refusals import TooSlow
 from service.games import all_games, find_game
 
 MAX_SIMULATED_MOVES = 20_000
@@ -78,6 +80,7 @@ def simulate(
 def check_game(game_name: str, count: int, options: tuple[tuple[str, str], ...]) -> None:
     """Run the suite that every game must pass, at the smallest and largest table of GAME."""
     # The suite loads SQLAlchemy, which the commands above do without.
+    from service.ops.watchdog import watching
     from service.suite import CHECKS, Failure
     from service.suite.playthrough import under_hash_seed
     from service.suite.trial import Trial
@@ -87,15 +90,25 @@ def check_game(game_name: str, count: int, options: tuple[tuple[str, str], ...])
     tables = list(product(sorted({game.min_players, game.max_players}), range(count)))
     for check in CHECKS:
         try:
-            for size, number in tables:
-                check(Trial(game, size, number, typed))
+            with watching():
+                for size, number in tables:
+                    check(Trial(game, size, number, typed))
+        except TooSlow:
+            failed = True
+            click.echo(f"FAILED {check.__name__}: A step never ends.\n{traceback.format_exc()}")
+            break
         except Exception as error:
             failed = True
             fault = error if isinstance(error, Failure) else traceback.format_exc()
             click.echo(f"FAILED {check.__name__}: {fault}")
         else:
             click.echo(f"passed {check.__name__}")
-    steady = len({under_hash_seed([game], hash_seed) for hash_seed in range(3)}) == 1
-    click.echo(f"{'passed' if steady else 'FAILED'} the_hash_seed_changes_nothing")
-    if failed or not steady:
+    # The playthroughs run in other processes, where a fault would only be shown again.
+    if not failed:
+        try:
+            failed = len({under_hash_seed([game], hash_seed) for hash_seed in range(3)}) > 1
+        except CalledProcessError:
+            failed = True
+        click.echo(f"{'FAILED' if failed else 'passed'} the_hash_seed_changes_nothing")
+    if failed:
         raise click.ClickException(f"{game.title} does not pass the suite.")

@@ -12,6 +12,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+")
 _LIST_MARK = re.compile(r"(?:[-*•]|\d{1,2}[.)])\s+")
 # A divider, an address, a telephone number, or a few words with capitals and no full stop.
 _SIGNATURE = re.compile(r"^[-_–—]{2}|\w@\w|\d(?:[ ()-]?\d){8}|^[A-Z][\w'-]*(?: [A-Z][\w'-]*){1,3}$")
+_SIGN_OFF = re.compile(r"(?i)sent from |(thanks|thank you|cheers|(\w+ )?regards|best|yours)\W*$")
 # A line that stops on one of these goes on in the next, however short it is.
 _HANGING = frozenset(
     {"to", "not", "never", "wont", "dont", "cant", "if", "or", "might", "may", "should", "could"}
@@ -82,7 +83,9 @@ def first_line(text: str) -> tuple[str, str]:
     lines, end = text.split("\n"), 1
     while end < len(lines) and lines[end].strip() and not _signs(lines[end]):
         above, line = lines[end - 1].rstrip(), lines[end].strip()
-        if not (line[0].islower() or _wrapped(above, line) or _hangs(above)):
+        # One word in lower case may well be a name.
+        carries_on = line[0].islower() and not line.isalpha()
+        if not (carries_on or _wrapped(above, line) or _hangs(above)):
             break
         end += 1
     return "\n".join(lines[:end]), "\n".join(lines[end:])
@@ -90,7 +93,7 @@ def first_line(text: str) -> tuple[str, str]:
 
 def _signs(line: str) -> bool:
     """Whether the line may start a signature, which must not be published with the line above."""
-    return bool(_SIGNATURE.search(line.strip()))
+    return bool(_SIGNATURE.search(line.strip()) or _SIGN_OFF.match(line.strip()))
 
 
 def _wrapped(above: str, line: str) -> bool:

@@ -163,9 +163,13 @@ def close_lobby(site: Site, table_id: str, *, start: bool) -> None:
         if start:
             deal(site, session, table)
         else:
-            change_status(table, TableStatus.CANCELLED, clock.now())
-            for seat in seats_at(session, table).values():
-                _answer(site, session, table, seat, "The organiser has called the table off.")
+            call_off(site, session, table)
+
+
+def call_off(site: Site, session: Session, table: Table) -> None:
+    change_status(table, TableStatus.CANCELLED, clock.now())
+    for seat in seats_at(session, table).values():
+        _answer(site, session, table, seat, "The organiser has called the table off.")
 
 
 def lobby_position(session: Session, table: Table, seat: Seat | None) -> Position:

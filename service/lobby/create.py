@@ -19,7 +19,7 @@ from service.notify.mailing_list import checked_list
 from service.notify.queue import Notice, mail_moderator
 from service.notify.table_changes import changing_table, log_of
 from service.site import Site
-from service.store.models import Player, Seat, Standing, Table, TableStatus, Via
+from service.store.models import Player, Seat, Standing, Table, TableStatus
 from service.tables.agreements import follow_up
 from service.tables.loading import lock_table, moderators_of, replay_to, seats_at
 from service.tables.locked_table import LockedTable
@@ -177,9 +177,6 @@ def _catch_up(locked: LockedTable) -> None:
     for seat in locked.people():
         player = locked.session.get(Player, seat.player_id or 0)
         adopt_settings(seat, player)
-        if locked.match.result:
-            return
-        if player:
+        if player and not locked.match.result:
             bring_absence(locked, seat)
-        else:
-            locked.play(locked.match.understand(seat.name, "resign", []), Via.ACCOUNT)
+    locked.resign_deleted_accounts()

@@ -229,6 +229,7 @@ class ModeratorCommands:
         )
         self._announce("rolls the game back", "rollback", to=entry, reshuffle=reshuffle)
         mark_undone(locked.session, locked.table)
+        locked.resign_deleted_accounts()
 
 
 def _entry_of_the_deal(locked: LockedTable) -> int:

@@ -1,9 +1,11 @@
 """Handle a row from a moderator: one command, then "because" and the reason."""
 
 import re
+from collections.abc import Sequence
 
-from service.engine import Refusal
+from service.engine import Command, Refusal
 from service.engine.parser import parse
+from service.engine.refusals import Prose
 from service.engine.sentences import first_line
 from service.inbox.channel import channel_of
 from service.inbox.pipeline import Handler
@@ -18,6 +20,7 @@ from service.tables.outcome import Outcome, Step, echo, not_done
 
 MAX_REASON = 1000
 _BECAUSE = re.compile(r"\bbecause\b:?", re.IGNORECASE)
+_GREETING = re.compile(r"^(hi|hello|hey)\b[\w ]{0,20}[,!.] +", re.IGNORECASE)
 
 
 class ModeratorHandler(Handler):
@@ -29,7 +32,8 @@ class ModeratorHandler(Handler):
         text = self._row.text
         try:
             line, self._reason, self._left_out = _parts(self._row)
-            move = _act(self._locked, self._moderator, line, self._reason)
+            _refuse_a_second_command(text, commands(list(self._locked.seats)))
+            move = _act(self._locked, self._moderator, _GREETING.sub("", line), self._reason)
         except Refusal as refusal:
             understood = bool(_BECAUSE.search(text))
             return Outcome(steps=[not_done(text, str(refusal))], understood=understood)
@@ -69,6 +73,20 @@ def _parts(row: Inbox) -> tuple[str, str, str]:
             f'Write the command, then "because" and a reason of up to {MAX_REASON} characters.'
         )
     return typed[: found.start()].strip().rpartition("\n")[2].rstrip(" ,"), reason, rest
+
+
+def _refuse_a_second_command(text: str, offered: Sequence[Command]) -> None:
+    reasoned = [
+        line[: found.start()] for line in text.splitlines() if (found := _BECAUSE.search(line))
+    ]
+    for line in reasoned[1:]:
+        try:
+            parse(line.rstrip(" ,"), offered)
+        except Prose:
+            continue
+        except Refusal:
+            pass
+        raise Refusal("It holds more than one command, so none was done. Send each on its own.")
 
 
 def _act(locked: LockedTable, moderator: Seat, line: str, reason: str) -> str:

@@ -9,6 +9,7 @@ from sqlmodel import Session
 
 from service.commands.handler import PlayerHandler
 from service.deadlines.timeouts import play_overdue_defaults, remind
+from service.engine.refusals import TooSlow
 from service.inbox.pipeline import handle_row
 from service.lobby.answers import InviteeHandler
 from service.moderation.handler import ModeratorHandler
@@ -58,8 +59,13 @@ def _work_through(site: Site, table_ids: Sequence[str]) -> bool:
     more, left, troubles = False, list(table_ids), list[Exception]()
     while left:
         batch, left = left[:_BATCH], left[_BATCH:]
+        begun: list[str] = []
         try:
-            again, unreached = _run_batch(site, batch, skip_locked=True)
+            again, unreached = _run_batch(site, batch, skip_locked=True, begun=begun)
+        except TooSlow as error:
+            # Trying it again would keep every other table waiting for as long once more.
+            _give_up(site, begun[-1], error)
+            again, unreached = False, [other for other in batch if other != begun[-1]]
         except Exception:
             # All of it is undone. Each table is now tried alone, so that only a faulty one stops.
             again, unreached = _one_by_one(site, batch, troubles), []
@@ -83,22 +89,27 @@ def _one_by_one(site: Site, table_ids: Sequence[str], troubles: list[Exception])
 
 def _run_or_halt(site: Site, table_id: str, *, skip_locked: bool) -> bool:
     try:
-        return _run_batch(site, [table_id], skip_locked=skip_locked)[0]
+        return _run_batch(site, [table_id], skip_locked=skip_locked, begun=[])[0]
     except Exception as error:
         if is_outage(error):
             # The database's trouble is not the table's. The sweep will come back.
             raise
-        log.exception("Table %s has failed", table_id)
-        halt_or_refuse(site, table_id, error)
+        _give_up(site, table_id, error)
         return False
 
 
+def _give_up(site: Site, table_id: str, error: Exception) -> None:
+    log.error("Table %s has failed", table_id, exc_info=error)
+    halt_or_refuse(site, table_id, error)
+
+
 def _run_batch(
-    site: Site, table_ids: Sequence[str], *, skip_locked: bool
+    site: Site, table_ids: Sequence[str], *, skip_locked: bool, begun: list[str]
 ) -> tuple[bool, list[str]]:
     """One transaction, and one wait for the disk, for one inbox row at most from each table.
 
-    Returns whether any has more to do, and the tables that there was no time for.
+    Returns whether any has more to do, and the tables that there was no time for. Each table is
+    added to `begun` as its turn comes.
     """
     more, give_up = False, time.monotonic() + _BATCH_SECONDS
     with site.database.writing() as session:
@@ -106,6 +117,7 @@ def _run_batch(
         items = list(batch.items)
         while items:
             item = items.pop(0)
+            begun.append(item.table.id)
             more = _run_table(site, session, item, batch.now) or item.more or more
             if time.monotonic() > give_up:
                 break

@@ -88,6 +88,12 @@ class LockedTable:
         if move.question and move.question.ask.default and move.command.final:
             seat.on_time += 1
 
+    def resign_deleted_accounts(self) -> None:
+        """For a game that has just been dealt or rolled back, and so may count on such a seat."""
+        for seat in self.people():
+            if not seat.player_id and not self.match.result:
+                self.play(self.match.understand(seat.name, "resign", []), Via.ACCOUNT)
+
     def cancel_pending(self, seats: Iterable[Seat], reason: str) -> Sequence[Outbox]:
         """Make the seats' unheard commands stale. Returns their unsent mail, which is now void."""
         ids = [seat.id for seat in seats]

@@ -19,6 +19,7 @@ from service.lobby import plans
 from service.lobby.answers import lobby_position
 from service.mail.stopped_addresses import mail_trouble
 from service.rendering import render
+from service.store.errors import is_outage
 from service.store.models import Inbox, Player, Seat, Standing, Table, TableStatus, Via
 from service.tables.loading import load_match
 from service.tables.outcome import Outcome
@@ -44,6 +45,12 @@ _CHARTED = 400
 blueprint = Blueprint("seats", __name__)
 
 
+_CANNOT_BE_SHOWN = (
+    "The table is halted, because its rules have failed and can't show the game. Nothing is lost, "
+    'and no deadline runs. Once that is mended, a moderator can reply "retry because" and a reason.'
+)
+
+
 @blueprint.get("/s/<token>")
 def show(token: str) -> ResponseReturnValue:
     site, as_json = current_site(), wants_json()
@@ -51,18 +58,29 @@ def show(token: str) -> ResponseReturnValue:
         link = open_link(site.settings, "s", token)
         if not (snapshot := seat_snapshot(session, *link) if link else None):
             raise BadLink
-        seat, table = snapshot.seat, snapshot.table
-        if table.has_started and seat.standing == Standing.MODERATOR and as_json:
-            return moderator.state(session, snapshot)
-        if table.has_started and seat.standing == Standing.MODERATOR:
-            return moderator.front_page(session, table, seat, _after_a_post(session, seat, token))
-        if table.has_started and seat.standing == Standing.SEATED:
-            return _show_game(session, snapshot, token, as_json)
-        seen = lobby_position(session, table, seat)
-        if as_json:
-            return api.seat_state(seen, [], None)
-        context = lobby_context(session, table) | _after_a_post(session, seat, token)
-        return render("web/lobby.html", seat=seat, version=version_of(seen, []), **context)
+        try:
+            return _show(session, snapshot, token, as_json)
+        except Exception as error:
+            if snapshot.table.status != TableStatus.HALTED or is_outage(error):
+                raise
+            abort(503, _CANNOT_BE_SHOWN)
+
+
+def _show(
+    session: Session, snapshot: SeatSnapshot, token: str, as_json: bool
+) -> ResponseReturnValue:
+    seat, table = snapshot.seat, snapshot.table
+    if table.has_started and seat.standing == Standing.MODERATOR and as_json:
+        return moderator.state(session, snapshot)
+    if table.has_started and seat.standing == Standing.MODERATOR:
+        return moderator.front_page(session, table, seat, _after_a_post(session, seat, token))
+    if table.has_started and seat.standing == Standing.SEATED:
+        return _show_game(session, snapshot, token, as_json)
+    seen = lobby_position(session, table, seat)
+    if as_json:
+        return api.seat_state(seen, [], None)
+    context = lobby_context(session, table) | _after_a_post(session, seat, token)
+    return render("web/lobby.html", seat=seat, version=version_of(seen, []), **context)
 
 
 def _after_a_post(session: Session, seat: Seat, token: str) -> dict[str, object]:

@@ -194,7 +194,7 @@ class NeverReturns(plugins.Relay):
 def test_rules_that_never_return_are_interrupted_and_their_table_halts(
     room, monkeypatch, no_waiting
 ):
-    from workers.watchdog import Watchdog
+    from service.ops.watchdog import Watchdog
 
     plugins.register(monkeypatch, NeverReturns)
     room.start("relay", ["north", "east"])

@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 import pytest
+from celery import Celery
 from celery.worker import state
 
 from service.mail.outbound.transports import local_mailbox
 from service.wakeups import Wakeups, celery_app
 from tests.support.ports import free_port
 from tests.support.servers import eventually
-from workers import periodic, worker
+from tests.support.stored import sql
+from workers import worker
 
 
 @pytest.fixture(autouse=True)
@@ -20,8 +22,7 @@ def _let_the_next_worker_start():
 
 @pytest.mark.parametrize("broker", [None, "redis_url"])
 def test_a_wake_up_call_alone_gets_a_move_played_and_mailed(room, broker, request, monkeypatch):
-    monkeypatch.setattr(periodic, "INTERVAL", 3600)
-    monkeypatch.setattr(worker, "process_deadlines", lambda site: None)
+    monkeypatch.setattr(worker, "_sweep", lambda job: None)
     room.start()
     room.site.wakeups = Wakeups(celery_app(request.getfixturevalue(broker)) if broker else None)
     with worker.working(room.site):
@@ -40,3 +41,31 @@ def test_with_the_broker_down_the_sweep_plays_the_move(room):
     assert room.moves() == []
     room.sweep()
     assert len(room.moves()) == 1
+
+
+def make_overdue(room):
+    past = "'2020-01-01 00:00:00.000000'"
+    sql(room, f"UPDATE question SET due = {past}, wake_at = {past} WHERE due IS NOT NULL")
+
+
+def test_celerys_own_tools_show_the_tasks_doing_the_work(room, redis_url, monkeypatch):
+    monkeypatch.setattr(worker, "_sweep", lambda job: None)
+    room.start()
+    room.site.wakeups = Wakeups(celery_app(redis_url))
+    tools = Celery(broker=redis_url, set_as_current=False).control.inspect(limit=1)
+    with worker.working(room.site):
+        room.move(room.mover)
+        make_overdue(room)
+        eventually(lambda: len(room.moves()) == 2, "the default")
+        eventually(lambda: len(local_mailbox(room.site.settings)), "the mail")
+        (stats,) = eventually(tools.stats, "an answer to `celery inspect stats`").values()
+    assert set(stats["total"]) == {"turnpost.advance", "turnpost.deadlines", "turnpost.send"}
+
+
+def test_with_the_broker_down_a_worker_still_enforces_deadlines_and_mails(room):
+    room.start()
+    make_overdue(room)
+    room.site.wakeups = Wakeups(celery_app(f"redis://127.0.0.1:{free_port()}/0"))
+    with worker.working(room.site):
+        eventually(lambda: len(local_mailbox(room.site.settings)), "the next turn's mail")
+    assert [via for _, via, _ in room.moves()] == ["clock"]

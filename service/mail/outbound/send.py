@@ -197,6 +197,7 @@ def _give_up(site: Site, row: Outbox, fault: Exception, left: Sequence[Outbox]) 
         alike = {
             other.id: other for other in left if other.seat_id and other.table_id == row.table_id
         }
+        log.error("Table %s has failed", row.table_id, exc_info=fault)
         _postpone(site, [row, *alike.values()], fault)
         halt(site, row.table_id, fault)
         return [other for other in left if other.id not in alike]
@@ -244,7 +245,7 @@ def _postpone(site: Site, rows: Sequence[Outbox], error: Exception) -> None:
         rows[0].id,
         describe_duration(pause),
         error,
-        exc_info=not isinstance(error, Deferred),
+        exc_info=None if isinstance(error, Deferred) else error,
     )
     # Any other error's words may name a hidden card, and a moderator sees these.
     reason = str(error)[:300] if isinstance(error, Deferred) else type(error).__name__

@@ -2,7 +2,10 @@
 
 import ctypes
 import sys
+import threading
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import FrameType
 
 from service.engine import match
@@ -35,3 +38,19 @@ class Watchdog:
                     # Python has no other way to interrupt a thread.
                     interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
                     interrupt(ctypes.c_ulong(thread), ctypes.py_object(TooSlow))
+
+
+@contextmanager
+def watching() -> Iterator[None]:
+    """For a command. A server calls its watchdog from a thread that it can't do without."""
+    done, watchdog = threading.Event(), Watchdog()
+
+    def watch() -> None:
+        while not done.wait(1):
+            watchdog()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()

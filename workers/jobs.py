@@ -1,0 +1,93 @@
+"""The worker's three jobs. A Celery task runs each, and a sweep does so if the call was lost."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from service.wakeups import MERGED_SECONDS
+
+_ALERT_PAUSE, _LONGEST_PAUSE = 0.01, 0.025
+
+# It returns how much it found to do, and is called again for as long as that is anything.
+Step = Callable[[], int | None]
+
+log = logging.getLogger(__name__)
+
+
+class JobFailed(Exception):
+    """It names no cause, since Celery passes it through the broker. The log has the cause."""
+
+
+def try_step(name: str, step: Step) -> int:
+    try:
+        return step() or 0
+    except SQLAlchemyError as error:
+        log.error("The %s job can't use the database: %s", name, error)
+    except Exception:
+        log.exception("The %s job failed", name)
+    raise JobFailed(name)
+
+
+class Job:
+    """Only one thread of a process runs it at a time. Other callers leave their work to that."""
+
+    def __init__(self, name: str, step: Step, stopping: threading.Event) -> None:
+        self.name, self._step, self._stopping = name, step, stopping
+        self._lock = threading.Lock()
+        self._called, self._idle = threading.Event(), threading.Event()
+        self._idle.set()
+        self._alert_until = 0.0
+
+    def join_in(self) -> bool:
+        """If the job is running, have it look once more before it ends, and return True."""
+        with self._lock:
+            self._called.set()
+            return not self._idle.is_set()
+
+    def run_for_task(self) -> int:
+        """A call through the broker stands for those that soon follow it, so this stays alert."""
+        self._alert_until = time.monotonic() + 1.5 * MERGED_SECONDS
+        return self.run()
+
+    def run(self) -> int:
+        """Work until nothing is left. Returns how much was found."""
+        with self._lock:
+            self._called.set()
+            if not self._idle.is_set():
+                return 0
+            self._idle.clear()
+        done = 0
+        try:
+            while self._goes_on():
+                done += self._work()
+        except BaseException:
+            self._idle.set()
+            raise
+        return done
+
+    def _goes_on(self) -> bool:
+        with self._lock:
+            wanted = self._called.is_set() or time.monotonic() < self._alert_until
+            self._called.clear()
+            if wanted and not self._stopping.is_set():
+                return True
+            self._idle.set()
+            return False
+
+    def _work(self) -> int:
+        started = time.monotonic()
+        if found := try_step(self.name, self._step):
+            # A pause keeps a locked table from spinning it. A crowd earns a longer one, since
+            # large batches cost less a move.
+            pause = min(_ALERT_PAUSE * found, _LONGEST_PAUSE)
+            time.sleep(max(started + pause - time.monotonic(), 0))
+            self._called.set()
+        elif started < self._alert_until and not self._called.wait(_ALERT_PAUSE):
+            self._called.set()
+        return found
+
+    def wait_until_idle(self, seconds: float) -> None:
+        self._idle.wait(seconds)
