@@ -1,6 +1,6 @@
 """Measure Turnpost's speed. The last line is every figure, as JSON.
 
-python -m benchmarks [--sqlite] [throughput] [idle] [large_nomic]
+python -m benchmarks [--sqlite] [throughput] [idle] [large_nomic] [large_post]
     [old_table] [old_nomic] [many_tables] [long_log]
 
 --sqlite is for the last four, which otherwise run on PostgreSQL.
@@ -16,7 +16,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import idle, large_nomic, throughput
+from benchmarks import idle, large_nomic, large_post, throughput
 from benchmarks.scale import long_log, many_tables, old_nomic, old_table
 from tests.support.servers import postgres
 
@@ -34,6 +34,7 @@ def main(arguments):
         "throughput": throughput.measure,
         "idle": idle.measure,
         "large_nomic": large_nomic.measure,
+        "large_post": large_post.measure,
     }
     for module in (old_table, old_nomic, many_tables, long_log):
         name = module.__name__.rpartition(".")[2]

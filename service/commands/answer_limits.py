@@ -19,14 +19,14 @@ class Answers:
     """Those given to one mail or post."""
 
     def __init__(self, locked: LockedTable, seat: Seat) -> None:
-        self._sitting, self._seat = locked, seat
+        self._locked, self._seat = locked, seat
         # Each inquiry, and the log's last entry when it was answered.
         self._given: set[tuple[str, int]] = set()
         self._room = MAX_CHARACTERS
 
     def answer(self, move: Move) -> str:
         assert move.command.answer
-        locked, is_first = self._sitting, not self._given
+        locked, is_first = self._locked, not self._given
         if (asked := (move.text, locked.table.last_seq)) in self._given:
             raise Refusal("You have asked that above.")
         if len(self._given) == MAX_ANSWERS:

@@ -39,7 +39,7 @@ def inquiries(
             "answers/help.txt",
             asked=[c for question in questions_to_show(match, name) for c in question.ask.commands],
             always=[*commands, *shared_commands(match.dealer, name)],
-            desk=table_commands(table, match, seat, clock.now()),
+            table_commands=table_commands(table, match, seat, clock.now()),
         )
 
     def show_status() -> str:

@@ -19,8 +19,8 @@ _ASLEEP = "Nobody is answering, so the table sleeps until someone does."
 def play_overdue_defaults(locked: LockedTable, until: datetime, *, check_requested: bool) -> bool:
     """Play the default of each question whose time was up by then, earliest first.
 
-    `stirred` says that something has happened which may call for an extension.
-    Returns False if the sitting has run out of time with some still to play.
+    `check_requested` says that something has happened which may call for an extension.
+    Returns False if time has run out with some still to play.
     """
     if locked.table.status != TableStatus.PLAYING:
         return True
@@ -45,7 +45,7 @@ def _may_yet_be_answered(locked: LockedTable, due: datetime, until: datetime) ->
 
 
 def _needs_a_look(locked: LockedTable, row: OpenQuestion, due: datetime) -> bool:
-    """A hold puts off `wake_at` but is not stored, so a sitting before then must find it again."""
+    """A hold puts off `wake_at` but is not stored, so a look before then must find it again."""
     times = (row.wake_at, locked.deadlines.reminder_time(row), locked.deadlines.expiry(due))
     return any(time and time <= locked.now for time in times)
 

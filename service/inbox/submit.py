@@ -64,7 +64,7 @@ def fingerprint(*parts: str | int | None) -> str:
 def submit(site: Site, row: Inbox, raw: bytes | None = None) -> Inbox:
     """Store the row, and return it. A second delivery returns the row of the first.
 
-    A row with a nonce needs no table: the trip that checks the one finds the other.
+    A row with a nonce needs no table: the query that checks the one finds the other.
     """
     too_long = len(row.text) > MAX_TYPED
     # Text that is too long will be refused, so it must not be shortened into something else.

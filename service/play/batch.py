@@ -31,7 +31,7 @@ _WAITING = (
     select(Inbox.table_id, func.min(Inbox.id).label("first"), func.count().label("rows"))
     .join(Table)
     .where(col(Inbox.status) == constant(InboxStatus.WAITING))
-    # At a halted table only a moderator is heard.
+    # At a halted table only a moderator's rows are taken.
     .where(
         or_(
             _NOT_HALTED,

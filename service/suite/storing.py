@@ -29,7 +29,7 @@ from service.tables.schedule import usual_timing
 from service.tables.seats import add_seat
 
 # The table is loaded afresh after each of its first few moves, and then after so many.
-_AT_A_SITTING = 40
+_IN_A_TRANSACTION = 40
 _LATECOMER = "latecomer"
 
 
@@ -64,7 +64,7 @@ def _play_and_check(site: Site, trial: Trial) -> None:
             trial.match = locked.match
             if number == 1:
                 _try_joining(locked)
-            _play(trial, locked, 1 if number < 3 else _AT_A_SITTING)
+            _play(trial, locked, 1 if number < 3 else _IN_A_TRANSACTION)
         _write_mail(site)
         if number == 3 or trial.match.result:
             for reader in (None, trial.seats[0]):

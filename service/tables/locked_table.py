@@ -95,13 +95,13 @@ class LockedTable:
                 self.play(self.match.understand(seat.name, "resign", []), Via.ACCOUNT)
 
     def cancel_pending(self, seats: Iterable[Seat], reason: str) -> Sequence[Outbox]:
-        """Make the seats' unheard commands stale. Returns their unsent mail, which is now void."""
+        """Make the seats' waiting commands stale. Returns their unsent mail, which is now void."""
         ids = [seat.id for seat in seats]
         stale = Outcome(steps=[Step(typed="", result="stale", reason=reason)])
-        unheard = select(Inbox).where(
+        waiting = select(Inbox).where(
             col(Inbox.seat_id).in_(ids), Inbox.status == InboxStatus.WAITING
         )
-        for row in self.session.exec(unheard):
+        for row in self.session.exec(waiting):
             stale.record(row)
         queued = select(Outbox).where(
             col(Outbox.seat_id).in_(ids), Outbox.status == OutboxStatus.QUEUED

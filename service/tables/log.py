@@ -34,7 +34,7 @@ class Log:
     table: Table
     seats: dict[str, Seat]
     now: datetime
-    # The inbox row that is being heard.
+    # The inbox row that is being handled.
     inbox_id: int | None = None
 
     def append(

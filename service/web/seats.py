@@ -114,7 +114,7 @@ def _show_game(
         version=version_of(seen, events),
         forms={question.key: forms_for(question.ask.commands) for question in questions},
         shared=forms_for(shared_commands(match.dealer, seat.name)),
-        desk=forms_for(table_commands(table, match, seat, clock.now())),
+        table_commands=forms_for(table_commands(table, match, seat, clock.now())),
         inquiries=inquiries(site, session, table, match, seat, whole_account=False),
         postings=statement(session, table.id, match, seat.name, _POSTINGS_SHOWN) if books else [],
         history=history(session, table.id, match, _CHARTED)

@@ -3,6 +3,7 @@
 import pytest
 
 from service.audit.logfile import BadLog
+from service.engine import Capabilities
 from service.suite import Failure
 from service.suite.trial import Trial
 from tests.support import plugins
@@ -92,3 +93,32 @@ def test_check_game_fails_a_game_that_cannot_be_stored(monkeypatch, tmp_path, ga
     result = run("check-game", "relay", "--games", 1)
     assert result.exit_code == status, result.output
     assert not list(tmp_path.iterdir())
+
+
+class HasAList(plugins.Relay):
+    capabilities = Capabilities(mailing_list=True)
+
+    def read(self, board):
+        """A game's own method may share a name with one that a capability would use."""
+
+
+def test_a_game_gets_the_one_capability_that_it_declares(room, monkeypatch):
+    plugins.register(monkeypatch, HasAList)
+    room.start("relay", ["north", "east"], list_address="list@example.org")
+    assert "Done" in room.reply("north", "say hello all").text
+    assert "hello all" in room.latest("list").text
+    assert room.post("north", "pause").status_code == 200
+
+
+class Loops(plugins.Relay):
+    def score(self, dealer, seat):
+        while True:
+            pass
+
+
+def test_check_game_names_a_step_that_never_ends(monkeypatch):
+    plugins.register(monkeypatch, Loops)
+    monkeypatch.setattr("service.ops.watchdog.LONGEST_SECONDS", 1)
+    result = run("check-game", "relay", "--games", 1)
+    assert ("never ends" in result.output, "in score" in result.output) == (True, True)
+    assert result.exit_code == 1

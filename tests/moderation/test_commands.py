@@ -232,3 +232,25 @@ def test_a_rollback_ends_consents_and_swallows_no_announcement(room, turn, no_wa
     room.workers_are_up = True
     room.post("south", "draw")
     assert not room.match.result
+
+
+def test_a_mail_with_two_acts_is_refused_whole(room, turn):
+    entries = len(room.export())
+    typed = "extend all 1d because of snow\n\nextend all 2d because of ice"
+    assert "more than one command" in room.reply(room.moderators_mail, typed).text
+    assert len(room.export()) == entries
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [
+        ("pause because it snows\njane\nsent from my toaster, 12 Elm Street", "it snows"),
+        ("pause because it snows\nsent from my toaster", "it snows"),
+        (f"pause because {'so very ' * 6}many ask,\nThanks,\nJane", f"{'so very ' * 6}many ask,"),
+        ("Hi all, pause because it snows", "it snows"),
+        ("pause because it snows\n\nI am sorry, because you were winning", "it snows"),
+    ],
+)
+def test_greetings_and_signatures_stay_out_of_the_reason(room, turn, typed, reason):
+    room.reply(room.moderators_mail, typed)
+    assert room.export()[-2]["detail"] == {"act": "pause", "reason": reason}

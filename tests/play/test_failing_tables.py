@@ -84,6 +84,8 @@ def test_a_table_that_cannot_be_shown_halts_and_spoils_no_page_or_mail_about_oth
     sound = room.start()
     assert status(room, broken) == "halted"
     assert "ZeroDivisionError" in room.mails_to("east")[1].text
+    unshown = room.browser.get(room.mails_to("east")[1].link_to("s"))
+    assert (unshown.status_code, "is halted" in unshown.text) == (503, True)
     page = room.sign_in("north").text
     assert (broken in page, sound in page) == (True, True)
     (links,) = room.deliver(b"From: north@example.org\r\n\r\nhelp\r\n", "play@localhost")

@@ -290,3 +290,19 @@ def test_the_deal_takes_in_what_happened_to_accounts_in_the_lobby(room):
 def test_someone_who_has_unsubscribed_can_still_sign_in(room, turn):
     room.browser.post(room.latest("north").link_to("unsubscribe"))
     assert room.table in room.sign_in("north").text
+
+
+def test_a_rollback_does_not_bring_back_a_deleted_account(room, turn):
+    before = room.export()[-1]["seq"]
+    room.move(room.mover)
+    delete(room, "north")
+    rollback = run("moderate", room.table, "rollback", before, "confirm", "--reason", "a slip")
+    assert rollback.exit_code == 0
+    assert room.look("east")["resigned"] == ["north"]
+
+
+def test_an_organisers_lobby_is_called_off_with_their_account(room):
+    room.sign_in("north")
+    room.submit("/new/mad", name="north", guests="east@example.org", open_seats="1")
+    room.submit("/me/delete", "/me/settings", value="north@example.org")
+    assert "called off" in room.reply("east", "accept").text

@@ -117,7 +117,7 @@ def _allowance(site: Site, session: Session) -> int:
 def _send_batch(
     site: Site, transport: Transport, rows: Sequence[Outbox], stopping: Callable[[], bool]
 ) -> bool:
-    """Returns False if the carrier is out of reach."""
+    """Returns False if the transport is out of reach."""
     marked_at, sent, gone = time.monotonic(), list[Outbox](), set[int]()
     messages = _composed(site, rows)
     try:

@@ -40,30 +40,30 @@ def run_shared(
 
     The caller must hold no connection, or a full pool could leave the trip without one.
     """
-    stops, request = _queues.setdefault(engine, {}), _Request(item)
-    stop = stops.get(purpose) or stops.setdefault(purpose, _Queue())
-    with stop.lock:
-        stop.requests.append(request)
-        is_first = len(stop.requests) == 1
+    queues, request = _queues.setdefault(engine, {}), _Request(item)
+    queue = queues.get(purpose) or queues.setdefault(purpose, _Queue())
+    with queue.lock:
+        queue.requests.append(request)
+        is_first = len(queue.requests) == 1
     if not is_first:
         request.wake.acquire()
     if not request.done:
-        _lead(stop, trip)
+        _lead(queue, trip)
     if request.error:
         raise request.error
     return request.answer  # type: ignore[no-any-return]
 
 
-def _lead(stop: _Queue, trip: Callable[[list[Any]], Sequence[Any]]) -> None:
-    party = stop.requests.copy()
+def _lead(queue: _Queue, trip: Callable[[list[Any]], Sequence[Any]]) -> None:
+    batch = queue.requests.copy()
     try:
-        for request, answer in zip(party, trip([request.item for request in party]), strict=True):
+        for request, answer in zip(batch, trip([request.item for request in batch]), strict=True):
             request.done, request.answer = True, answer
     except BaseException as error:
-        for request in party:
+        for request in batch:
             request.done, request.error = True, error
-    with stop.lock:
-        del stop.requests[: len(party)]
-        next_leader = stop.requests[:1]
-    for request in next_leader + party[1:]:
+    with queue.lock:
+        del queue.requests[: len(batch)]
+        next_leader = queue.requests[:1]
+    for request in next_leader + batch[1:]:
         request.wake.release()
