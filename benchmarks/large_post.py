@@ -10,7 +10,7 @@ from sqlmodel import text
 from benchmarks.local import local_site
 from service.inbox.submit import submit_for
 from service.lobby.create import Entrant, start_table
-from service.play.advance import advance
+from service.play.advance import process_table
 from service.store.models import Via
 from service.tables.loading import find_table, seats_at
 
@@ -39,7 +39,7 @@ def measure():
         for seat in seats[:POSTS]:
             submit_for(site, seat, f"post\n{TALK.strip()}", Via.LINK)
             began = time.monotonic()
-            advance(site, table_id)
+            process_table(site, table_id)
             times.append(time.monotonic() - began)
         size_after, mails_after = _size_and_mails(site)
     assert mails_after - mails == POSTS * (MEMBERS - 1)

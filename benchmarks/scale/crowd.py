@@ -4,7 +4,7 @@ from sqlalchemy import Integer, String, case, cast, insert, literal, select, tru
 
 from service.inbox.submit import submit_for
 from service.lobby.create import Entrant, start_table
-from service.play.advance import advance
+from service.play.advance import process_table
 from service.store.models import Inbox, OpenQuestion, Outbox, Player, RawMail, Seat, Table
 
 # The copies have no log or events, which only a table's own key ever reaches.
@@ -41,7 +41,7 @@ def fill(site, live):
     with site.database.reading() as session:
         seat = session.scalars(select(Seat)).first()
     row = submit_for(site, seat, "status", "link")
-    advance(site, row.table_id)
+    process_table(site, row.table_id)
     mark_mail_sent(site)
     numbers = select(literal(1).label("number")).cte("numbers", recursive=True)
     more = select(numbers.c.number + 1).where(numbers.c.number < live + live // _OTHERS)

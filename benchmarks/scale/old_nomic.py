@@ -9,7 +9,7 @@ from benchmarks.scale.pooker import play
 from service.engine import CLOCK
 from service.inbox.submit import submit_for
 from service.lobby.create import Entrant, start_table
-from service.play.advance import advance
+from service.play.advance import process_table
 
 MEMBERS = [f"member{number}" for number in range(100)]
 VOTERS, VOTES = 5, 200
@@ -52,7 +52,7 @@ def vote(site, seats, number, count):
     side = ("for", "against")[count // 100 % 2]
     start = time.perf_counter()
     row = submit_for(site, seats[count % 100], f"vote {side} {number}", "link")
-    advance(site, row.table_id)
+    process_table(site, row.table_id)
     return time.perf_counter() - start
 
 

@@ -8,7 +8,7 @@ from benchmarks.local import locked_table
 from benchmarks.scale import in_turn, medians, new_site, pooker
 from service.engine import PACK
 from service.inbox.submit import submit_for
-from service.play.advance import advance
+from service.play.advance import process_table
 from service.settings import Settings
 from service.site import Site
 from service.store.models import Inbox
@@ -50,7 +50,7 @@ def _build(folder, database_url, entries):
 def _timed(site, seat, text):
     start = time.perf_counter()
     row = submit_for(site, seat, text, "link")
-    advance(site, row.table_id)
+    process_table(site, row.table_id)
     milliseconds = (time.perf_counter() - start) * 1000
     with site.database.reading() as session:
         assert session.get_one(Inbox, row.id).status == "applied"

@@ -8,7 +8,7 @@ from service.inbox.submit import submit_for
 from service.inbox.wait_for_outcome import OutcomeWaiter
 from service.lobby.create import operators_seat
 from service.moderation.commands import commands
-from service.play.advance import advance
+from service.play.advance import process_table
 from service.site import Site
 from service.store.models import TableStatus, Via
 from service.tables.loading import find_table
@@ -43,7 +43,7 @@ def _act(site: Site, table_id: str, act: str, reason: str) -> str | None:
     with site.database.writing() as session:
         seat = operators_seat(session, find_table(session, table_id))
     row = submit_for(site, seat, f"{act} because {reason}", Via.OPERATOR)
-    advance(site, seat.table_id)
+    process_table(site, seat.table_id)
     outcome = OutcomeWaiter(site.database).outcome_of(row.id, patience=5)
     if outcome is None:
         raise click.ClickException(

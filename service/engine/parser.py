@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from service.engine.commands import Command, Values
@@ -31,9 +32,13 @@ class _Attempt(NamedTuple):
     end: int
 
 
+# One text is parsed several times in a row, and a long post takes a while to cut into words.
+_line = lru_cache(maxsize=1)(Line)
+
+
 def parse(text: str, commands: Sequence[Command]) -> Reading:
     """The one legal command that the text means. Anything else raises a Refusal."""
-    line = Line(text)
+    line = _line(text)
     readings: list[Reading] = []
     refusals: list[Refusal] = []
     openings = list(_openings(line))

@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import timedelta
+from typing import Any
 
 from pydantic import BaseModel
 from sqlmodel import Session
@@ -12,7 +13,8 @@ from service.notify.reply_limits import answers_left
 from service.settings import Settings
 from service.site import Site
 from service.store.database import wake_after_commit
-from service.store.models import Outbox, Player, Seat, TableStatus
+from service.store.fast.bulk_writes import append
+from service.store.models import Outbox, OutboxStatus, Player, Seat, TableStatus
 from service.tables.events import SeenEvent, events_for
 from service.tables.loading import moderators_of
 from service.tables.locked_table import LockedTable
@@ -66,13 +68,20 @@ def queue_updates(locked: LockedTable) -> None:
             )
             seat.mailed_event, email = update.last, session.get_one(Player, seat.player_id).email
             kind = _kind(locked, seat, update, seat.name in asked)
-            mail = queue(settings, session, kind, email, update)
-            # A question finds its own mail by this time, to learn whether that left late.
-            mail.table_id, mail.seat_id, mail.queued_at = seat.table_id, seat.id, locked.now
-            # Its tokens are made from these, so a mail overtaken by a substitute opens nothing.
-            mail.nonce, mail.mark = seat.nonce, locked.match.times_asked(seat.name)
-            if reply:
-                mail.inbox_id, mail.in_reply_to = reply.id, reply.message_id
+            mail = _outbox_row(settings, kind, email, update) | {
+                "table_id": seat.table_id,
+                "seat_id": seat.id,
+                # A question finds its own mail by this time, to learn whether that left late.
+                "queued_at": locked.now,
+                # Its tokens are made from these, so a mail overtaken by a substitute opens nothing.
+                "nonce": seat.nonce,
+                "mark": locked.match.times_asked(seat.name),
+                "inbox_id": reply.id if reply else None,
+                "in_reply_to": reply.message_id if reply else None,
+            }
+            # A post may owe hundreds of these, which the ORM would take too long over.
+            append(session, Outbox, [mail])
+            wake_after_commit(session, wakeups.SEND)
 
 
 def _wants_mail(locked: LockedTable, seat: Seat, asked: bool) -> bool:
@@ -114,18 +123,26 @@ def _kind(locked: LockedTable, seat: Seat, update: OwedUpdate, newly_asked: bool
     return "reminder" if update.reminder else "update"
 
 
+def _outbox_row(
+    settings: Settings, kind: str, recipient: str, content: OwedUpdate | Notice
+) -> dict[str, Any]:
+    now = clock.now()
+    return {
+        "kind": kind,
+        "recipient": recipient,
+        "message_id": f"<{secrets.token_hex(16)}@{settings.domain}>",
+        "letter": content.model_dump_json(exclude_defaults=True),
+        "queued_at": now,
+        "due": now,
+        "status": OutboxStatus.QUEUED,
+        "attempts": 0,
+    }
+
+
 def queue(
     settings: Settings, session: Session, kind: str, recipient: str, content: OwedUpdate | Notice
 ) -> Outbox:
-    now = clock.now()
-    mail = Outbox(
-        kind=kind,
-        recipient=recipient,
-        message_id=f"<{secrets.token_hex(16)}@{settings.domain}>",
-        letter=content.model_dump_json(exclude_defaults=True),
-        queued_at=now,
-        due=now,
-    )
+    mail = Outbox(**_outbox_row(settings, kind, recipient, content))
     session.add(mail)
     wake_after_commit(session, wakeups.SEND)
     return mail

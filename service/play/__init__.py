@@ -1,1 +1,1 @@
-"""The one writer: lock tables, take their inbox rows, and commit."""
+"""Lock tables, take their inbox rows, and commit."""

@@ -1,4 +1,4 @@
-"""The one writer: lock a table, take what has arrived, run the rules, commit."""
+"""Lock tables, take what has arrived, run the rules, and commit."""
 
 import logging
 import time
@@ -33,7 +33,7 @@ _BATCH, _BATCH_SECONDS = 16, 0.25
 log = logging.getLogger(__name__)
 
 
-def advance(site: Site, table_id: str) -> None:
+def process_table(site: Site, table_id: str) -> None:
     """Bring one table up to date. Calling it twice, or from two workers, does no harm."""
     while _run_or_halt(site, table_id, skip_locked=False):
         pass

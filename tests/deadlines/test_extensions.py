@@ -10,7 +10,7 @@ from sqlmodel import select, update
 from service import clock
 from service.deadlines import outages
 from service.mail.outbound.transports import Rejected
-from service.play.advance import advance, process_deadlines, process_inbox
+from service.play.advance import process_deadlines, process_inbox, process_table
 from service.store.models import OpenQuestion, Outbox, Pulse
 from tests.support.reports import bounce
 from tests.support.room import run
@@ -126,7 +126,7 @@ def test_a_hold_lasts_however_often_a_worker_looks_at_the_table(room, time, trou
         outages.beat(room.site, "smtp")
     time.tick(3 * DAY)
     for _ in range(3):
-        advance(room.site, room.table)
+        process_table(room.site, room.table)
     assert room.moves() == []
 
 

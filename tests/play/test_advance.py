@@ -9,7 +9,7 @@ from service.engine import Refusal
 from service.games.mad import game as rules
 from service.games.pooker import market
 from service.lobby.create import Entrant, start_table
-from service.play.advance import advance, process_inbox
+from service.play.advance import process_inbox, process_table
 from service.store.models import Table
 from service.tables import locked_table
 from tests.support.room import run
@@ -23,7 +23,7 @@ def test_workers_racing_for_one_table_play_each_move_once(any_room):
     copies = [turn.answer(turn.example) for _ in range(4)] * 2
     with ThreadPoolExecutor(8) as threads:
         list(threads.map(lambda raw: room.deliver(raw, turn.reply_to), copies))
-        list(threads.map(lambda _: advance(room.site, room.table), range(8)))
+        list(threads.map(lambda _: process_table(room.site, room.table), range(8)))
     room.sweep()
     assert len(room.moves()) == 1
     answers = [mail.kind for mail in room.mails if mail.to == turn.to][1:]

@@ -186,7 +186,7 @@ def queries_of_a_look(room, proposals, time):
         queries.extend([statement] if "FROM outbox" in statement else [])
 
     event.listen(room.site.database.engine, "before_cursor_execute", note)
-    advance.advance(room.site, room.table)
+    advance.process_table(room.site, room.table)
     event.remove(room.site.database.engine, "before_cursor_execute", note)
     moderate(room, "end")
     room.workers_are_up = True

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 from service.lobby.plans import Plan, apply_for_seat, organise
-from service.play.advance import advance
+from service.play.advance import process_table
 from tests.releases import players
 
 PAIR, THREE = ("north", "east"), ("north", "east", "south")
@@ -166,7 +166,7 @@ def interrupted(room, scenes):
     room.workers_are_up = False
     room.table = unsent
     _send(room, room.mover, room.look(room.mover)["asks"][0]["default"])
-    advance(room.site, unsent)
+    process_table(room.site, unsent)
     apply_for_seat(room.site, scenes["lobby"].table, "west", "west@example.org")
     room.table = unheard
     mover = room.mover

@@ -1,6 +1,6 @@
 """Commands about the table and not the game: absence, consent, orders and mail.
 
-None changes how the game replays. In the log, their `via` is "desk".
+In the log their `via` is "desk", and a replay skips them.
 
 To add one, write a `Command` with an `action` in the module that suits it, or in a new one whose
 `commands()` is listed below. The parser, the help and the forms on the page follow from that.

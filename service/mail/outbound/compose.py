@@ -24,10 +24,8 @@ _DKIM_HEADERS = [
 _MARKERS = re.compile(r"\[(?=(?:end of )?turnpost)", re.IGNORECASE)
 
 
-def compose(
-    site: Site, session: Session, row: Outbox, letters: UpdateWriter | None = None
-) -> bytes:
-    """`letters` may be shared by a batch of rows."""
+def compose(site: Site, session: Session, row: Outbox, writer: UpdateWriter | None = None) -> bytes:
+    """`writer` may be shared by a batch of rows."""
     message: Headers = {}
     message["From"] = f"Turnpost <{site.settings.address}>"
     message["To"] = row.recipient
@@ -42,7 +40,7 @@ def compose(
     if row.table_id:
         message["X-Turnpost-Table"] = row.table_id
     if row.seat_id:
-        letter, message["X-Turnpost-Kind"] = (letters or UpdateWriter(session, [row])).write(row)
+        letter, message["X-Turnpost-Kind"] = (writer or UpdateWriter(session, [row])).write(row)
         text, html = _write_letter(site, session, row, letter, message)
     else:
         text, html = _write_notice(row, message)

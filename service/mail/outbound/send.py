@@ -158,12 +158,12 @@ def _composed(site: Site, rows: Sequence[Outbox]) -> list[tuple[Outbox, bytes]]:
     """One mail that can't be made must not hold up the others."""
     messages, faults, size = [], list[tuple[Outbox, Exception]](), 0
     with site.database.reading() as session:
-        letters = UpdateWriter(session, rows)
+        writer = UpdateWriter(session, rows)
         for row in rows:
             if size > MAX_BYTES or faults:
                 break
             try:
-                if len(message := compose(site, session, row, letters)) > MAX_BYTES:
+                if len(message := compose(site, session, row, writer)) > MAX_BYTES:
                     raise Rejected(f"It has {len(message):,} bytes, which is too large to send")
             except Exception as error:
                 faults.append((row, error))

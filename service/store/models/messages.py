@@ -61,19 +61,19 @@ class RawMail(Row, table=True):
 
 
 class Outbox(Row, table=True):
-    """A mail that is owed. `letter` is a Notice, or for a seat an Update: what it is to cover."""
+    """A mail that is owed. `letter` is a Notice, or for a seat an OwedUpdate."""
 
     __table_args__ = (
         Index(None, "seat_id", "status"),
         Index(None, "seat_id", "queued_at"),
-        # Partial, so that the letters of a move don't pay for it.
+        # Partial, so that the updates of a move don't pay for it.
         Index(None, "notice_seat_id", sqlite_where=_TO_A_SEAT, postgresql_where=_TO_A_SEAT),
         Index(None, "recipient", sqlite_where=_TO_AN_ACCOUNT, postgresql_where=_TO_AN_ACCOUNT),
     )
 
     id: int = Field(default=None, primary_key=True, sa_type=SERIAL)
     table_id: str | None = Field(default=None, foreign_key="game_table.id")
-    # Set for an Update. Any other mail is a Notice.
+    # Set for an OwedUpdate. Any other mail is a Notice.
     seat_id: int | None = Field(default=None, foreign_key="seat.id")
     # Set for a Notice that can be answered for a seat, such as an invitation.
     notice_seat_id: int | None = Field(default=None, foreign_key="seat.id")
