@@ -28,7 +28,7 @@ class SeenEvent:
 
 
 def latest_events(table_id: Any, seat: Any, most: Any, *bounds: Any) -> list[ColumnElement[str]]:
-    """Two columns for `as_seen_events`, of up to `most` events each: everyone's, and the seat's own.
+    """Two columns for `as_seen_events`, of up to `most` events each: public, and the seat's own.
 
     A query for each audience walks the index backwards and stops, however long the game is.
     """
