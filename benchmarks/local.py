@@ -2,12 +2,11 @@
 
 from contextlib import contextmanager
 
-from service import clock
 from service.cli.base import open_site
+from service.notify.table_changes import log_of
 from service.settings import Settings
-from service.tables.loading import load_match, lock_table, seats_at
+from service.tables.loading import load_match, lock_table
 from service.tables.locked_table import LockedTable
-from service.tables.log import Log
 
 
 def local_site(folder, **environment):
@@ -20,8 +19,7 @@ def locked_table(site, table_id):
     """Moves played in it are logged as ever, but share one transaction and queue no mail."""
     with site.database.writing() as session:
         table = lock_table(session, table_id)
-        log = Log(session, table, seats_at(session, table), clock.now())
-        locked = LockedTable(site, log, load_match(session, table))
+        locked = LockedTable(site, log_of(session, table), load_match(session, table))
         yield locked
         locked.deadlines.save()
         for seat in locked.seats.values():

@@ -149,10 +149,9 @@ def take_seat(session: Session, table: Table, seat: Seat, phrase: str = "") -> N
 
 def deal(site: Site, session: Session, table: Table) -> None:
     """Start the game with those who are seated. Refuses, changing nothing, if they won't do."""
-    seats = seats_at(session, table)
-    game = find_game(table.game, table.version)
-    game.settle_options(list(seats), json.loads(table.options))
     log = log_of(session, table)
+    seats, game = log.seats, find_game(table.game, table.version)
+    game.settle_options(list(seats), json.loads(table.options))
     replay = replay_to(session, table, table.last_seq)
     replay.feed(log.append("start", {rolls.FIRST: roll_commitment(replay.seed, 1)}))
     assert replay.match
