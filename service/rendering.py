@@ -130,17 +130,17 @@ def environment() -> jinja2.Environment:
         when=_when,
     )
     templates.tests.update(contains=operator.contains)
-    templates.globals.update(drawn_form=_drawn_form, most_file_bytes=MOST_BYTES)
+    templates.globals.update(game_macro=_game_macro, most_file_bytes=MOST_BYTES)
     return templates
 
 
-def _drawn_form(game: str, verb: str) -> object:
-    """The macro with which a game draws a command's fields, if its forms.html has one."""
+def _game_macro(game: str, file: str, name: str) -> object:
+    """The macro with which a game draws a command's fields or an event, if it has one."""
     try:
-        macros = environment().get_template(f"games/{game}/forms.html").module
+        macros = environment().get_template(f"games/{game}/{file}.html").module
     except jinja2.TemplateNotFound:
         return None
-    return getattr(macros, verb.replace(" ", "_"), None)
+    return getattr(macros, name.replace(" ", "_"), None)
 
 
 def render(name: str, /, **context: object) -> str:

@@ -45,6 +45,8 @@ class Command:
     bare: bool = False
     # Whether it is too costly to take from loose wording: "I resign" counts, "just resign" not.
     grave: bool = False
+    # What would be lost by it. Its form says so and asks first, as that of a grave command does.
+    warning: str = ""
     # Whether its sender learns nothing by it. A run of such commands in one mail, with the
     # command after them, is played whole or not at all.
     revocable: bool = False

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, Final, Literal
 
@@ -24,6 +25,9 @@ ROLLS: Final = "roll"
 Messages = Literal["signed", "unsigned", "off"]
 MESSAGES: Final[tuple[Messages, ...]] = ("signed", "unsigned", "off")
 
+# What makes an event one that its reader must not miss.
+Weight = Literal["resolution", "loss", "gain"]
+
 
 @dataclass(frozen=True)
 class Event:
@@ -35,6 +39,8 @@ class Event:
     files: tuple[File, ...] = ()
     # Its text goes below the event's own when that is stored.
     shown: Note | None = None
+    weight: Weight | None = None
+    facts: Mapping[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -131,11 +137,23 @@ class Dealer:
         return self.seats[(self.seats.index(seat) + 1) % len(self.seats)]
 
     def tell(
-        self, text: str, *, to: str | Iterable[str], note: Note | None = None, urgent: bool = False
+        self,
+        text: str,
+        *,
+        to: str | Iterable[str],
+        note: Note | None = None,
+        urgent: bool = False,
+        weight: Weight | None = None,
+        facts: Mapping[str, Any] | None = None,
     ) -> None:
-        """Record an event for a seat, several seats or EVERYONE, with a private note behind it."""
+        """Record an event for a seat, several seats or EVERYONE, with a private note behind it.
+
+        With a `weight` it stays at the top of its reader's page until they move. `facts` are
+        plain data, from which the game's news.html draws it.
+        """
         text = f"{text} {as_told(note.text)}" if note and note.text else text
-        self.effects.events.append(Event(text, _audience(to), urgent, note.files if note else ()))
+        files, facts = note.files if note else (), deepcopy(facts)
+        self.effects.events.append(Event(text, _audience(to), urgent, files, None, weight, facts))
 
     def show(
         self, heading: str, note: Note, *, to: str | Iterable[str], urgent: bool = False

@@ -20,7 +20,10 @@ from service.store.models import Outbox, OutboxStatus, Post, Seat, Table, TableE
 
 # The most characters that it takes to name a file and link to it.
 _A_FILE = 800
-_SEEN = (TableEvent.number, TableEvent.at, TableEvent.text, TableEvent.files, TableEvent.post)
+_SEEN = (
+    *(TableEvent.number, TableEvent.at, TableEvent.text, TableEvent.files, TableEvent.post),
+    *(TableEvent.weight, TableEvent.facts),
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,10 @@ class SeenEvent:
     files: list[File] = field(default_factory=list)
     # If it shows a post, that post's entry in the log.
     post: int | None = None
+    # "resolution", "loss" or "gain", for one that its reader must not miss.
+    weight: str | None = None
+    # What its game draws it from. Their shape is the game's.
+    facts: dict[str, Any] | None = None
 
 
 def latest_events(table_id: Any, seat: Any, most: Any, *bounds: Any) -> list[ColumnElement[str]]:
@@ -54,6 +61,10 @@ def latest_events(table_id: Any, seat: Any, most: Any, *bounds: Any) -> list[Col
 
 _IN_RANGE = col(TableEvent.number).between(bindparam("first"), bindparam("last"))
 _EVENTS = select(*latest_events(*map(bindparam, ("table", "seat", "most")), _IN_RANGE))
+_HAS_WEIGHT = col(TableEvent.weight).is_not(None)
+_WEIGHTY = select(
+    *latest_events(*map(bindparam, ("table", "seat", "most")), _IN_RANGE, _HAS_WEIGHT)
+)
 _HAS_A_COPY = exists().where(
     col(Outbox.notice_seat_id) == bindparam("reader"),
     col(Outbox.post) == TableEvent.post,
@@ -81,6 +92,8 @@ def events_for(
             row["audience"] != EVERYONE,
             _files(row["files"]),
             row["post"],
+            row["weight"],
+            _facts(row["facts"]),
         )
         for row in unwritten
         if row["audience"] in (EVERYONE, seat) and row["number"] > after
@@ -98,6 +111,18 @@ def events_between(
     return as_seen_events(
         fetch(session, _EVENTS, table=table_id, seat=seat or "", **bounds)[0], limit
     )
+
+
+def since_last_move(session: Session, table: Table, seat: Seat, limit: int) -> list[SeenEvent]:
+    """The last `limit` events from the seat's own move on, after any older ones with a weight."""
+    after = seat.moved_at_event or 0
+    latest = events_between(session, table.id, seat.name, limit, after, table.last_event)
+    if len(latest) < limit:
+        return latest
+    bounds = {"first": after + 1, "last": table.last_event, "most": 2 * limit}
+    found = fetch(session, _WEIGHTY, table=table.id, seat=seat.name, **bounds)[0]
+    weighty = as_seen_events(found, 2 * limit)
+    return weighty[: len(weighty) - sum(bool(event.weight) for event in latest)] + latest
 
 
 def news_between(
@@ -122,10 +147,16 @@ def newest_within(events: Sequence[SeenEvent], characters: int) -> list[SeenEven
 def as_seen_events(columns: Iterable[str], limit: int) -> list[SeenEvent]:
     public, private = map(json.loads, columns)
     own = {number for number, *_ in private}
+    rows = sorted(public + private, key=itemgetter(0))[-limit:]
     return [
-        SeenEvent(_stamp(at), text, number in own, _files(files), post)
-        for number, at, text, files, post in sorted(public + private, key=itemgetter(0))[-limit:]
+        SeenEvent(_stamp(at), text, number in own, _files(files), post, weight, _facts(facts))
+        for number, at, text, files, post, weight, facts in rows
     ]
+
+
+def _facts(stored: str | None) -> dict[str, Any] | None:
+    facts: dict[str, Any] | None = json.loads(stored) if stored else None
+    return facts
 
 
 def _files(stored: str | None) -> list[File]:

@@ -107,6 +107,8 @@ class Log:
             "text": whole_text(event, note_reader(self.session, self.table.id)),
             "files": json.dumps(list(map(vars, event.files))) if event.files else None,
             "shown": event.shown.entry if event.shown else None,
+            "weight": event.weight,
+            "facts": json.dumps(event.facts) if event.facts else None,
         }
 
     def _insert(self, model: type[SQLModel], rows: Sequence[Mapping[str, Any]]) -> None:

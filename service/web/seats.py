@@ -25,13 +25,15 @@ from service.notify.examples import with_sensible_examples
 from service.rendering import render
 from service.store.errors import is_outage
 from service.store.models import Inbox, Player, Standing, Table, TableStatus, Via
+from service.tables.events import since_last_move
 from service.tables.files import sent_with
+from service.tables.founding import rules_path
 from service.tables.loading import load_match
 from service.tables.notes import note_reader
 from service.tables.outcome import Outcome
 from service.tables.position import answers_to_show, position, questions_to_show
 from service.tables.posts.threads import threads
-from service.tables.seat_snapshot import SeatSnapshot, seat_snapshot
+from service.tables.seat_snapshot import EVENTS_SHOWN, SeatSnapshot, seat_snapshot
 from service.tables.tokens import address_to_show, forum_addresses, open_link
 from service.web import api, moderator
 from service.web.after_post import after_post
@@ -47,6 +49,7 @@ from service.web.context import (
 from service.web.drafts import has_drafts, post_drafts
 from service.web.forms import box_in, forms_for
 from service.web.lobbies import lobby_context
+from service.web.news import news_of
 from service.web.posted_moves import posted_move
 from service.web.posts import take_heading
 
@@ -120,6 +123,8 @@ def _show_game(
         position=with_sensible_examples(seen, match),
         readings=readings,
         events=events,
+        news=news_of(since_last_move(session, table, seat, EVENTS_SHOWN), events),
+        rules_link=rules_path(match.game, table),
         version=version_of(seen, events) + (readings[0].key if readings else ""),
         forms={q.key: forms([c for c in q.ask.commands if c.verb != apart]) for q in questions},
         any_time=forms([c for q in questions if q.ask.any_time for c in q.ask.commands]),

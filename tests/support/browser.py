@@ -10,7 +10,8 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 from service.web.app import create_app
 from tests.support.servers import program
 
-PHONE, DESKTOP = {"width": 390, "height": 844}, {"width": 1280, "height": 900}
+PHONE, DESKTOP = {"width": 390, "height": 720}, {"width": 1280, "height": 900}
+SMALL_PHONE = {"width": 320, "height": 600}
 
 
 class _Quiet(WSGIRequestHandler):
@@ -50,3 +51,21 @@ def faults(page):
     ]
     too_wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")
     return found + ["wider than the screen"] * too_wide
+
+
+_FIRST_SCREEN = """() => {
+  const box = (selector) => document.querySelector(selector)?.getBoundingClientRect();
+  const [news, move] = [box("#news"), box("#move")];
+  return [
+    scrollY > 0 && "the page has scrolled",
+    news && news.bottom > innerHeight && "the news runs off the screen",
+    !move && "there is no #move",
+    move?.height && move.top + Math.min(move.height, 80) > innerHeight && "#move is too far down",
+    document.documentElement.scrollWidth > innerWidth && "wider than the screen",
+  ].filter(Boolean);
+}"""
+
+
+def first_screen(page):
+    """What is wrong with a seat's page, as it is seen with no scrolling."""
+    return page.evaluate(_FIRST_SCREEN)

@@ -55,6 +55,9 @@ class TableEvent(Row, table=True):
     shown: int | None = None
     # Its own entry, if it shows a post.
     post: int | None = None
+    # See `Dealer.tell`. The facts are JSON.
+    weight: str | None = None
+    facts: str | None = None
 
 
 class LedgerRow(Row, table=True):

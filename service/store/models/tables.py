@@ -79,6 +79,8 @@ class Seat(Row, table=True):
     private_seq: int = 0
     private_hash: str = ""
     mailed_event: int = 0
+    # The table's last event when its player last made a move. Its page's news starts there.
+    moved_at_event: int | None = None
     # turn, all, digest or off
     notify: str = "turn"
     zone: str | None = None

@@ -1,0 +1,63 @@
+"""The top of a page: what has happened since its reader's last move, cut to fit a phone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from service.tables.events import SeenEvent
+
+# The room is reckoned in lines of a phone's width. Whatever still overflows can be scrolled to.
+_LINE = 46
+_ROOM_FOR_WEIGHTY, _ROOM_FOR_ALL = 15, 8
+_A_DRAWING = 3
+# Other events are cut to their first line, and to about this much of that.
+BRIEF = 180
+
+
+@dataclass(frozen=True)
+class Item:
+    event: SeenEvent
+    # Whether it is left out until the reader asks for everything.
+    folded: bool
+
+
+@dataclass(frozen=True)
+class News:
+    # The reader's losses and gains come first. Each part is in the order in which it happened.
+    items: list[Item]
+    # False if nothing has happened since the move, so that the one item is from before it.
+    is_fresh: bool
+    # The events before those.
+    earlier: Sequence[SeenEvent]
+
+
+def news_of(fresh: Sequence[SeenEvent], latest: Sequence[SeenEvent]) -> News:
+    """`fresh` and `latest` end with the same event, unless nothing is fresh."""
+    events = fresh or latest[-1:]
+    shown = _that_fit(events)
+    items = [Item(event, index not in shown) for index, event in enumerate(events)]
+    items.sort(key=lambda item: item.event.weight not in ("loss", "gain"))
+    return News(items, bool(fresh), latest[: max(len(latest) - len(events), 0)])
+
+
+def _that_fit(events: Sequence[SeenEvent]) -> set[int]:
+    """The newest event and the newest of each weight, then others while there is room."""
+    newest_first = range(len(events) - 1, -1, -1)
+    shown = set(
+        {event.weight: index for index, event in enumerate(events) if event.weight}.values()
+    )
+    shown.update(newest_first[:1])
+    used = sum(_lines(events[index]) for index in shown)
+    for weight in ("loss", "resolution", "gain", None):
+        room = _ROOM_FOR_WEIGHTY if weight else _ROOM_FOR_ALL
+        for index in (i for i in newest_first if events[i].weight == weight and i not in shown):
+            if used + _lines(events[index]) > room:
+                break
+            used += _lines(events[index])
+            shown.add(index)
+    return shown
+
+
+def _lines(event: SeenEvent) -> int:
+    lines = event.text.split("\n") if event.weight else [event.text[:BRIEF]]
+    wrapped = sum(1 + len(line) // _LINE for line in lines)
+    return wrapped + len(event.files) + _A_DRAWING * bool(event.facts)
