@@ -25,6 +25,7 @@ from service.rendering import render, rules_text
 from service.site import Site
 from service.store.database import no_writes
 from service.web import (
+    account_settings,
     accounts,
     api,
     archives,
@@ -95,6 +96,7 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
     if proxies := site.settings.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=proxies)  # type: ignore[method-assign]
     for part in (
+        account_settings,
         accounts,
         mail_settings,
         archives,

@@ -74,15 +74,15 @@ def test_a_cookie_from_the_first_release_works_until_it_is_signed_out(room, turn
 
 
 def test_a_request_under_way_cannot_outlive_the_sign_in_that_made_it(room, turn, monkeypatch):
-    from service.web import accounts
+    from service.web import account_settings
 
     room.sign_in("north")
     thief, room.browser = room.browser, create_app(room.site).test_client()
     room.sign_in("north")
-    owner, change = room.browser, accounts._change
+    owner, change = room.browser, account_settings._change
 
     def overtaken(*arguments):
-        monkeypatch.setattr(accounts, "_change", change)
+        monkeypatch.setattr(account_settings, "_change", change)
         room.browser = owner
         with ThreadPoolExecutor() as other:
             other.submit(replace_links, room).result()

@@ -1,0 +1,82 @@
+"""A signed-in player's settings."""
+
+from flask import Blueprint, flash, get_flashed_messages, redirect, request, session
+from flask.typing import ResponseReturnValue
+
+from service import clock
+from service.accounts import account, signin
+from service.commands.table.preferences import VOLUMES
+from service.engine import Refusal
+from service.inputs.addresses import canonical
+from service.inputs.plain_text import plain_text
+from service.mail import stopped_addresses
+from service.store.models import Player, StoppedAddress
+from service.web.context import current_site
+from service.web.sessions import check_csrf, page, sign_in, signed_in
+
+blueprint = Blueprint("account_settings", __name__)
+blueprint.before_request(check_csrf)
+
+
+@blueprint.get("/me/settings")
+def settings() -> str:
+    return _settings_page(None)
+
+
+def _settings_page(fault: str | None) -> str:
+    me = signed_in()
+    with current_site().database.reading() as reading:
+        addresses = account.addresses_of(reading, me)
+        stopped = reading.get(StoppedAddress, me.email)
+    away = me.away_until if me.away_until and me.away_until > clock.now() else None
+    return page(
+        "web/settings.html",
+        addresses=addresses,
+        stopped=stopped,
+        volumes=VOLUMES,
+        away_until=clock.stamp(away) if away else None,
+        news=get_flashed_messages(),
+        fault=fault,
+        typed=request.form,
+    )
+
+
+@blueprint.post("/me/settings")
+def change_settings() -> ResponseReturnValue:
+    try:
+        flash(_change(signed_in(), request.form.get("do", ""), request.form.get("value", "")))
+    except Refusal as refusal:
+        return _settings_page(str(refusal)), 422
+    return redirect("/me/settings", 303)
+
+
+def _change(me: Player, what: str, value: str) -> str:
+    site = current_site()
+    if what in ("notify", "zone", "away", "back"):
+        command = account.change(site, me, f"{what} {plain_text(value)}")
+        return f'Sent to all your tables: "{command}". Any that refuses it will mail you.'
+    if what == "add":
+        signin.mail_proof(site, value, request.remote_addr or "", add_to=me)
+        return "A link has been mailed to that address. Open it to finish."
+    if what in ("use", "remove"):
+        account.set_address(site, me, canonical(value), keep=what == "use")
+        return "Your addresses are changed."
+    if what == "resume":
+        stopped_addresses.resume(site, me.email)
+        return "Your mail is on again."
+    if what == "replace":
+        sign_in(account.replace_links(site, me))
+        return "Your old links and reply addresses are dead. Each table is mailing you new ones."
+    raise Refusal("There is no such setting.")
+
+
+@blueprint.post("/me/delete")
+def delete_account() -> ResponseReturnValue:
+    me = signed_in()
+    if canonical(request.form.get("value", "").strip()) != me.email:
+        return _settings_page(
+            "To delete your account, type the address that your mail goes to."
+        ), 422
+    account.delete_account(current_site(), me)
+    session.clear()
+    return page("web/message.html", title="Your account is deleted", text="Thank you for playing.")
