@@ -88,7 +88,7 @@ def test_a_request_under_way_cannot_outlive_the_sign_in_that_made_it(room, turn,
             other.submit(replace_links, room).result()
         return change(*arguments)
 
-    monkeypatch.setattr(accounts, "_change", overtaken)
+    monkeypatch.setattr(account_settings, "_change", overtaken)
     room.browser = thief
     replace_links(room)
     assert (thief.get("/me").status_code, owner.get("/me").status_code) == (302, 200)
