@@ -253,6 +253,7 @@ class Settings(BaseSettings):
     file_quota: Annotated[int, Parse(lambda text: _count(text) * MEGABYTE)] = Field(
         1024 * MEGABYTE, alias="TURNPOST_FILE_QUOTA_MB"
     )
+    practice_tables: Annotated[int, Parse(_count)] = 500
     proxies: Annotated[int, Parse(_count)] = 0
     web_processes: Annotated[int, Parse(_count)] = Field(1, alias="WEB_CONCURRENCY")
     metrics_token: Secret = None

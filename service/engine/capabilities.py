@@ -37,6 +37,13 @@ class Capabilities:
     imports_nomic: bool = False
     # The game's `bot` only stands in for a seat, so its moves are not shown to people as examples.
     bot_gives_no_advice: bool = False
+    # It makes no sense against bots, so it has no practice games.
+    needs_people: bool = False
+
+    @property
+    def gives_advice(self) -> bool:
+        """Where the players make the rules, no bot knows what is sensible."""
+        return not (self.bot_gives_no_advice or self.governs_itself)
 
 
 class Archive(Protocol):

@@ -99,6 +99,11 @@ class Game(ABC, Generic[State, View]):
     version: ClassVar[int] = 1
     min_players: ClassVar[int]
     max_players: ClassVar[int]
+    # For the home page: a sentence on what the game is, and how long it takes at a table of
+    # `usual_players`. That is also the size of a practice game, which is otherwise the smallest.
+    tagline: ClassVar[str] = ""
+    usual_length: ClassVar[str] = ""
+    usual_players: ClassVar[int | None] = None
     # The time for a move at a table whose organiser names none.
     usual_deadline: ClassVar[str] = "2d"
     options: ClassVar[Sequence[Option]] = ()
@@ -120,8 +125,8 @@ class Game(ABC, Generic[State, View]):
     capabilities: ClassVar[Capabilities] = Capabilities()
     # With `has_archive`: the questions that its archive answers.
     lookups: ClassVar[Sequence[Lookup]] = ()
-    # For a game in another package: a folder with any of position.txt, position.html, style.css
-    # and rules.md. Without them the view is listed, and the class's docstring is the rules.
+    # For a game in another package: a folder with any of position.txt, position.html, style.css,
+    # picture.svg and rules.md. Without them the view is listed, and the docstring is the rules.
     templates: ClassVar[Path | None] = None
     # A dataclass of plain data, saved as JSON between turns.
     state_type: type[State]

@@ -155,7 +155,7 @@ def as_told(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     """ "1 card", "2 cards"."""
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+    return f"{count} {noun}" if abs(count) == 1 else f"{count} {noun}s"
 
 
 def excerpt(text: str, most: int) -> str:

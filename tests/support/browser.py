@@ -50,3 +50,28 @@ def faults(page):
     ]
     too_wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")
     return found + ["wider than the screen"] * too_wide
+
+
+_BROKEN_WORDS = r"""longest => {
+  const found = [], range = document.createRange();
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const text = texts.currentNode;
+    if (!text.parentElement.checkVisibility()) continue;
+    for (const run of text.data.matchAll(/\S+/g)) {
+      if (run[0].length > longest) continue;
+      for (const word of run[0].matchAll(/[\p{L}\p{N}]{2,}/gu)) {
+        range.setStart(text, run.index + word.index);
+        range.setEnd(text, run.index + word.index + word[0].length);
+        const lines = [...range.getClientRects()].filter(box => box.width);
+        if (lines.some(box => box.top > lines[0].top + 2)) found.push(word[0]);
+      }
+    }
+  }
+  return found;
+}"""
+
+
+def broken_words(page, longest=20):
+    """Words that are split over two lines. A longer run, such as a link, may have to be."""
+    return page.evaluate(_BROKEN_WORDS, longest)

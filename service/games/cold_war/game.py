@@ -41,6 +41,8 @@ class ColdWar(Game[ColdWarState, ColdWarView]):
     title = "Cold War, Hot Nukes"
     min_players = 2
     max_players = 2
+    tagline = "Build secret projects, and race your rival to world peace or to nuclear war."
+    usual_length = "About 50 moves each"
     options = (
         Option(
             "cards",

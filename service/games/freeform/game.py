@@ -46,6 +46,8 @@ class Freeform(Game[State, View]):
     title = "Freeform"
     min_players = 2
     max_players = 100
+    tagline = "Any game of secret orders, dice or cards, run by a referee or by its players."
+    usual_length = "As long as your game takes"
     usual_deadline = "3d"
     options = (
         Option(

@@ -42,6 +42,9 @@ class Holdem(Game[HoldemState, HoldemView]):
     title = "Nuclear Annihilation Hold'em"
     min_players = 4
     max_players = 6
+    tagline = "Hands of poker decide who may act in a bunker where everyone has a secret role."
+    usual_length = "About 25 moves each"
+    usual_players = 4
     options = (
         Option("simultaneous", "Ask all seats at once to discard, and to reveal.", switch, False),
     )

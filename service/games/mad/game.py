@@ -50,6 +50,9 @@ class Mad(Game[MadState, MadView]):
     title = "MAD"
     min_players = 2
     max_players = 6
+    tagline = "Place cards on a reactor's core, and try not to be the one who sets it off."
+    usual_length = "About 18 moves each"
+    usual_players = 3
     options = (Option("hand", "Cards dealt to each player.", whole_number(2, 20)),)
     verbs = ("play", "place", "put", "pass", "draw")
     state_type = MadState

@@ -53,6 +53,8 @@ class Nomic(Forum[NomicState, NomicView]):
     version = LATEST_VERSION
     min_players = 2
     max_players = 200
+    tagline = "Propose rules and vote on them, in a game whose moves change the game."
+    usual_length = "As long as its members like"
     usual_deadline = "7d"
     options = setup.OPTIONS
     verbs = (*_HANDLERS, *market.VERBS)

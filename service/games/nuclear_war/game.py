@@ -30,6 +30,9 @@ class NuclearWar(Game[WarState, WarView]):
     title = "Nuclear War"
     min_players = 2
     max_players = 8
+    tagline = "Win people over with propaganda, or aim missiles at them. Often nobody is left."
+    usual_length = "About 17 moves each"
+    usual_players = 4
     options = (
         Option("recycle", "Whether played Secrets return. Usually on up to six players.", switch),
     )

@@ -50,6 +50,9 @@ class PookerVersion1(Game[PookerState, PookerView]):
     title = "Pooker"
     min_players = 2
     max_players = 12
+    tagline = "Trade cards with the other players, then show poker hands for points."
+    usual_length = "About 17 rounds"
+    usual_players = 4
     options = (
         Option("packs", "Packs of 52 in the Deck (4).", whole_number(1, 12), 4),
         Option("dealer", "The seat that acts as Dealer (house).", str.strip, "house", by_name=True),

@@ -12,6 +12,7 @@ _TO_A_SEAT = text("notice_seat_id IS NOT NULL")
 _TO_AN_ACCOUNT = text("table_id IS NULL")
 _CAPPED = text("capped")
 _A_POST = text("post IS NOT NULL")
+_AN_ANSWER = text("inbox_id IS NOT NULL")
 _HAS_ID = text("message_id IS NOT NULL")
 
 
@@ -100,6 +101,8 @@ class Outbox(Row, table=True):
         Index(None, "notice_seat_id", sqlite_where=_TO_A_SEAT, postgresql_where=_TO_A_SEAT),
         Index(None, "recipient", sqlite_where=_TO_AN_ACCOUNT, postgresql_where=_TO_AN_ACCOUNT),
         Index(None, "notice_seat_id", "post", sqlite_where=_A_POST, postgresql_where=_A_POST),
+        # Without it, deleting any inbox row would read the whole outbox.
+        Index(None, "inbox_id", sqlite_where=_AN_ANSWER, postgresql_where=_AN_ANSWER),
     )
 
     id: int = Field(default=None, primary_key=True, sa_type=SERIAL)

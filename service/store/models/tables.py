@@ -2,15 +2,20 @@
 
 from datetime import datetime
 
-from sqlalchemy import UniqueConstraint
+from sqlalchemy import Index, UniqueConstraint, text
 from sqlmodel import Field
 
 from service.store.models.base import Row
 from service.store.models.states import Standing, TableStatus, stored
 
+_PRACTICE = text("practice_until IS NOT NULL")
+
 
 class Table(Row, table=True):
     __tablename__ = "game_table"
+    __table_args__ = (
+        Index(None, "practice_until", sqlite_where=_PRACTICE, postgresql_where=_PRACTICE),
+    )
 
     id: str = Field(primary_key=True)
     game: str
@@ -35,6 +40,8 @@ class Table(Row, table=True):
     list_address: str | None = None
     listed_event: int = 0
     rematch_of: str | None = Field(default=None, index=True)
+    # Set for a practice game, which is deleted at that time.
+    practice_until: datetime | None = None
     stopped_at: datetime | None = None
     # Deadlines that have passed since any player last sent anything.
     unanswered: int = 0
@@ -54,6 +61,10 @@ class Table(Row, table=True):
         return bool(self.seed)
 
     @property
+    def is_practice(self) -> bool:
+        return self.practice_until is not None
+
+    @property
     def hides_people(self) -> bool:
         return self.anonymous and self.status != TableStatus.FINISHED
 
@@ -68,7 +79,7 @@ class Seat(Row, table=True):
     real_names: str | None = None
     # A person's phrase for the shuffle, while it waits for the deal of an anonymous table.
     phrase: str | None = None
-    # None for a bot, the operator, or a deleted account.
+    # None for a bot, the operator, a deleted account, or a visitor at a practice table.
     player_id: int | None = Field(default=None, foreign_key="player.id", index=True)
     standing: Standing = Field(default=Standing.SEATED, sa_type=stored(Standing))
     # Part of the seat's link and reply addresses. A new one revokes them all.

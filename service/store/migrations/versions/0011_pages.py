@@ -1,0 +1,65 @@
+"""What the pages need to keep."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0011"
+down_revision = "0010"
+
+_HISTORY = ("entry", "event", "transfer")
+_IS_REAL = (
+    "NOT EXISTS (SELECT 1 FROM game_table WHERE id = OLD.table_id AND practice_until IS NOT NULL)"
+)
+_CHANGES_KIND = "(OLD.practice_until IS NULL) <> (NEW.practice_until IS NULL)"
+
+
+def upgrade() -> None:
+    _add_practice_tables()
+
+
+def _add_practice_tables() -> None:
+    op.add_column("game_table", sa.Column("practice_until", sa.DateTime(timezone=True)))
+    for table, column in (("game_table", "practice_until"), ("outbox", "inbox_id")):
+        is_set = sa.text(f"{column} IS NOT NULL")
+        op.create_index(
+            f"ix_{table}_{column}", table, [column], sqlite_where=is_set, postgresql_where=is_set
+        )
+    # A practice table's history may be deleted, so no other table may ever become one.
+    if op.get_bind().dialect.name == "sqlite":
+        _guard_history_on_sqlite()
+    else:
+        _guard_history_on_postgres()
+
+
+def _guard_history_on_sqlite() -> None:
+    refuse = "BEGIN SELECT RAISE(ABORT, 'history is append-only'); END"
+    for table in _HISTORY:
+        op.execute(f"DROP TRIGGER {table}_no_delete")
+        op.execute(
+            f"CREATE TRIGGER {table}_no_delete BEFORE DELETE ON {table} WHEN {_IS_REAL} {refuse}"
+        )
+    op.execute(
+        "CREATE TRIGGER game_table_keeps_kind BEFORE UPDATE OF practice_until ON game_table "
+        f"WHEN {_CHANGES_KIND} {refuse}"
+    )
+
+
+def _guard_history_on_postgres() -> None:
+    op.execute(
+        "CREATE FUNCTION refuse_unless_practice() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN "
+        f"IF {_IS_REAL} THEN RAISE EXCEPTION 'history is append-only'; END IF; RETURN OLD; END $$"
+    )
+    for table in _HISTORY:
+        op.execute(f"DROP TRIGGER {table}_append_only ON {table}")
+        op.execute(
+            f"CREATE TRIGGER {table}_append_only BEFORE UPDATE OR TRUNCATE ON {table} "
+            "FOR EACH STATEMENT EXECUTE FUNCTION refuse_change()"
+        )
+        op.execute(
+            f"CREATE TRIGGER {table}_no_delete BEFORE DELETE ON {table} "
+            "FOR EACH ROW EXECUTE FUNCTION refuse_unless_practice()"
+        )
+    op.execute(
+        "CREATE TRIGGER game_table_keeps_kind BEFORE UPDATE OF practice_until ON game_table "
+        f"FOR EACH ROW WHEN ({_CHANGES_KIND}) EXECUTE FUNCTION refuse_change()"
+    )
