@@ -31,7 +31,7 @@ from service.tables.replay_steps import step_at
 from service.tables.seat_snapshot import EVENTS_SHOWN, SeatSnapshot
 from service.tables.tokens import redact
 from service.web import api
-from service.web.context import current_site, linked_seat
+from service.web.context import current_site, linked_seat, version_of
 from service.web.forms import forms_for
 from service.web.signatures import describe_signatures
 
@@ -82,6 +82,7 @@ def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[s
     return render(
         "console/front.html",
         position=seen,
+        version=f"{version_of(seen, [])}-{entries[0].seq if entries else 0}",
         evidence=evidence,
         log_filter=log_filter,
         channels=[*MOVE_CHANNELS, Via.DESK, Via.HOST],

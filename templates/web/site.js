@@ -1,7 +1,12 @@
 "use strict";
-// Every page works without these. Each file has one job, and keeps its names inside a block.
+// Every page works without these. Each file has one job, and keeps its names inside a block, but
+// for those that later files use. One that alters the page comes after "refresh", and does its work
+// again on the event "refreshed".
 {% for job in [
   "controls",
+  "patch",
+  "in_use",
+  "steady",
   "refresh",
   "drafts",
   "files",

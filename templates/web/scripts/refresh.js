@@ -1,49 +1,91 @@
+// Brings a page up to date, but for what is in use.
 {
   const SECONDS = 5;
+  const ANSWERS = "[role=status] + :is(pre, .prose)";
+  const QUESTION = "section, .panel, [role=group], #move";
+  const main = document.querySelector("main[data-version]");
+  // The latest copy of the page, for as long as some of it has had to be held back.
+  let waiting = null;
+  let isBusy = false;
 
-  const holdBack = (main) => {
-    if (main.querySelector(".moved-on")) return;
-    const notice = Object.assign(document.createElement("p"), { className: "notice bad moved-on", role: "alert" });
-    notice.textContent = "The table has moved on, and has no box for your text. Copy what you need, and then ";
-    notice.append(Object.assign(document.createElement("a"), { href: location.pathname, textContent: "look again." }));
-    main.prepend(notice);
+  // Text whose box has gone goes to the new box of that name, if there is one.
+  const carryOver = (before, typed) => {
+    const after = controls(main);
+    for (const [name, box] of before) {
+      const heir = after.get(name);
+      if (box.isConnected || !typed.includes(box) || !heir) continue;
+      heir.replaceWith(box);
+      for (let fold = box; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+    }
   };
 
-  const replace = (main, fresh) => {
-    const before = controls(main);
-    const after = controls(fresh);
-    if ([...before].some(([name, box]) => isDraft(box) && box.value && !after.has(name))) return holdBack(main);
-    const focused = document.activeElement;
-    main.replaceWith(fresh);
-    for (const [name, control] of after) {
-      const old = before.get(name);
-      if (!old || control.disabled) continue;
-      if (control.matches("details")) control.open = old.open;
-      else if (old.type === "radio" || old.type === "checkbox") control.checked = old.checked || (control.checked && !old.defaultChecked);
-      else if (old.type === "file") control.files = old.files;
-      else if (old.type !== "textarea" || isDraft(old)) control.value = old.value;
-      if (old === focused) {
-        control.focus({ preventScroll: true });
-        if (old.type === "text" || old.type === "textarea") control.setSelectionRange(old.selectionStart, old.selectionEnd);
-      }
-      control.dispatchEvent(new Event("change", { bubbles: true }));
+  const notice = Object.assign(document.createElement("p"), { className: "notice bad moved-on", role: "alert" });
+  const link = Object.assign(document.createElement("a"), { href: location.pathname, textContent: "Look again" });
+  notice.append("The table has moved on, so what you began may no longer fit. ", link);
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    const lost = notice.stale.some((form) => [...controls(form)].some(([name, box]) => isDraft(box) && box.value && !controls(waiting).has(name)));
+    if (lost && !confirm("There is no box for your text any more, so copy it first if you need it. Go on?")) return;
+    const [before, typed] = [controls(main), inUse.fields(main).filter((field) => field.matches("textarea, [type=file]"))];
+    for (const form of notice.stale) patching.discard(form);
+    update(waiting);
+    carryOver(before, typed);
+    main.style.paddingTop = "";
+    scrollTo(0, 0);
+  });
+
+  const update = (fresh) => {
+    const [fields, selected, focused, before] = [inUse.fields(main), inUse.selected(main), document.activeElement, controls(main)];
+    const forms = inUse.forms(main);
+    const heirs = (form) => [...fresh.querySelectorAll("form")].filter((other) => patching.aimOf(other) === patching.aimOf(form));
+    const stale = forms.filter((form) => !heirs(form).some((heir) => inUse.fitsIn(form, heir)));
+    // A form that is a page in itself asks to be kept up to date around its boxes.
+    const still = forms.filter((form) => stale.includes(form) || !("follows" in form.dataset));
+    // The words around a form say what it answers, so they stay for as long as it does.
+    const questions = stale.filter((form) => !heirs(form).length).map((form) => form.closest(QUESTION) ?? form);
+    const frozen = [...still, ...questions, ...selected, ...fields.filter((field) => !field.form)];
+    const used = [...fields.filter((field) => field === focused), ...selected, ...fields, ...forms, ...main.querySelectorAll(ANSWERS)];
+    const kept = inUse.beingRead(main);
+    const behind = steady.change(main, used, () => {
+      const left = patching.patch(main, fresh, { frozen, kept });
+      carryOver(before, fields);
+      return left;
+    });
+    if (fields.includes(focused) && focused !== document.activeElement) focused.focus({ preventScroll: true });
+    waiting = behind.length ? fresh : null;
+    notice.stale = still.filter((form) => behind.some((node) => node.contains(form) && (stale.includes(form) || !frozen.includes(node))));
+    if (!notice.stale.length) notice.remove();
+    else if (!notice.isConnected) {
+      main.after(notice);
+      steady.holdOff(link);
     }
+    document.dispatchEvent(new Event("refreshed"));
+  };
+
+  // The address is asked for whole, since its query names the answer or the refusal on show.
+  const fetchPage = async () => {
+    const response = await fetch(location.href, { signal: AbortSignal.timeout(4 * SECONDS * 1000) });
+    return response.ok ? new DOMParser().parseFromString(await response.text(), "text/html") : null;
   };
 
   const refresh = async () => {
-    const main = document.querySelector("main[data-version]");
-    if (!main || document.hidden) return;
-    const response = await fetch(location.pathname).catch(() => null);
-    if (!response?.ok) return;
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    const fresh = page.querySelector("main[data-version]");
-    if (fresh && main.isConnected && fresh.dataset.version !== main.dataset.version) {
-      document.title = page.title;
-      document.querySelector(".sheet").className = page.querySelector(".sheet").className;
-      replace(main, fresh);
-    }
+    if (document.hidden || isBusy) return;
+    isBusy = true;
+    const page = await fetchPage().catch(() => null);
+    await steady.atRest();
+    isBusy = false;
+    const fresh = page?.querySelector("main[data-version]");
+    if (!fresh || !(waiting || fresh.dataset.version !== main.dataset.version || main.querySelector("[data-pending]"))) return;
+    document.title = page.title;
+    document.querySelector(".sheet").className = page.querySelector(".sheet").className;
+    for (const part of fresh.querySelectorAll("noscript")) part.remove();
+    update(fresh);
   };
 
-  setInterval(refresh, SECONDS * 1000);
-  document.addEventListener("visibilitychange", refresh);
+  if (main) {
+    for (const part of main.querySelectorAll("noscript")) part.remove();
+    patching.remember(main);
+    setInterval(refresh, SECONDS * 1000);
+    document.addEventListener("visibilitychange", refresh);
+  }
 }

@@ -1,0 +1,177 @@
+"""A refresh brings a page up to date, and changes nothing that is being read, typed or chosen."""
+
+import pytest
+
+from tests.support.browser import faults
+from tests.support.scenes import sit
+
+pytestmark = pytest.mark.parametrize("page", ["phone"], indirect=True)
+
+REFRESH = """() => new Promise(done => {
+    document.addEventListener("refreshed", () => done(), {once: true});
+    document.dispatchEvent(new Event("visibilitychange"));
+    setTimeout(done, 8000);
+})"""
+MOVED_ON = "The table has moved on"
+
+
+def refresh(page):
+    page.evaluate(REFRESH)
+
+
+def top(element):
+    return pytest.approx(element.bounding_box()["y"], abs=1)
+
+
+def talk(room, lines=3):
+    for line in range(lines):
+        room.post("east", f"say News number {line}, which is long enough to take up two lines.")
+
+
+def start_a_counter(room, page, monkeypatch):
+    sit(room, monkeypatch, "offered")
+    page.goto(room.link("north"))
+    page.get_by_role("group", name="Offer 1").get_by_role("link", name="Counter").click()
+    form = page.locator("form[data-verb=counter]")
+    form.locator('[name=slot1][value="2D"]').check()
+    form.locator('[name=slot2][value="any king"]').first.check()
+    return form.element_handle()
+
+
+def test_a_box_keeps_its_caret_and_its_place_while_talk_arrives(room, page):
+    room.start()
+    page.goto(room.link("north"))
+    page.locator("summary", has_text="Talk to the whole table").click()
+    box = page.locator("form[data-verb=say] textarea").element_handle()
+    box.fill("half sentence")
+    box.evaluate("box => { box.setSelectionRange(5, 5); box.onblur = () => box.value = 'left' }")
+    before = top(box)
+    talk(room)
+    refresh(page)
+    assert "News number 2" in page.inner_text("#news")
+    assert top(box) == before
+    page.keyboard.type("a ")
+    assert box.input_value() == "half a sentence"
+
+
+def test_an_answer_and_a_selection_in_it_stay_while_the_turn_arrives(room, page):
+    room.start(names=["north", "east"])
+    page.goto(room.link(room.bystander))
+    page.get_by_role("button", name="Help", exact=True).click()
+    answer = page.locator("main pre").first.element_handle()
+    answer.select_text()
+    selected, before = page.evaluate("String(getSelection())"), top(answer)
+    room.move(room.mover)
+    refresh(page)
+    assert page.inner_text("h1").startswith("Your turn")
+    assert page.locator("#move form[data-verb=play]").count() == 1
+    assert (page.evaluate("String(getSelection())"), top(answer)) == (selected, before)
+
+
+def test_a_spectators_line_stays_where_it_is_being_read(room, page):
+    room.start(public=True)
+    talk(room, 9)
+    page.goto(f"/t/{room.table}")
+    page.evaluate("scrollTo(0, 10000)")
+    line = page.locator(".story li", has_text="News number 1").element_handle()
+    before = top(line)
+    room.move(room.mover)
+    talk(room)
+    refresh(page)
+    assert page.get_by_text("News number 2").count() > 1
+    assert top(line) == before
+
+
+def test_a_counter_stays_aimed_at_its_offer_when_another_comes(room, page, monkeypatch):
+    form = start_a_counter(room, page, monkeypatch)
+    before = top(form)
+    room.post("south", "offer north QC for 7S")
+    refresh(page)
+    assert page.get_by_role("group", name="Offer 2").count() == 1
+    assert top(form) == before
+    assert not page.get_by_text(MOVED_ON).count()
+    with page.expect_navigation():
+        form.query_selector(".send button").click()
+    assert room.moves()[-1] == ("north", "link", "counter 1 2D for any king")
+
+
+def test_a_counter_whose_offer_has_gone_stays_as_it_is_and_says_so(room, page, monkeypatch):
+    form = start_a_counter(room, page, monkeypatch)
+    sends = "form => [...new FormData(form)]"
+    before = (top(form), form.evaluate(sends), form.inner_text())
+    room.post("east", "withdraw 1")
+    room.post("south", "offer north QC for 7S")
+    refresh(page)
+    assert (top(form), form.evaluate(sends), form.inner_text()) == before
+    notice = page.get_by_text(MOVED_ON)
+    assert 0 <= notice.bounding_box()["y"] < 100
+    assert faults(page) == []
+    notice.get_by_role("link").click()
+    assert not notice.count()
+    assert page.locator("form[data-verb=counter] [name=slot0]").input_value() == "2"
+    assert not page.locator("form[data-verb=counter] [name=slot1]:checked").count()
+
+
+def test_a_move_whose_question_has_closed_is_not_aimed_at_the_next(room, page):
+    room.start(names=["north", "east"])
+    page.goto(room.link(room.mover))
+    form = page.locator("form[data-verb=play]")
+    form.locator("[name=slot0]").first.check()
+    key = form.locator("[name=key]").input_value()
+    room.move(room.mover)
+    room.move(room.mover)
+    refresh(page)
+    assert form.locator("[name=key]").input_value() == key
+    page.get_by_text(MOVED_ON).get_by_role("link").click()
+    assert form.locator("[name=key]").input_value() == room.look(room.mover)["asks"][0]["key"]
+
+
+def test_a_button_that_takes_anothers_place_is_not_pressed_by_the_same_tap(room, page, monkeypatch):
+    sit(room, monkeypatch, "offered")
+    page.goto(room.link("north"))
+    accept = page.get_by_role("button", name="Accept", exact=True)
+    accept.scroll_into_view_if_needed()
+    place = accept.bounding_box()
+    room.post("east", "withdraw 1")
+    room.post("south", "offer north QC for 7S")
+    # No timer runs out from here on, however slow the machine is.
+    page.evaluate("""() => {
+        const usual = setTimeout;
+        setTimeout = (then, ms) => usual(then, ms === 1500 ? 60000 : ms);
+    }""")
+    refresh(page)
+    spot = (place["x"] + place["width"] / 2, place["y"] + place["height"] / 2)
+    assert page.locator("button[value='accept 2']").bounding_box() == pytest.approx(place, abs=9)
+    assert page.evaluate("spot => document.elementFromPoint(...spot).tagName", spot) != "BUTTON"
+
+
+def test_a_stored_move_gives_way_to_its_outcome_and_spares_what_is_typed(room, page, monkeypatch):
+    monkeypatch.setattr("service.web.seats.PATIENCE", 0)
+    room.start()
+    page.goto(room.link(room.mover))
+    room.workers_are_up = False
+    page.get_by_label("Type a command").fill("play nonsense")
+    page.get_by_label("Type a command").press("Enter")
+    page.get_by_text("safely stored").wait_for()
+    assert not page.locator("meta[http-equiv=refresh]").count()
+    page.locator("summary", has_text="Talk to the whole table").click()
+    page.locator("form[data-verb=say] textarea").fill("still here")
+    room.workers_are_up = True
+    room.sweep()
+    refresh(page)
+    assert not page.get_by_text("safely stored").count()
+    assert page.locator(".notice.bad[role]").count()
+    assert page.locator("form[data-verb=say] textarea").input_value() == "still here"
+
+
+def test_the_console_keeps_its_filter_and_its_open_list_as_entries_arrive(room, page):
+    room.start(moderators=["mod@example.org"])
+    page.goto(room.moderators_mail.link_to("s") + "?seat=east")
+    choice = page.locator("select[name=via]").element_handle()
+    choice.focus()
+    room.post("north", "say Not this one")
+    talk(room, 1)
+    refresh(page)
+    assert "News number 0" in page.inner_text("main")
+    assert "Not this one" not in page.inner_text("main")
+    assert choice.evaluate("choice => choice === document.activeElement")
