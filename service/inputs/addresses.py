@@ -7,12 +7,9 @@ from email.utils import parseaddr
 import idna
 
 _ADDRESS = re.compile(r"[a-z0-9!#$%&'*+/=?^_`{|}~.-]{1,64}@[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?")
-_PASTED = re.compile(
-    r"""(?:(?<![^\s,;])["']?[^\s,;<>@]+@[^\s,;<>]+\s*)?<(?P<bracketed>[^<>]*)>"""
-    r"""|(?<![^\s,;"])(?P<bare>[^\s,;<>"@]*@[^\s,;<>"]*)"""
-)
 _IN_PROSE = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
-MAX_LIST = 5000
+# Slips for "com", "org" and "net" that are no top-level domain.
+_MISTYPED_ENDINGS = ("con", "cmo", "ocm", "vom", "xom", "comm", "coom", "cim", "ogr", "orgg", "nte")
 
 
 def canonical(address: str) -> str:
@@ -47,30 +44,21 @@ def parse_address(text: str) -> str:
     return address
 
 
-def parse_addresses(text: str) -> list[tuple[str, str]]:
-    """Each name (perhaps empty) and address in a list as people paste it, or ValueError."""
-    if len(text) > MAX_LIST:
-        raise ValueError(f"a list of addresses may have {MAX_LIST:,} characters")
-    found: dict[str, str] = {}
-    start = 0
-    for match in _PASTED.finditer(text):
-        label = _label(text[start : match.start()])
-        if label and not match["bracketed"]:
-            raise ValueError(f"{label[:60]!r} is not a mail address")
-        found.setdefault(
-            parse_address((match["bracketed"] or match["bare"] or "").rstrip(".")), label
-        )
-        start = match.end()
-    if rest := _label(text[start:]):
-        raise ValueError(f"{rest[:60]!r} is not a mail address")
-    return [(label, address) for address, label in found.items()]
-
-
-def _label(between: str) -> str:
-    """The name before an address. It may hold a comma: Outlook leaves those unquoted."""
-    return re.sub(r"^(?:and|&)(?: |$)", "", " ".join(between.split()).strip(" ,;.\"'")).strip(
-        " \"'"
-    )
+def check_deliverable(address: str, own_domain: str) -> None:
+    """Raises ValueError for a parsed address that no mail can reach."""
+    domain = address.partition("@")[2]
+    *names, ending = labels = domain.split(".")
+    if domain in ("localhost", own_domain):
+        return
+    if not names:
+        fault = f'"{domain}" lacks an ending, such as ".com"'
+    elif not all(label and label == label.strip("-") for label in labels):
+        fault = f'"{domain}" has a dot or a dash too many'
+    elif len(ending) < 2 or ending.isdecimal() or ending in _MISTYPED_ENDINGS:
+        fault = f'no address ends in ".{ending}"'
+    else:
+        return
+    raise ValueError(f"No mail can reach {address}, because {fault}")
 
 
 def mailbox_of(address: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from service.engine import Refusal, listing
-from service.inputs.addresses import parse_addresses
+from service.inputs.guest_lists import parse_addresses
 from service.tables.seat_names import name_for
 
 # A name as it was pasted, which may be empty, and an address.

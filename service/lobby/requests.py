@@ -11,7 +11,8 @@ from service.engine import NUMBER_WORDS, Line, Refusal, Vocabulary, switch, whol
 from service.engine.dealer import Messages
 from service.engine.game import AnyGame, Option
 from service.games import all_games, find_game
-from service.inputs.addresses import parse_address, parse_addresses
+from service.inputs.addresses import parse_address
+from service.inputs.guest_lists import parse_addresses
 from service.lobby.anonymity import parse_messages
 from service.lobby.plans import Plan, with_people_named
 from service.tables.followed_lists import read_terms
@@ -186,4 +187,9 @@ class _Rest:
         for keyword, fault in self._faults.items():
             if re.search(rf"{_START}(?:{keyword}){_END}[^,;\n<]*(?:[,;\n]|\Z)", text, re.I):
                 raise Refusal(fault)
-        return parse_addresses(re.sub(r"(?i)(?<![^\s,])(?:and|please)\s*(?=[,.]|\Z)", "", text))
+        text = re.sub(r"(?i)(?<![^\s,])(?:and|please)\s*(?=[,.]|\Z)", "", " ".join(text.split()))
+        # In a sentence, words after an address are more likely a mistyped setting than a name.
+        for clause in re.split(r"[,;]|\band\b(?![\w.+-]*@)", text):
+            if "@" in clause and (rest := clause.rpartition("@")[2].partition(" ")[2].strip(" .")):
+                raise ValueError(f"{rest[:60]!r} is not a mail address")
+        return parse_addresses(text)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import count
 
 from service.engine import Line, Refusal, Vocabulary
+from service.inputs.personal_names import given_name, is_title
 
 _NAME = re.compile(r"[^\W\d_][\w.-]{0,23}")
 # These name the ledger's accounts and the log's actors.
@@ -19,7 +20,9 @@ def spoken(name: str) -> str:
 
 def checked_name(typed: str, taken: Iterable[str]) -> str:
     name = unicodedata.normalize("NFC", typed.strip())
-    if not _NAME.fullmatch(name) or not Vocabulary([name]).names(name):
+    # A vowel of some scripts is a mark, which the pattern does not take for a letter.
+    letters = "".join(c for at, c in enumerate(name) if not at or unicodedata.category(c)[0] != "M")
+    if len(name) > 24 or not _NAME.fullmatch(letters) or not Vocabulary([name]).names(name):
         raise Refusal(
             f"{name[:40]!r} can't name a seat. Use one word of up to 24 letters, digits, "
             "dots and dashes, starting with a letter."
@@ -39,10 +42,11 @@ def free_names(stem: str, taken: Iterable[str], first: int | None = None) -> Ite
 
 
 def name_for(label: str, address: str, taken: Iterable[str]) -> str:
-    """The given name in "Given Family" or "Family, Given", or else the start of the address."""
+    """The given name in the label, or else the start of the address."""
     taken = list(taken)
-    with suppress(Refusal):
-        # A label that will do as it stands is kept.
-        return checked_name(label, taken)
-    words = re.findall(r"[^\W\d_]{1,20}", label.rpartition(",")[2] or address.partition("@")[0])
-    return next(free_names(words[0] if words else "player", taken))
+    # A label that will do as it stands is kept, unless it is like "Dr.East".
+    if "." not in label or not is_title(label.partition(".")[0]):
+        with suppress(Refusal):
+            return checked_name(label, taken)
+    stem = given_name(label) or given_name(address.partition("@")[0]) or "player"
+    return next(free_names(stem[:20], taken))

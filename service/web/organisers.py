@@ -13,7 +13,8 @@ from service.audit.replay import Timing
 from service.engine import Refusal, whole_number
 from service.engine.game import AnyGame
 from service.games import all_games, find_game
-from service.inputs.addresses import parse_address, parse_addresses
+from service.inputs.addresses import parse_address
+from service.inputs.guest_lists import parse_addresses
 from service.inputs.plain_text import plain_text
 from service.lobby import answers, plans, renaming
 from service.lobby.anonymity import parse_messages
