@@ -1,6 +1,6 @@
 """Take a seat's commands one at a time: play each, answer it, or say why not."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from functools import cached_property
@@ -155,11 +155,7 @@ class CommandExecutor:
             if move.command.action:
                 if move.command.public:
                     refuse_if_muted(self.seat, move)
-                move.command.action(
-                    CommandContext(self.locked, self.seat, self.row, move), **move.values
-                )
-                self.giving_away.note(move)
-                return _done(text, move)
+                return self._act(text, move, move.command.action)
             self._admit(move)
         except Refusal as refusal:
             if isinstance(refusal, Stale) and self._answering(text, self._after_news):
@@ -168,6 +164,14 @@ class CommandExecutor:
         events = self._play(move)
         self.giving_away.note(move)
         return _done(text, move, events if self.row.via == Via.LINK else ())
+
+    def _act(self, text: str, move: Move, action: Callable[..., None]) -> Step:
+        context = CommandContext(self.locked, self.seat, self.row, move)
+        action(context, **move.values)
+        self.giving_away.note(move)
+        step = _done(text, move)
+        step.done, step.waiting = " ".join(context.done) or None, " ".join(context.waiting) or None
+        return step
 
     def keep_books(self, text: str) -> bool:
         """Play a move that the service makes for the seat. Returns whether it could be played."""

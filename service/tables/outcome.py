@@ -24,6 +24,9 @@ class Step(BaseModel):
     topic: str | None = None
     # For a move such as a roll, made by link at any time: what came of it, for the seat's page.
     told: list[str] = []
+    # For a table command, in words that suit both mail and page: what it did, and what waits.
+    done: str | None = None
+    waiting: str | None = None
 
 
 def echo(text: str) -> str:

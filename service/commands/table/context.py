@@ -1,7 +1,7 @@
 """One use of a table command, and what such commands have in common."""
 
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 
 from service.audit.chain import DESK
 from service.engine import EVERYONE, Choice, Line, Move, Text, Vocabulary
@@ -30,12 +30,15 @@ class AddressSlot(Text):
         return (span for span in super().spans(line, at) if "@" in span[1])
 
 
-@dataclass(frozen=True)
+@dataclass
 class CommandContext:
     locked: LockedTable
     seat: Seat
     row: Inbox
     move: Move
+    # Sentences for the sender's answer: what has happened, and what has yet to.
+    done: list[str] = field(default_factory=list)
+    waiting: list[str] = field(default_factory=list)
 
     def tell(self, text: str, *, urgent: bool = False) -> None:
         """To everyone if the command is public, else to its sender."""
