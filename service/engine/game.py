@@ -55,6 +55,9 @@ class Option:
     names_invitee: bool = False
     # Its text gives players something by name, as opening balances do. No anonymous table has it.
     by_name: bool = False
+    # If its text holds more than one name: that text once a seat has changed its name in the lobby.
+    # It is given the text, the old name and the new one. Replays call it too.
+    renamed: Callable[[str, str, str], str] | None = None
     # Its few texts, the usual one first, each with what it means. A form offers them as buttons.
     choices: Sequence[tuple[str, str]] = ()
 

@@ -16,6 +16,12 @@ from service.games.nomic.ruleset.text import write_ruleset
 from service.games.nomic.settings import OFF, first_settings
 from service.games.nomic.state import NomicState
 
+
+def _renamed(balances: str, old: str, new: str) -> str:
+    held = parse_balances(balances).items()
+    return write_balances({new if n.casefold() == old.casefold() else n: h for n, h in held})
+
+
 _RULESET = Upload(
     read_ruleset, write_ruleset, remarks_on_ruleset, lambda read: read.doubts, takes_folder=True
 )
@@ -34,6 +40,7 @@ OPTIONS = (
         parse_balances,
         upload=_BALANCES,
         by_name=True,
+        renamed=_renamed,
     ),
     Option("cases", "Cases that were judged before, as CSV or text.", parse_cases, upload=_CASES),
     Option("next-proposal", "The first proposal's number (301).", _NUMBER),

@@ -26,6 +26,10 @@ class Standing(StrEnum):
     APPLIED = auto()
     SEATED = auto()
     DECLINED = auto()
+    # They had accepted, and have left before the deal.
+    WITHDRAWN = auto()
+    # Before the deal: by the organiser, or with a deleted account.
+    REMOVED = auto()
     MODERATOR = auto()
     # A moderator whose account has been deleted.
     RETIRED = auto()

@@ -9,6 +9,8 @@ from service.store.models.base import Row
 from service.store.models.states import Standing, TableStatus, stored
 
 _PRACTICE = text("practice_until IS NOT NULL")
+# It parts a name from the seat's id, where the seat has given that name up.
+SET_ASIDE = "~"
 
 
 class Table(Row, table=True):
@@ -82,6 +84,10 @@ class Seat(Row, table=True):
     # None for a bot, the operator, a deleted account, or a visitor at a practice table.
     player_id: int | None = Field(default=None, foreign_key="player.id", index=True)
     standing: Standing = Field(default=Standing.SEATED, sa_type=stored(Standing))
+    # The address as the organiser typed it, which they may see until its owner is dealt in.
+    invited_as: str | None = None
+    # Whether its player came through the join link.
+    by_link: bool = False
     # Part of the seat's link and reply addresses. A new one revokes them all.
     nonce: str
     # When it last got a new nonce in place of another. A mail written earlier can't act for it.
@@ -120,7 +126,17 @@ class Seat(Row, table=True):
     @property
     def own_name(self) -> str:
         """What its player is called, whether or not the seat has an alias."""
-        return (self.real_names or self.name).split()[-1]
+        return (self.real_names or self.name).split()[-1].partition(SET_ASIDE)[0]
+
+    @property
+    def holds_name(self) -> bool:
+        """An unconfirmed application keeps nobody else from its name."""
+        return self.standing != Standing.APPLIED and SET_ASIDE not in self.name
+
+    @property
+    def has_left(self) -> bool:
+        """Of their own accord, so that they may come back."""
+        return self.standing in (Standing.DECLINED, Standing.WITHDRAWN)
 
     @property
     def expected(self) -> bool:

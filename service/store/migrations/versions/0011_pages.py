@@ -18,6 +18,7 @@ def upgrade() -> None:
     op.add_column("event", sa.Column("facts", sa.String()))
     op.add_column("seat", sa.Column("moved_at_event", sa.Integer()))
     _add_practice_tables()
+    _add_to_lobbies()
 
 
 def _add_practice_tables() -> None:
@@ -65,4 +66,22 @@ def _guard_history_on_postgres() -> None:
     op.execute(
         "CREATE TRIGGER game_table_keeps_kind BEFORE UPDATE OF practice_until ON game_table "
         f"FOR EACH ROW WHEN ({_CHANGES_KIND}) EXECUTE FUNCTION refuse_change()"
+    )
+
+
+def _add_to_lobbies() -> None:
+    op.add_column("seat", sa.Column("invited_as", sa.String()))
+    by_link = sa.Column("by_link", sa.Boolean(), nullable=False, server_default=sa.false())
+    op.add_column("seat", by_link)
+    # Only the words of its invitation tell how a seat came about.
+    invitation = "FROM outbox WHERE notice_seat_id = seat.id AND kind = 'invitation'"
+    lobbies = "SELECT id FROM game_table WHERE status = 'lobby'"
+    op.execute(
+        f"UPDATE seat SET by_link = TRUE WHERE standing = 'applied' OR (table_id IN ({lobbies}) "
+        f"AND EXISTS (SELECT 1 {invitation} AND letter LIKE '%You asked to play%'))"
+    )
+    op.execute(
+        f"UPDATE seat SET invited_as = (SELECT recipient {invitation} "
+        "AND letter LIKE '% invites you to play%' ORDER BY id LIMIT 1) "
+        f"WHERE NOT by_link AND table_id IN ({lobbies} AND rematch_of IS NULL)"
     )

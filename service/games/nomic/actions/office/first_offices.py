@@ -1,5 +1,6 @@
 """The offices with which a nomic starts, from its option "officers"."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -45,11 +46,19 @@ def _read(text: str) -> list[FirstOffice]:
     return first
 
 
+def _renamed(text: str, old: str, new: str) -> str:
+    def holder(found: re.Match[str]) -> str:
+        return f"={new}" if found[1].strip().casefold() == old.casefold() else found[0]
+
+    return re.sub(r"=([^:;\n]*)", holder, text)
+
+
 OPTION = Option(
     "officers",
     f'Offices to start with, each with any holder, powers and report: "{_EXAMPLE}".',
     _read,
     by_name=True,
+    renamed=_renamed,
 )
 
 
