@@ -3,6 +3,7 @@
 import hashlib
 import operator
 import re
+import secrets
 from collections.abc import Iterable
 from datetime import datetime
 from functools import cache, lru_cache
@@ -130,7 +131,7 @@ def environment() -> jinja2.Environment:
         when=_when,
     )
     templates.tests.update(contains=operator.contains)
-    templates.globals.update(drawn_form=_drawn_form, most_file_bytes=MOST_BYTES)
+    templates.globals.update(drawn_form=_drawn_form, new_form_id=secrets.token_urlsafe, most_file_bytes=MOST_BYTES)
     return templates
 
 

@@ -23,6 +23,7 @@ from service.notify.digests import queue_digests
 from service.play.advance import process_deadlines, process_inbox
 from service.play.batch import tables_overdue
 from service.site import Site
+from service.store.sent_forms import forget_old_forms
 from service.tables.checkpoints import save_owed_checkpoints
 from workers.heartbeat import heartbeat
 from workers.jobs import Job, JobFailed
@@ -109,6 +110,7 @@ def _timers(site: Site, jobs: dict[str, Job]) -> list[PeriodicJob]:
         PeriodicJob("leases", lambda: leases.renew(site), leases.RENEWED_EVERY),
         PeriodicJob("digests", lambda: queue_digests(site), DIGEST_SECONDS),
         PeriodicJob("old mail", lambda: forget_old_mail(site), 3600),
+        PeriodicJob("old forms", lambda: forget_old_forms(site.database), 600),
         PeriodicJob("checkpoints", lambda: save_owed_checkpoints(site), 600),
     ]
     if site.settings.imap:

@@ -19,7 +19,7 @@ from service.inbox.files import store_files, take_over
 from service.inputs.files import Upload
 from service.inputs.plain_text import plain_text
 from service.site import Site
-from service.store.database import Database
+from service.store.database import Database, pending_first_write
 from service.store.dialects import among
 from service.store.errors import is_outage
 from service.store.fast.bulk_writes import append, to_insert, write
@@ -94,8 +94,8 @@ def _submit(site: Site, post: _Post) -> Inbox:
     row.text = redact(plain_text(row.text[: MAX_TYPED + 1])).ljust(MAX_TYPED + 1 if too_long else 0)
     database = site.database
     with site.intake.storing(row.received_at):
-        if post.add_files:
-            # Files take long, and may be refused, so other posts do not travel with them.
+        if post.add_files or pending_first_write():
+            # Files take long, and either may be refused, so other posts do not travel with them.
             (stored,) = _store(database, [post])
         else:
             stored = run_shared(database.engine, Inbox, partial(_store_all, database), post)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Connection, Engine, event
@@ -27,6 +28,31 @@ def no_writes() -> Iterator[None]:
         yield
     finally:
         _READ_ONLY.reset(token)
+
+
+@dataclass
+class FirstWrite:
+    work: Callable[[Session], None]
+    committed: bool = False
+
+
+_FIRST_WRITE: ContextVar[FirstWrite | None] = ContextVar("first write", default=None)
+
+
+@contextmanager
+def with_first_write(work: Callable[[Session], None]) -> Iterator[FirstWrite]:
+    """Each transaction of the block begins with this work, until one of them commits."""
+    first = FirstWrite(work)
+    token = _FIRST_WRITE.set(first)
+    try:
+        yield first
+    finally:
+        _FIRST_WRITE.reset(token)
+
+
+def pending_first_write() -> FirstWrite | None:
+    first = _FIRST_WRITE.get()
+    return first if first and not first.committed else None
 
 
 def wake_after_commit(session: Session, task: str) -> None:
@@ -65,16 +91,21 @@ class Database:
         """
         if _READ_ONLY.get():
             raise RuntimeError("This work was to change nothing, and has tried to write")
-        atomic = atomic or self.is_sqlite
+        first = pending_first_write()
+        atomic = atomic or self.is_sqlite or first is not None
         engine, info = self._reserve if pulse else self.engine, {STATEMENT_BY_STATEMENT: not atomic}
         with (
             self._turnstile,
             AppendingSession(engine, expire_on_commit=False, info=info) as session,
         ):
             with self._timing_the_lock(session) if self.is_sqlite else nullcontext():
+                if first:
+                    first.work(session)
                 yield session
             if atomic or session.in_transaction():
                 session.commit()
+        if first:
+            first.committed = True
         for task in sorted(session.info.get("wake", ())):
             self.wake(task)
 

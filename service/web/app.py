@@ -39,6 +39,7 @@ from service.web import (
     monitoring,
     organisers,
     posts,
+    repeats,
     seats,
     sessions,
     spectators,
@@ -82,6 +83,12 @@ class _App(Flask):
         # Mail scanners open every link, by GET, HEAD or OPTIONS.
         with nullcontext() if environ["REQUEST_METHOD"] == "POST" else no_writes():
             return super().__call__(environ, start_response)
+
+    def full_dispatch_request(self) -> Response:
+        try:
+            return repeats.answer_once(super().full_dispatch_request)
+        except (HTTPException, SQLAlchemyError) as error:
+            return self.finalize_request(self.handle_user_exception(error))
 
     def log_exception(self, exc_info: object) -> None:
         # Flask's own message names the path, which for a seat is a secret.

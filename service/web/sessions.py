@@ -41,8 +41,22 @@ def configure(app: Flask, settings: Settings) -> None:
     )
 
 
-def sign_in(ticket: browsers.Ticket) -> None:
+def browser_id() -> str | None:
+    """The secret behind its forms' CSRF tokens. Signing in or out gives the browser a new one."""
+    return session.get("csrf_token")
+
+
+def forget_visitor() -> None:
     session.clear()
+    g.visitor = None
+    # It is made at once, so that a repeat of this request is known by the new cookie too.
+    g.pop("csrf_token", None)
+    generate_csrf()
+
+
+def sign_in(ticket: browsers.Ticket) -> None:
+    forget_visitor()
+    g.pop("visitor")
     session.permanent = True
     session["player"] = list(ticket)
 
@@ -50,7 +64,7 @@ def sign_in(ticket: browsers.Ticket) -> None:
 def sign_out() -> None:
     if "player" in session:
         browsers.sign_out(current_site(), browsers.Ticket(*session["player"]))
-    session.clear()
+        forget_visitor()
 
 
 def visitor() -> Player | None:

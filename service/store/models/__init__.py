@@ -13,7 +13,7 @@ from service.store.models.lists import FollowedList
 from service.store.models.messages import Inbox, Outbox, RawMail, StoppedAddress
 from service.store.models.people import Address, FormerAddress, Player, SignIn
 from service.store.models.posts import Post
-from service.store.models.site import Outage, Pulse, SiteValue, Tally
+from service.store.models.site import Outage, Pulse, SentForm, SiteValue, Tally
 from service.store.models.states import (
     Dkim,
     InboxStatus,
@@ -48,6 +48,7 @@ __all__ = [
     "SavedCheckpoint",
     "Seat",
     "SentFile",
+    "SentForm",
     "SignIn",
     "SiteValue",
     "Standing",

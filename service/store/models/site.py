@@ -37,3 +37,14 @@ class Outage(Row, table=True):
     source: str
     start: datetime
     end: datetime = Field(index=True)
+
+
+class SentForm(Row, table=True):
+    """A form that has had its effect. Nothing here can be read, or traced to a person."""
+
+    __tablename__ = "sent_form"
+
+    name: str = Field(primary_key=True)
+    at: datetime = Field(index=True)
+    # Sealed. It is None while the request is under way, or if it died.
+    answer: str | None = None
