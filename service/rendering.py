@@ -131,7 +131,9 @@ def environment() -> jinja2.Environment:
         when=_when,
     )
     templates.tests.update(contains=operator.contains)
-    templates.globals.update(drawn_form=_drawn_form, new_form_id=secrets.token_urlsafe, most_file_bytes=MOST_BYTES)
+    templates.globals.update(
+        drawn_form=_drawn_form, new_form_id=secrets.token_urlsafe, most_file_bytes=MOST_BYTES
+    )
     return templates
 
 

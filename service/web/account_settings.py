@@ -1,6 +1,6 @@
 """A signed-in player's settings."""
 
-from flask import Blueprint, flash, get_flashed_messages, redirect, request, session
+from flask import Blueprint, flash, get_flashed_messages, redirect, request
 from flask.typing import ResponseReturnValue
 
 from service import clock
@@ -12,7 +12,7 @@ from service.inputs.plain_text import plain_text
 from service.mail import stopped_addresses
 from service.store.models import Player, StoppedAddress
 from service.web.context import current_site
-from service.web.sessions import check_csrf, page, sign_in, signed_in
+from service.web.sessions import check_csrf, forget_visitor, page, sign_in, signed_in
 
 blueprint = Blueprint("account_settings", __name__)
 blueprint.before_request(check_csrf)
@@ -78,5 +78,5 @@ def delete_account() -> ResponseReturnValue:
             "To delete your account, type the address that your mail goes to."
         ), 422
     account.delete_account(current_site(), me)
-    session.clear()
+    forget_visitor()
     return page("web/message.html", title="Your account is deleted", text="Thank you for playing.")

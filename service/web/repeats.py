@@ -53,7 +53,7 @@ class _Answer(BaseModel, ser_json_bytes="base64", val_json_bytes="base64"):
 
 
 class _Form:
-    """The database has its name and its sealed answer. Only the form itself gives the seal's key."""
+    """The database has its name and its sealed answer. Only the form gives the seal's key."""
 
     def __init__(self) -> None:
         files = []

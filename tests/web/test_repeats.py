@@ -19,7 +19,7 @@ class Killed(BaseException):
     """Nothing catches it, as nothing would catch the end of the process."""
 
 
-def die(*arguments):
+def die(*arguments, **options):
     raise Killed
 
 
@@ -83,18 +83,20 @@ def test_requests_at_one_instant_to_several_processes_make_one_table(any_room):
 def test_a_form_whose_request_died_before_its_commit_can_be_sent_again(any_room, monkeypatch):
     any_room.sign_in("north")
     form = new_table(any_room)
-    with monkeypatch.context() as patch, pytest.raises(Killed):
+    with monkeypatch.context() as patch:
         patch.setattr(plans, "open_table", die)
-        form.send()
+        with pytest.raises(Killed):
+            form.send()
     assert (form.send().status_code, tables(any_room)) == (303, 1)
 
 
 def test_a_form_whose_request_died_after_its_commit_is_not_done_again(any_room, monkeypatch, time):
     any_room.sign_in("north")
     form = new_table(any_room)
-    with monkeypatch.context() as patch, pytest.raises(Killed):
+    with monkeypatch.context() as patch:
         patch.setattr(sent_forms, "keep_answer", die)
-        form.send()
+        with pytest.raises(Killed):
+            form.send()
     time.tick(timedelta(seconds=11))
     assert "has been sent already" in form.send().text
     assert tables(any_room) == 1
