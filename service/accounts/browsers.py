@@ -28,6 +28,7 @@ def admit(session: Session, player: Player) -> Ticket:
     session.exec(delete(SignIn).where(col(SignIn.id).in_(theirs.offset(MOST - 1))))
     row = SignIn(id=secrets.token_hex(16), player_id=player.id, at=clock.now())
     session.add(row)
+    player.signed_in_at = row.at
     return Ticket(player.id, player.nonce, row.id)
 
 

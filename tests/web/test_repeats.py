@@ -169,7 +169,7 @@ def test_a_repeat_at_a_secret_address_is_not_given_the_first_senders_cookie(room
 def test_what_is_stored_shows_no_cookie_address_or_form_id(room):
     form = sign_in_form(room)
     form.send()
-    stored = str(sql(room, "SELECT * FROM sent_form"))
+    stored = str([tuple(row) for row in sql(room, "SELECT * FROM sent_form")])
     assert len(stored) > 500
     secrets = room.browser.get_cookie("turnpost").value, form.fields["form_id"]
     assert not any(secret in everything_stored(room) for secret in secrets)

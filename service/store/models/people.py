@@ -13,6 +13,8 @@ class Player(Row, table=True):
     email: str
     # Part of a sign-in. A new one signs the player out everywhere.
     nonce: str
+    # The latest time. It is None for an address that others have only invited.
+    signed_in_at: datetime | None = None
     # What each new seat of theirs starts with.
     notify: str = "turn"
     zone: str | None = None

@@ -15,6 +15,13 @@ _CHANGES_KIND = "(OLD.practice_until IS NULL) <> (NEW.practice_until IS NULL)"
 
 def upgrade() -> None:
     _add_practice_tables()
+    op.add_column("player", sa.Column("signed_in_at", sa.DateTime(timezone=True)))
+    op.create_table(
+        "sent_form",
+        sa.Column("name", sa.String(), primary_key=True),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False, index=True),
+        sa.Column("answer", sa.String()),
+    )
 
 
 def _add_practice_tables() -> None:
