@@ -19,6 +19,13 @@ def upgrade() -> None:
     op.add_column("seat", sa.Column("moved_at_event", sa.Integer()))
     _add_practice_tables()
     _add_to_lobbies()
+    op.add_column("player", sa.Column("signed_in_at", sa.DateTime(timezone=True)))
+    op.create_table(
+        "sent_form",
+        sa.Column("name", sa.String(), primary_key=True),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False, index=True),
+        sa.Column("answer", sa.String()),
+    )
 
 
 def _add_practice_tables() -> None:
