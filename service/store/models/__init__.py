@@ -11,12 +11,14 @@ from service.store.models.history import (
 )
 from service.store.models.lists import FollowedList
 from service.store.models.messages import Inbox, Outbox, RawMail, StoppedAddress
+from service.store.models.offers import SeatOffer
 from service.store.models.people import Address, FormerAddress, Player, SignIn
 from service.store.models.posts import Post
 from service.store.models.site import Outage, Pulse, SentForm, SiteValue, Tally
 from service.store.models.states import (
     Dkim,
     InboxStatus,
+    OfferState,
     OutboxStatus,
     Standing,
     Subscription,
@@ -36,6 +38,7 @@ __all__ = [
     "InboxStatus",
     "LedgerRow",
     "LogEntry",
+    "OfferState",
     "OpenQuestion",
     "Outage",
     "Outbox",
@@ -47,6 +50,7 @@ __all__ = [
     "RawMail",
     "SavedCheckpoint",
     "Seat",
+    "SeatOffer",
     "SentFile",
     "SentForm",
     "SignIn",

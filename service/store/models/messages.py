@@ -76,6 +76,8 @@ class Inbox(Row, table=True):
     nonce: str | None = None
     # Whether it counts against its link's cap on posts. A move in the game does not.
     capped: bool = False
+    # Whether it came by link from a browser that was signed in as the seat's player.
+    signed_in: bool = False
 
     @property
     def relayed(self) -> bool:

@@ -29,6 +29,22 @@ class Standing(StrEnum):
     MODERATOR = auto()
     # A moderator whose account has been deleted.
     RETIRED = auto()
+    # They have been asked to take over another seat. See `SeatOffer`.
+    ASKED = auto()
+
+
+class OfferState(StrEnum):
+    """What has become of the offer of a seat."""
+
+    OPEN = auto()
+    ACCEPTED = auto()
+    DECLINED = auto()
+    # Taken back, overtaken by another offer, or revoked with the link that made it.
+    WITHDRAWN = auto()
+    UNDELIVERED = auto()
+    EXPIRED = auto()
+    # The game is over, or the seat is out of it.
+    LAPSED = auto()
 
 
 class InboxStatus(StrEnum):

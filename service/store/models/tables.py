@@ -116,6 +116,12 @@ class Seat(Row, table=True):
     # pause, resume or draw
     consent: str | None = None
     consent_at: datetime | None = None
+    # What its link has asked of the whole account. See `tables.unconfirmed`.
+    unconfirmed: str | None = None
+    # With spaces between: the last nonce of each player who has passed the seat on.
+    former_nonces: str | None = None
+    # Likewise, the numbers of the events that were about those players and not about the game.
+    former_events: str | None = None
 
     @property
     def own_name(self) -> str:

@@ -18,12 +18,31 @@ def upgrade() -> None:
     op.add_column("event", sa.Column("facts", sa.String()))
     op.add_column("seat", sa.Column("moved_at_event", sa.Integer()))
     _add_practice_tables()
+    _add_offers_and_confirmations()
     op.add_column("player", sa.Column("signed_in_at", sa.DateTime(timezone=True)))
     op.create_table(
         "sent_form",
         sa.Column("name", sa.String(), primary_key=True),
         sa.Column("at", sa.DateTime(timezone=True), nullable=False, index=True),
         sa.Column("answer", sa.String()),
+    )
+
+
+def _add_offers_and_confirmations() -> None:
+    for column in ("unconfirmed", "former_nonces", "former_events"):
+        op.add_column("seat", sa.Column(column, sa.String()))
+    op.add_column(
+        "inbox", sa.Column("signed_in", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
+    op.create_table(
+        "seat_offer",
+        sa.Column("guest_id", sa.Integer(), sa.ForeignKey("seat.id"), primary_key=True),
+        sa.Column("seat_id", sa.Integer(), sa.ForeignKey("seat.id"), nullable=False, index=True),
+        sa.Column("nonce", sa.String(), nullable=False),
+        sa.Column("moderator_id", sa.Integer(), sa.ForeignKey("seat.id")),
+        sa.Column("address", sa.String(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("state", sa.String(), nullable=False, index=True),
     )
 
 
