@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from sqlmodel import Session
 
 from service.accounts import browsers
+from service.accounts.adding_addresses import Invitations, add_address, lock_tables_of
 from service.clock import Rate
 from service.engine import Refusal
 from service.lobby.plans import may_organise
@@ -16,7 +17,7 @@ from service.notify.queue import Notice, queue
 from service.settings import Settings
 from service.site import Site
 from service.store import rate_limits
-from service.store.models import Address, Player
+from service.store.models import Player
 from service.tables.seats import checked_address, owner_of, player_for
 
 LASTS = timedelta(hours=1)
@@ -29,13 +30,17 @@ class Proof(BaseModel):
     # Set when the address is to be added to this player's, and signs nobody in.
     add_to: int | None = None
     nonce: str = ""
+    # The page that signing in leads on to. The link may be opened in another browser.
+    to: str = ""
 
 
 def _serializer(settings: Settings) -> URLSafeTimedSerializer:
     return URLSafeTimedSerializer(settings.secret_keys[::-1], salt="proof")
 
 
-def mail_proof(site: Site, typed: str, visitor: str, add_to: Player | None = None) -> None:
+def mail_proof(
+    site: Site, typed: str, visitor: str, add_to: Player | None = None, to: str = ""
+) -> None:
     """An address that has no business here gets no mail, and the visitor can't tell."""
     email = checked_address(typed)
     with site.database.writing() as session:
@@ -46,13 +51,13 @@ def mail_proof(site: Site, typed: str, visitor: str, add_to: Player | None = Non
             browsers.lock_account(session, add_to)
         elif not (owner_of(session, email) or may_organise(site.settings, email)):
             return
-        proof = Proof(email=email, once=secrets.token_hex(8))
+        proof = Proof(email=email, once=secrets.token_hex(8), to=to)
         purpose = action = "Sign in"
         if add_to:
-            proof.add_to, proof.nonce = add_to.id, add_to.nonce
+            proof.add_to, proof.nonce, proof.to = add_to.id, add_to.nonce, "/me/settings"
             action = "Add this address"
             purpose = f"{action} to the account of {add_to.email}"
-        token = _serializer(site.settings).dumps(proof.model_dump())
+        token = _serializer(site.settings).dumps(proof.model_dump(exclude_defaults=True))
         link = f"{site.base_url(session)}/signin/{token}"
         terms = "The link works once, for an hour. If you did not ask for it, do nothing."
         notice = Notice(
@@ -61,6 +66,14 @@ def mail_proof(site: Site, typed: str, visitor: str, add_to: Player | None = Non
             button=(action, link),
         )
         queue(site.settings, session, "signin", email, notice)
+
+
+def signed_proof(settings: Settings, token: str) -> Proof | None:
+    """What the link says, though it may be used, revoked or out of date."""
+    try:
+        return Proof(**_serializer(settings).loads(token))
+    except BadData:
+        return None
 
 
 def read_proof(
@@ -81,17 +94,15 @@ def read_proof(
     return proof if is_live and not rate_limits.used(session, f"proved:{proof.once}") else None
 
 
-def use_proof(site: Site, token: str) -> tuple[Proof, browsers.Ticket | None] | None:
+def use_proof(site: Site, token: str) -> browsers.Ticket | Invitations | None:
     """The ticket is for a link that signs in. The other kind adds its address."""
     with site.database.writing() as session:
+        if (signed := signed_proof(site.settings, token)) and signed.add_to:
+            lock_tables_of(session, signed.email)
         proof = read_proof(site.settings, session, token, lock=True)
         if proof is None:
             return None
         rate_limits.record(session, f"proved:{proof.once}", LASTS)
         if proof.add_to is None:
-            return proof, browsers.admit(session, player_for(session, proof.email))
-        known = session.get(Address, proof.email)
-        if known and known.player_id != proof.add_to:
-            raise Refusal("That address has an account of its own. Delete that one first.")
-        session.merge(Address(email=proof.email, player_id=proof.add_to))
-        return proof, None
+            return browsers.admit(session, player_for(session, proof.email))
+        return add_address(session, session.get_one(Player, proof.add_to), proof.email)

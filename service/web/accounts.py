@@ -1,6 +1,7 @@
 """Signing in, and "My tables"."""
 
 from collections.abc import Sequence
+from urllib.parse import urlsplit
 
 from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
@@ -8,12 +9,14 @@ from sqlalchemy import String, type_coerce
 from sqlmodel import Session, and_, col, select, union
 
 from service.accounts import signin
+from service.accounts.adding_addresses import Invitations
 from service.engine import Refusal
 from service.games import find_game
 from service.notify.overview import overview, seats_of
 from service.store.models import Player, Seat, Standing, Table, TableStatus
 from service.tables.tokens import seat_link
 from service.web.context import BadLink, current_site
+from service.web.destinations import HOME, behind_dead_link, checked_destination
 from service.web.sessions import check_csrf, page, sign_in, sign_out, signed_in
 
 blueprint = Blueprint("accounts", __name__)
@@ -22,17 +25,29 @@ blueprint.before_request(check_csrf)
 
 @blueprint.get("/signin")
 def sign_in_form() -> str:
-    return page("web/signin.html", email=None, fault=None)
+    return _sign_in_page(request.args.get("next", ""))
+
+
+def _sign_in_page(going_to: str, **shown: object) -> str:
+    shown = {"email": None, "fault": None} | shown
+    return page("web/signin.html", destination=checked_destination(going_to), **shown)
+
+
+def dead_link_page(error: BadLink) -> str:
+    """A new link leads to where the dead one would have."""
+    token = (request.view_args or {}).get("token", "")
+    proof = signin.signed_proof(current_site().settings, token)
+    return _sign_in_page(proof.to if proof else behind_dead_link(), dead=error)
 
 
 @blueprint.post("/signin")
 def ask_for_link() -> ResponseReturnValue:
-    email = request.form.get("email", "")
+    email, to = request.form.get("email", ""), checked_destination(request.values.get("next", ""))
     try:
-        signin.mail_proof(current_site(), email, request.remote_addr or "")
+        signin.mail_proof(current_site(), email, request.remote_addr or "", to=to)
     except Refusal as refusal:
-        return page("web/signin.html", email=email, fault=str(refusal)), 422
-    return page("web/signin.html", email=email, fault=None)
+        return _sign_in_page(to, email=email, fault=str(refusal)), 422
+    return _sign_in_page(to, email=email)
 
 
 @blueprint.get("/signin/<token>")
@@ -40,23 +55,38 @@ def show_link(token: str) -> str:
     site = current_site()
     with site.database.reading() as reading:
         proof = signin.read_proof(site.settings, reading, token)
-    if proof is None:
-        raise BadLink
-    return page("web/proof.html", proof=proof, done=False)
+        if proof is None:
+            raise BadLink
+        account = reading.get(Player, proof.add_to or 0)
+    return page("web/proof.html", proof=proof, account=account)
 
 
 @blueprint.post("/signin/<token>")
 def use_link(token: str) -> ResponseReturnValue:
-    used = signin.use_proof(current_site(), token)
-    if used is None:
+    proof = signin.signed_proof(current_site().settings, token)
+    try:
+        used = signin.use_proof(current_site(), token)
+    except Refusal as refusal:
+        return page("web/proof.html", proof=proof, fault=str(refusal)), 422
+    if proof is None or used is None:
         raise BadLink
-    proof, ticket = used
-    if not ticket:
-        return page("web/proof.html", proof=proof, done=True)
+    if isinstance(used, Invitations):
+        return page("web/proof.html", proof=proof, invitations=used)
     # Whoever was signed in here could otherwise never be signed out.
     sign_out()
-    sign_in(ticket)
-    return redirect("/me", 303)
+    sign_in(used)
+    return redirect(checked_destination(proof.to), 303)
+
+
+@blueprint.get("/me/seats/<int(max=999999999):seat_id>")
+def my_seat(seat_id: int) -> ResponseReturnValue:
+    """The way from a dead link to the one that has replaced it."""
+    site, me = current_site(), signed_in()
+    with site.database.reading() as reading:
+        seat = reading.get(Seat, seat_id)
+        if not seat or seat.player_id != me.id:
+            return redirect(HOME, 303)
+        return redirect(urlsplit(seat_link(site, reading, seat)).path, 303)
 
 
 @blueprint.post("/signout")

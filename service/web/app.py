@@ -170,7 +170,7 @@ def _explain(error: HTTPException) -> ResponseReturnValue:
     if wants_json():
         return jsonify(result="error", reason=error.description), error.code or 500, headers
     if isinstance(error, BadLink):
-        return sessions.page("web/signin.html", email=None, fault=None, dead=error), 404
+        return accounts.dead_link_page(error), 404
     title = "That did not work" if error.code in (400, 413, 422) else error.name
     return (
         render("web/message.html", title=title, text=error.description),

@@ -2,6 +2,7 @@
 
 import hmac
 from datetime import timedelta
+from urllib.parse import quote
 
 from flask import Flask, Request, abort, g, redirect, request, session
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
@@ -14,6 +15,7 @@ from service.rendering import render
 from service.settings import Settings
 from service.store.models import Player
 from service.web.context import current_site
+from service.web.destinations import HOME, this_page
 
 
 class _Cookies(SecureCookieSessionInterface):
@@ -78,7 +80,10 @@ def visitor() -> Player | None:
 
 
 def signed_in() -> Player:
-    return visitor() or abort(redirect("/signin"))
+    if not (player := visitor()):
+        wanted = this_page()
+        abort(redirect("/signin" if wanted == HOME else f"/signin?next={quote(wanted)}"))
+    return player
 
 
 def check_csrf() -> None:
