@@ -37,6 +37,7 @@ from service.engine.slots import (
 )
 from service.engine.throws import MAX_DICE, MAX_SIDES, Notation, Throw, roll_for_all
 from service.engine.verbatim import Duration, Recipients, Seats, Verbatim
+from service.engine.worded import Worded
 from service.engine.words import Line, Vocabulary, barred_lines, counted, excerpt, listing
 
 __all__ = [
@@ -98,6 +99,7 @@ __all__ = [
     "Upload",
     "Verbatim",
     "Vocabulary",
+    "Worded",
     "ask",
     "ask_each",
     "barred_lines",

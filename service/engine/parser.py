@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from service.engine.commands import Command, Values
 from service.engine.refusals import Ambiguous, Incomplete, Prose, Refusal
 from service.engine.slots import FILLERS, Slot, Text
+from service.engine.worded import Worded
 from service.engine.words import Line, listing
 
 MAX_WORDS = 120
@@ -68,6 +69,21 @@ def opens_with(text: str, verbs: Sequence[str]) -> bool:
     """Whether the text sets out like a command with one of these verbs."""
     line = Line(text)
     return any(line.skip(verb, at) for at in _openings(line) for verb in verbs)
+
+
+def reads_alone(slot: Slot, text: str) -> bool:
+    """Whether all of the text is one value of the slot, be it on offer or not."""
+    line = Line(f"{slot.lead} {text}")
+    if len(line.words) > MAX_WORDS and not isinstance(slot, Text):
+        return False
+    try:
+        return any(
+            attempt.found and attempt.end == len(line.words)
+            for at in range(2 if slot.lead in FILLERS else 1)
+            for attempt in _walk(line, [slot], _Attempt({}, at), ordered=True)
+        )
+    except Refusal:
+        return False
 
 
 def speaks_of_self(words: Sequence[str]) -> bool:
@@ -202,10 +218,13 @@ def _settle_all(command: Command, attempts: Sequence[_Attempt]) -> list[Reading]
 def _settle(command: Command, found: Values) -> Reading:
     if command.barred:
         raise Refusal(command.barred)
-    values = {
-        slot.name: slot.settle(found[slot.name]) if slot.name in found else None
-        for slot in command.slots
-    }
+    values: dict[str, Any] = {}
+    for slot in command.slots:
+        try:
+            values[slot.name] = slot.settle(found[slot.name]) if slot.name in found else None
+        except Refusal as refusal:
+            refusal.args = (Worded(str(refusal), field=slot.name),)
+            raise
     if command.check and (reason := command.check(**values)):
         raise Refusal(reason, understood=command.write(values))
     return Reading(command, values)

@@ -1,11 +1,15 @@
 """The ways of saying no. Each message is written for the player who will read it."""
 
+from service.engine.worded import Worded
+
 
 class Refusal(Exception):
-    """Nothing was changed, and the message says why."""
+    """Nothing was changed, and the message says why. `tapped` and `field` are as in `Worded`."""
 
-    def __init__(self, reason: str, *, understood: str = "") -> None:
-        super().__init__(reason)
+    def __init__(
+        self, reason: str, *, understood: str = "", tapped: str = "", field: str = ""
+    ) -> None:
+        super().__init__(Worded(reason, tapped=tapped, field=field) if tapped or field else reason)
         self.understood = understood
 
 

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 from service.engine.dice import Dice
 from service.engine.refusals import Ambiguous, Refusal
+from service.engine.worded import for_tapping
 from service.engine.words import Line, Vocabulary, counted, listing, plain_vocabulary
 
 # Words that make a move read like English and add nothing to it.
@@ -19,6 +20,17 @@ FILLERS = frozenset(
 )
 MAX_TEXT, MAX_MESSAGE = 2000, 10_000
 _MAX_HINTED = 20
+
+# Names that suit a usage line, and would make a poor caption.
+_CAPTIONS = {
+    "text": "Your text",
+    "theirs": "What you get",
+    "when": "Until when",
+    "whom": "Who",
+    "words": "Your words",
+    "yours": "What you give",
+}
+_PEOPLE = {"name": "Player", "names": "Players"}
 
 Meanings = tuple[str, ...]
 
@@ -31,6 +43,9 @@ class Slot(ABC):
     _: KW_ONLY
     lead: str = ""
     optional: bool = False
+    # The caption of its field on a page, and what the page says if the field is left empty.
+    label: str = ""
+    if_empty: str = ""
     # Whether its values may have a "?". It must then tell them from a question itself.
     reads_question_marks: ClassVar[bool] = False
     # Whether it reads and writes its lead itself, since it takes others too, or none.
@@ -64,6 +79,19 @@ class Slot(ABC):
         """A sentence on what belongs here, for someone who typed something else."""
         return ""
 
+    @property
+    def caption(self) -> str:
+        return self.label or _CAPTIONS.get(self.name, self.name.replace("_", " ").capitalize())
+
+    @property
+    def request(self) -> str:
+        """What a page says beside its field, if that is empty or can't be read."""
+        return for_tapping(self.hint) or "Fill this in."
+
+    def show(self, value: Any) -> str:
+        """The value as a page spells it."""
+        return self.write(value)
+
 
 @dataclass(frozen=True)
 class _Named(Slot):
@@ -83,6 +111,19 @@ class _Named(Slot):
         if len(labels) > _MAX_HINTED:
             return f"The choice runs from {labels[0]} to {labels[-1]}."
         return f"You can name {listing(labels, 'or')}." if labels else ""
+
+    @property
+    def caption(self) -> str:
+        return self.label or _PEOPLE.get(self.name) or super().caption
+
+    @property
+    def request(self) -> str:
+        return "Choose one of these."
+
+    def show(self, value: Any) -> str:
+        if isinstance(value, tuple | list):
+            return " ".join(map(self.show, value))
+        return self.names.label(value) if isinstance(value, str) else self.write(value)
 
     def _pick(self, meanings: Meanings) -> str:
         offered = [value for value in meanings if value in self.options]
@@ -150,16 +191,27 @@ class Many(_Named):
         for value, count in Counter(values).items():
             if count > (held := self.options.count(value)):
                 label = self.names.label(value)
-                raise Refusal(f"You name {label} {count} times, and have only {held} to name.")
+                raise Refusal(
+                    f"You name {label} {count} times, and have only {held} to name.",
+                    tapped=f"You chose {label} {count} times, and may choose it {held} at most.",
+                )
 
     def _check_count(self, values: Sequence[str]) -> None:
-        named = f"You name {len(values)}"
-        if self.least == self.most != len(values):
-            raise Refusal(f"{named}, and it must be exactly {self.least}.")
-        if len(values) < self.least:
-            raise Refusal(f"{named}, and the least is {self.least}.")
-        if self.most is not None and len(values) > self.most:
-            raise Refusal(f"{named}, and the most is {self.most}.")
+        count = len(values)
+        if self.least == self.most != count:
+            rule = f"it must be exactly {self.least}"
+        elif count < self.least:
+            rule = f"the least is {self.least}"
+        elif self.most is not None and count > self.most:
+            rule = f"the most is {self.most}"
+        else:
+            return
+        raise Refusal(f"You name {count}, and {rule}.", tapped=f"You chose {count}, and {rule}.")
+
+    @property
+    def request(self) -> str:
+        count = "one" if self.least <= 1 else str(self.least)
+        return f"Choose {count if self.least == self.most else f'at least {count}'} of these."
 
     def sample(self, dice: Dice) -> Any:
         most = min(len(self.options), self.most or self.least + 2)
@@ -207,7 +259,10 @@ class Groups(Many):
             try:
                 self._check_count(group)
             except Refusal as refusal:
-                raise Refusal(f'{refusal} Put "/" between the {self.name}.') from None
+                raise Refusal(
+                    f'{refusal} Put "/" between the {self.name}.',
+                    tapped=f"One of the {self.name} won't do. {for_tapping(str(refusal))}",
+                ) from None
         return groups
 
     def sample(self, dice: Dice) -> Any:
@@ -247,6 +302,10 @@ class Numbered(Slot):
     def every(self) -> Sequence[int]:
         return self.options
 
+    @property
+    def request(self) -> str:
+        return "Choose one of these."
+
 
 @dataclass(frozen=True)
 class Number(Slot):
@@ -260,8 +319,15 @@ class Number(Slot):
 
     def settle(self, found: int) -> int:
         if not self.least <= found <= self.most:
-            raise Refusal(f"The {self.name} must be from {self.least} to {self.most}, not {found}.")
+            raise Refusal(
+                f"The {self.name} must be from {self.least} to {self.most}, not {found}.",
+                tapped=self.request,
+            )
         return found
+
+    @property
+    def request(self) -> str:
+        return f"Give a whole number from {self.least:,} to {self.most:,}."
 
     def sample(self, dice: Dice) -> int | None:
         span = self.most - self.least + 1
@@ -302,7 +368,10 @@ class Text(Slot):
     def settle(self, found: str) -> str:
         if len(found) > self.most:
             size = counted(len(found), "character")
-            raise Refusal(f"Your {self.name} has {size}, and the most is {self.most}.")
+            raise Refusal(
+                f"Your {self.name} has {size}, and the most is {self.most}.",
+                tapped=f"This has {size}, and the most is {self.most}.",
+            )
         return found
 
     def holds_own_words(self, value: Any) -> bool:
