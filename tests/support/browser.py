@@ -10,7 +10,8 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 from service.web.app import create_app
 from tests.support.servers import program
 
-PHONE, DESKTOP = {"width": 390, "height": 844}, {"width": 1280, "height": 900}
+PHONE, DESKTOP = {"width": 390, "height": 720}, {"width": 1280, "height": 900}
+SMALL_PHONE = {"width": 320, "height": 600}
 
 
 class _Quiet(WSGIRequestHandler):
@@ -50,3 +51,46 @@ def faults(page):
     ]
     too_wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")
     return found + ["wider than the screen"] * too_wide
+
+
+_FIRST_SCREEN = """() => {
+  const box = (selector) => document.querySelector(selector)?.getBoundingClientRect();
+  const [news, move] = [box("#news"), box("#move")];
+  return [
+    scrollY > 0 && "the page has scrolled",
+    news && news.bottom > innerHeight && "the news runs off the screen",
+    !move && "there is no #move",
+    move?.height && move.top + Math.min(move.height, 80) > innerHeight && "#move is too far down",
+    document.documentElement.scrollWidth > innerWidth && "wider than the screen",
+  ].filter(Boolean);
+}"""
+
+
+def first_screen(page):
+    """What is wrong with a seat's page, as it is seen with no scrolling."""
+    return page.evaluate(_FIRST_SCREEN)
+
+
+_BROKEN_WORDS = r"""longest => {
+  const found = [], range = document.createRange();
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const text = texts.currentNode;
+    if (!text.parentElement.checkVisibility()) continue;
+    for (const run of text.data.matchAll(/\S+/g)) {
+      if (run[0].length > longest) continue;
+      for (const word of run[0].matchAll(/[\p{L}\p{N}]{2,}/gu)) {
+        range.setStart(text, run.index + word.index);
+        range.setEnd(text, run.index + word.index + word[0].length);
+        const lines = [...range.getClientRects()].filter(box => box.width);
+        if (lines.some(box => box.top > lines[0].top + 2)) found.push(word[0]);
+      }
+    }
+  }
+  return found;
+}"""
+
+
+def broken_words(page, longest=20):
+    """Words that are split over two lines. A longer run, such as a link, may have to be."""
+    return page.evaluate(_BROKEN_WORDS, longest)
