@@ -87,7 +87,7 @@ def _erase_their_mail(
         .where(sent)
         .values(text="", sender=None, sender_name=None, message_id=None, left_out=None)
         .values(dkim=None, signed_by=None, signatures=None)
-        .values(subject=None, refs=None, written=None)
+        .values(subject=None, refs=None, written=None, form=None)
     )
     session.exec(erased.where(col(Inbox.status) != InboxStatus.WAITING).values(outcome=None))
     gone = nothing_done("stale", "", "The account has been deleted.").model_dump_json()
@@ -114,7 +114,7 @@ def _strike_from_other_mail(session: Session, emails: list[str], table_ids: Sequ
     either = "|".join(map(re.escape, spellings))
     pattern = rf"(?:(?<![\w.+-])|(?<=\\[nrt]))(?:{either})(?![\w-]|\.\w)"
     in_text, in_bytes = re.compile(pattern, re.I), re.compile(pattern.encode(), re.I)
-    received = ("text", "outcome", "left_out", "subject", "written")
+    received = ("text", "outcome", "left_out", "subject", "written", "form")
     for model, names in ((Outbox, ("letter", "error")), (Inbox, received)):
         for name in names:
             named = (getattr(model, name).icontains(one, autoescape=True) for one in spellings)

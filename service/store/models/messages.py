@@ -34,6 +34,8 @@ class Inbox(Row, table=True):
     received_at: datetime
     via: Via = Field(sa_type=stored(Via))
     text: str
+    # The fields of the form that it came from, as JSON. They are dropped once it is carried out.
+    form: str | None = None
     # What it answers: the question with this key, or the seat's questions numbered up to `mark`.
     key: str | None = None
     mark: int = 0

@@ -14,6 +14,7 @@ _CHANGES_KIND = "(OLD.practice_until IS NULL) <> (NEW.practice_until IS NULL)"
 
 
 def upgrade() -> None:
+    op.add_column("inbox", sa.Column("form", sa.String()))
     op.add_column("event", sa.Column("weight", sa.String()))
     op.add_column("event", sa.Column("facts", sa.String()))
     op.add_column("seat", sa.Column("moved_at_event", sa.Integer()))
