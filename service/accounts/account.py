@@ -11,7 +11,8 @@ from service.commands.table import absence, preferences
 from service.engine import Refusal
 from service.engine.parser import parse
 from service.inbox.fan_out import fan_out, live_seats
-from service.lobby.answers import call_off
+from service.lobby.deleted_accounts import clear_deleted_accounts
+from service.lobby.seating import unseat
 from service.notify import account_links
 from service.notify.invitations import is_gathering
 from service.notify.queue import Notice, mail_moderator, mail_seat
@@ -118,17 +119,20 @@ def delete_account(site: Site, me: Player) -> None:
     with site.database.writing() as session:
         player, table_ids = _lock_everything(session, me)
         playing = live_seats(session, player)
-        invited = [seat for seat in _not_playing(session, player) if seat.standing in _INVITED]
+        others = _not_playing(session, player)
+        moderated = {seat.table_id for seat in others if seat.standing == Standing.MODERATOR}
         browsers.sign_out_everywhere(session, player)
-        theirs = (Table.organiser_id == player.id, Table.status == TableStatus.LOBBY)
-        lobbies = session.exec(select(Table).where(*theirs)).all()
         erase(session, player, table_ids)
-        # Nobody would be left to start such a table, or to close its join link.
-        for table in lobbies:
-            call_off(site, session, table)
+        lobbies = select(Table).where(
+            col(Table.id).in_(table_ids), Table.status == TableStatus.LOBBY
+        )
+        for table in session.exec(lobbies).all():
+            clear_deleted_accounts(site, session, table, moderator_gone=table.id in moderated)
+        # Those that are left are invitations to games under way.
+        for seat in (seat for seat in others if seat.standing in _INVITED):
+            unseat(session, session.get_one(Table, seat.table_id), seat, Standing.DECLINED)
         # Nobody is left to be answered, and a resignation bears on whether the table sleeps.
         fan_out(session, playing, "resign", Via.ACCOUNT, errand=None)
-        fan_out(session, invited, "decline", Via.ACCOUNT, errand=None)
 
 
 def _not_playing(session: Session, player: Player) -> list[Seat]:

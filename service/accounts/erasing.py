@@ -49,7 +49,7 @@ def erase(session: Session, player: Player, table_ids: Sequence[str]) -> None:
     session.exec(organised.values(organiser_id=None))
     for seat in seats:
         seat.player_id, seat.nonce, seat.zone = None, random_name(), None
-        seat.suggestion = seat.last_mail = None
+        seat.suggestion = seat.last_mail = seat.invited_as = None
         # What an anonymous table has not logged yet, it never will.
         seat.phrase = seat.phrase and ""
         if seat.real_names:

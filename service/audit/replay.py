@@ -8,6 +8,7 @@ from pydantic import Field
 from service.audit import chain, rolls
 from service.audit.logfile import CommittedFile, Strict
 from service.audit.rollback import KeptOnRollback, in_force, reversals
+from service.audit.seating import Joining, Leaving, Renaming, options_renamed
 from service.engine import File, Move, Note, Refusal
 from service.engine.dealer import Effects, Messages
 from service.engine.dice import Roll
@@ -42,12 +43,6 @@ class Opening(Strict):
     def detail(self) -> dict[str, object]:
         """An ordinary table's entry is one that earlier releases can verify too."""
         return self.model_dump(exclude_defaults=True) | {"timing": self.timing.model_dump()}
-
-
-class Joining(Strict):
-    seat: str
-    bot: bool
-    phrase: str
 
 
 class _Rollback(Strict):
@@ -102,14 +97,15 @@ class Replay:
         self.unlogged_rolls: list[Roll] = []
         self._secret, self._past = secret, past
         self._opening: Opening | None = None
-        self._joined: list[Joining] = []
+        # Those who have a seat before the deal.
+        self.joined: list[Joining] = []
         # By each rollback's entry: where it went back to, and what it carried there.
         self._targets: dict[int, int] = {}
         self._carried: dict[int, KeptOnRollback] = {}
 
     @property
     def seed(self) -> bytes:
-        return chain.derive_seed(self._secret, [(j.seat, j.phrase) for j in self._joined])
+        return chain.derive_seed(self._secret, [(j.seat, j.phrase) for j in self.joined])
 
     def feed(self, body: chain.Body, note: str | None = None) -> None:
         """Raises Refusal or ValueError for an entry that could not have happened."""
@@ -179,14 +175,18 @@ class Replay:
         elif body.move == "join" and self.match:
             self.match.join(validate(Joining, body.detail).seat)
         elif body.move == "join":
-            self._joined.append(validate(Joining, body.detail))
+            self.joined.append(validate(Joining, body.detail))
+        elif body.move == "leave" and not self.match:
+            self._leave(validate(Leaving, body.detail).seat)
+        elif body.move == "rename" and self._opening and not self.match:
+            self._rename(self._opening, validate(Renaming, body.detail))
         elif body.move == "start" and self._opening and not self.match:
             self.started_at, self.logs_every_roll = body.seq, rolls.FIRST in body.detail
             self.match = Match.start(
                 find_game(self._opening.game, self._opening.version),
-                [joining.seat for joining in self._joined],
+                [joining.seat for joining in self.joined],
                 self.seed,
-                bots=[joining.seat for joining in self._joined if joining.bot],
+                bots=[joining.seat for joining in self.joined if joining.bot],
                 options=self._opening.options,
                 messages=self._opening.messages,
             )
@@ -194,6 +194,24 @@ class Replay:
             _host_in_play(self.match, body)
         else:
             raise Refusal(f'The host cannot "{body.move}" before the start.')
+
+    def _leave(self, seat: str) -> None:
+        if seat not in (joining.seat for joining in self.joined):
+            raise Refusal(f"{seat} has no seat.")
+        self.joined = [joining for joining in self.joined if joining.seat != seat]
+
+    def _rename(self, opening: Opening, renaming: Renaming) -> None:
+        """Someone whom an option names may choose a name before they join."""
+        old, new = renaming.seat, renaming.to
+        if new in (joining.seat for joining in self.joined):
+            raise Refusal(f"{new} has a seat already.")
+        options = options_renamed(
+            find_game(opening.game, opening.version), opening.options, old, new
+        )
+        self._opening = opening.model_copy(update={"options": options})
+        self.joined = [
+            j.model_copy(update={"seat": new}) if j.seat == old else j for j in self.joined
+        ]
 
 
 def _host_in_play(match: Match, body: chain.Body) -> None:

@@ -7,7 +7,7 @@ from sqlmodel import Session
 
 from service import clock
 from service.audit import chain
-from service.audit.replay import Joining
+from service.audit.seating import Joining
 from service.engine import EVERYONE, Dice, Refusal, listing
 from service.engine.dealer import MESSAGES, Messages
 from service.engine.game import AnyGame

@@ -9,7 +9,8 @@ from sqlmodel import Session
 
 from service import clock
 from service.audit import chain, rolls
-from service.audit.replay import Joining, Opening, Timing
+from service.audit.replay import Opening, Timing
+from service.audit.seating import Joining
 from service.commands.table.absence import bring_absence
 from service.engine import EVERYONE, Refusal, listing
 from service.engine.dealer import Messages
@@ -224,6 +225,10 @@ def deal(site: Site, session: Session, table: Table) -> None:
         seat_under_aliases(session, table, game)
         log = log_of(session, table)
     seats = log.seats
+    for seat in seats_at(session, table, seated_only=False).values():
+        # An address is of no more use to the organiser, and would show who has an alias.
+        if seat.standing == Standing.SEATED or table.anonymous or not game.takes_latecomers:
+            seat.invited_as = None
     replay = replay_to(session, table, table.last_seq)
     replay.feed(log.append("start", {rolls.FIRST: roll_commitment(replay.seed, 1)}))
     assert replay.match

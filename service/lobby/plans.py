@@ -1,7 +1,5 @@
 """A table that a player sets up: who may, and the invitations that go out."""
 
-import json
-from collections.abc import Sequence
 from datetime import timedelta
 
 from pydantic import BaseModel
@@ -12,7 +10,7 @@ from service.clock import Rate
 from service.engine import Refusal
 from service.engine.dealer import Messages
 from service.games import find_game
-from service.lobby.anonymity import check_anonymity, parse_messages
+from service.lobby.anonymity import check_anonymity
 from service.lobby.create import (
     Entrant,
     bots,
@@ -23,17 +21,17 @@ from service.lobby.create import (
     seat_at_once,
 )
 from service.lobby.named_seats import person_meant
-from service.notify.invitations import has_room, invite, limit
+from service.notify.invitations import deliverable, has_room, invite, limit, roles_at
 from service.notify.mailing_list import checked_list
 from service.notify.subscribing import check_following
 from service.settings import Settings
 from service.site import Site
-from service.store.models import Player, Seat, Table
+from service.store.models import Player, Seat, Table, TableStatus
 from service.store.rate_limits import spend
 from service.tables.followed_lists import ListTerms
-from service.tables.loading import lock_table, moderators_of, seats_at
+from service.tables.loading import lock_table
 from service.tables.schedule import usual_timing
-from service.tables.seat_names import name_for
+from service.tables.seat_names import name_for, spoken
 from service.tables.seats import player_for
 
 TABLES_A_DAY = Rate(20, timedelta(days=1))
@@ -103,6 +101,17 @@ def line_up(plan: Plan, organiser: str) -> tuple[list[Entrant], list[Entrant]]:
     return seated, guests
 
 
+def check_addresses(site: Site, plan: Plan) -> None:
+    """A refusal starts with the label of the form's field."""
+    guests = [address for _, address in plan.guests]
+    for label, addresses in (("Invitations", guests), ("Moderator", plan.moderators)):
+        try:
+            for address in addresses:
+                deliverable(site, address)
+        except Refusal as refusal:
+            raise Refusal(f"{label}: {refusal}") from refusal
+
+
 def organise(site: Site, organiser: str, plan: Plan, request: str | None = None) -> str:
     """Open the table and send its invitations. With nobody to wait for, it starts at once.
 
@@ -117,9 +126,7 @@ def organise(site: Site, organiser: str, plan: Plan, request: str | None = None)
             _use_up(session, player, request)
         limit(site, session, {f"tables:{player.id}": TABLES_A_DAY}, "created as many tables")
         if plan.rematch_of:
-            lock_table(session, plan.rematch_of)
-            if session.exec(select(Table.id).where(Table.rematch_of == plan.rematch_of)).first():
-                raise Refusal("A rematch has been set up already. Its mail has your link.")
+            require_no_rematch(session, plan.rematch_of)
         game = find_game(plan.game)
         timing = plan.timing or usual_timing(game)
         options = options_for(game, plan.options, [*seated, *guests])
@@ -144,7 +151,10 @@ def organise(site: Site, organiser: str, plan: Plan, request: str | None = None)
             seat_at_once(session, table, entrant)
         expected = [entrant.name for entrant in (*seated, *guests)]
         for guest in guests:
-            invite(site, session, table, guest.name, guest.address or "", player, expected)
+            seat = invite(site, session, table, guest.name, guest.address or "", player, expected)
+            if plan.rematch_of:
+                # The site knows these addresses, and whoever asks for the rematch may not.
+                seat.invited_as = None
         if not guests and not plan.open_seats:
             deal(site, session, table)
     return table.id
@@ -163,26 +173,18 @@ def apply_for_seat(site: Site, table_id: str, name: str, address: str) -> Seat:
         table = lock_table(session, table_id)
         if not has_room(table):
             raise Refusal("This table has no free seat any more.")
+        for role in (role for n, role in roles_at(table).items() if spoken(n) == spoken(name)):
+            raise Refusal(f"That name is kept for the {role}. Choose another.")
         return invite(site, session, table, name, address, None)
 
 
-def rematch_plan(session: Session, table: Table, seat: Seat) -> Plan:
-    seats: Sequence[Seat] = list(seats_at(session, table).values())
-    people = [other for other in seats if other.player_id and other.id != seat.id]
-    moderators = [session.get_one(Player, m.player_id) for m in moderators_of(session, table.id)]
-    return Plan(
-        game=table.game,
-        title=table.title,
-        name=seat.own_name,
-        guests=[
-            (other.own_name, session.get_one(Player, other.player_id).email) for other in people
-        ],
-        bots=len(seats) - len(people) - 1,
-        timing=Timing.model_validate_json(table.timing),
-        options=json.loads(table.options),
-        moderators=[moderator.email for moderator in moderators],
-        public=table.public,
-        anonymous=table.anonymous,
-        messages=parse_messages(table.messages),
-        rematch_of=table.id,
-    )
+def rematch_of(session: Session, table_id: str) -> Table | None:
+    """One that was called off does not count."""
+    standing = (Table.rematch_of == table_id, Table.status != TableStatus.CANCELLED)
+    return session.exec(select(Table).where(*standing)).first()
+
+
+def require_no_rematch(session: Session, table_id: str) -> None:
+    lock_table(session, table_id)
+    if rematch := rematch_of(session, table_id):
+        raise Refusal(f"A rematch has been set up already, as table {rematch.id}.")

@@ -8,6 +8,7 @@ from sqlmodel import Session
 from service import clock
 from service.deadlines.extensions import LONGEST_HOLD, request_deadline_check_in
 from service.inputs.plain_text import plain_text
+from service.mail.invitation_fates import report_invitation
 from service.mail.reading.blame import ABOUT_ONE_MAIL, Blame, Cause
 from service.mail.sending_faults import tell_operator
 from service.mail.stopped_addresses import report_failure, report_waiting, stop
@@ -67,6 +68,7 @@ def take_bounce(site: Site, session: Session, row: Outbox, cause: Cause, reason:
     else:
         row.status, row.due = OutboxStatus.BOUNCED, None
         report_failure(site, session, row, row.error)
+    report_invitation(site, session, row)
 
 
 def take_warning(site: Site, session: Session, row: Outbox, cause: Cause, reason: str) -> None:
@@ -86,11 +88,13 @@ def give_up(site: Site, session: Session, row: Outbox, reason: str) -> None:
     row.status, row.due, row.error = OutboxStatus.FAILED, None, as_error(reason)
     report_failure(site, session, row, row.error)
     report_undelivered(site, session, row)
+    report_invitation(site, session, row)
 
 
 def _stop_address(site: Site, session: Session, row: Outbox) -> None:
     stop(site, session, row.recipient, "bounce", row.error or "")
     report_undelivered(site, session, row)
+    report_invitation(site, session, row)
 
 
 def _about_whom(site: Site, row: Outbox, cause: Cause, reason: str) -> Cause:

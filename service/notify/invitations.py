@@ -4,20 +4,31 @@ import json
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlmodel import Session
+from sqlmodel import Session, col, update
 
 from service.audit.chain import secret_commitment
 from service.audit.replay import Timing
 from service.clock import Rate
 from service.engine import Refusal
 from service.games import find_game
+from service.inputs.addresses import check_deliverable
 from service.notify.queue import Notice, mail_seat
 from service.notify.summaries import summary_of
 from service.rendering import render
 from service.site import Site
-from service.store.models import Player, Seat, Standing, Table, TableStatus
+from service.store.models import (
+    Outbox,
+    OutboxStatus,
+    Player,
+    Seat,
+    Standing,
+    StoppedAddress,
+    Table,
+    TableStatus,
+)
 from service.tables.followed_lists import followed_at
 from service.tables.founding import rules_path
+from service.tables.held_names import claim_name
 from service.tables.loading import seats_at
 from service.tables.seat_names import spoken
 from service.tables.seats import add_seat, checked_address, occupy, player_for
@@ -25,7 +36,7 @@ from service.tables.tokens import seat_link
 
 _DAY = timedelta(days=1)
 NO_LATECOMERS = "Nobody can join an anonymous table after the start, since they would be known."
-INVITATIONS_A_DAY, INVITED_A_DAY = Rate(50, _DAY), Rate(10, _DAY)
+INVITATIONS_A_DAY, INVITED_A_DAY, AGAIN_A_DAY = Rate(50, _DAY), Rate(10, _DAY), Rate(3, _DAY)
 
 
 def takes_latecomers(table: Table) -> bool:
@@ -55,6 +66,14 @@ def limit(site: Site, session: Session, caps: dict[str, Rate], done: str) -> Non
         raise Refusal(f"You have {done} as one day allows. Try again tomorrow.")
 
 
+def deliverable(site: Site, typed: str) -> str:
+    try:
+        check_deliverable(address := checked_address(typed), site.settings.domain)
+    except ValueError as error:
+        raise Refusal(f"{error}.") from error
+    return address
+
+
 def invite(
     site: Site,
     session: Session,
@@ -68,11 +87,14 @@ def invite(
 
     `company` names those who are being invited with them.
     """
-    guest = player_for(session, checked_address(address))
+    address = deliverable(site, address)
+    guest = player_for(session, address)
     theirs = _seats_of(session, table, guest)
-    if any(seat.standing != Standing.DECLINED for seat in theirs):
-        raise Refusal("That address has been invited already. Its mail has the link.")
-    if not theirs and (rival := namesake(session, table, name)):
+    if any(seat.expected for seat in theirs):
+        raise Refusal(f"{address} has been invited already. Its mail has the link.")
+    # Someone who has declined comes back under their name, by which an opening balance goes.
+    seat = next((seat for seat in theirs if seat.holds_name), None)
+    if not seat and (rival := namesake(session, table, name)):
         raise Refusal(
             f"{rival.name} has been invited at another address. If that was a slip, the organiser "
             "or a moderator can correct it. If this is someone else, choose another name."
@@ -85,9 +107,13 @@ def invite(
         by and table.status == TableStatus.LOBBY and game.max_players > INVITATIONS_A_DAY.most
     )
     _count(site, session, guest, sender, Rate(game.max_players, _DAY) if founding else None)
-    # Someone who has declined comes back under their name, by which an opening balance goes.
-    seat = theirs[0] if theirs else add_seat(session, table, name, address)
-    seat.standing = Standing.INVITED if by else Standing.APPLIED
+    if not seat:
+        seat = theirs[0] if theirs else add_seat(session, table, name, address)
+        seat.name = claim_name(session, table, name, seat) if theirs else seat.name
+        seat.standing, seat.by_link = Standing.APPLIED, True
+    if by:
+        seat.standing, seat.by_link = Standing.INVITED, False
+        seat.invited_as = address if by.id == table.organiser_id else None
     _send(site, session, table, seat, by.email if by else None, company)
     return seat
 
@@ -95,7 +121,11 @@ def invite(
 def unseated(session: Session, table: Table) -> dict[str, Seat]:
     """Those who have been invited, and have not accepted."""
     seats = seats_at(session, table, seated_only=False).items()
-    return {n: seat for n, seat in seats if seat.standing in (Standing.INVITED, Standing.DECLINED)}
+    return {n: seat for n, seat in seats if _is_unseated(seat)}
+
+
+def _is_unseated(seat: Seat) -> bool:
+    return seat.holds_name and (seat.standing == Standing.INVITED or seat.has_left)
 
 
 def namesake(session: Session, table: Table, name: str) -> Seat | None:
@@ -109,44 +139,64 @@ def invite_again(
     """The seat keeps its name. A new address takes it over, and the earlier links stop working."""
     if not is_gathering(table):
         raise Refusal("Nobody can join this table any more.")
-    if address:
-        guest = player_for(session, checked_address(address))
+    if address := address and deliverable(site, address):
+        guest = player_for(session, address)
     elif not (known := session.get(Player, seat.player_id or 0)):
         raise Refusal(f"The account of {seat.name} is gone, so give an address.")
     else:
         guest = known
-    for other in _seats_of(session, table, guest):
-        if other is not seat and other.standing != Standing.DECLINED:
-            raise Refusal("That address has a seat or an invitation at this table already.")
-    if seat.standing == Standing.DECLINED:
+    if any(other is not seat and other.expected for other in _seats_of(session, table, guest)):
+        raise Refusal("That address has a seat or an invitation at this table already.")
+    if session.get(StoppedAddress, guest.email):
+        raise Refusal(
+            "Mail to that address is stopped, so no invitation would arrive. Give another address, "
+            "or ask its owner to sign in here and turn their mail on again."
+        )
+    if seat.has_left:
         make_room(session, table)
+    if not site.allows(session, {f"invited again:{seat.id}:{guest.id}": AGAIN_A_DAY}):
+        raise Refusal(f"{seat.name} has been invited again {AGAIN_A_DAY.most} times in a day.")
     _count(site, session, guest, f"reinvitations:{table.id}")
+    void_invitations(session, seat)
     if seat.player_id != guest.id:
         occupy(seat, guest)
-    seat.standing = Standing.INVITED
+        seat.invited_as = None
+    if address and (organiser := session.get(Player, table.organiser_id or 0)):
+        seat.invited_as = address if organiser.email == by else seat.invited_as
+    seat.standing, seat.by_link = Standing.INVITED, False
     _send(site, session, table, seat, by)
 
 
+def void_invitations(session: Session, seat: Seat) -> None:
+    """Those that have not left, or would be tried again, are no longer true."""
+    unsent = col(Outbox.status).in_([OutboxStatus.QUEUED, OutboxStatus.WITHHELD])
+    theirs = update(Outbox).where(col(Outbox.notice_seat_id) == seat.id, unsent)
+    session.exec(
+        theirs.where(col(Outbox.kind) == "invitation").values(status=OutboxStatus.VOID, due=None)
+    )
+
+
 def make_room(session: Session, table: Table) -> None:
-    """For someone who had declined. The join link may have been given their place."""
+    """For one more. The join link gives up a place that only made up the numbers, or the last."""
     game = find_game(table.game, table.version)
     expected = sum(seat.expected for seat in seats_at(session, table, seated_only=False).values())
     if not table.has_started and expected >= game.max_players:
-        raise Refusal("Others have filled the table meanwhile.")
+        raise Refusal(f"The table is full: {game.title} is for {game.table_sizes} players.")
     if table.open_seats and expected + table.open_seats in (game.min_players, game.max_players):
         table.open_seats -= 1
 
 
 def _seats_of(session: Session, table: Table, player: Player) -> list[Seat]:
     seats = seats_at(session, table, seated_only=False).values()
-    return [s for s in seats if s.player_id == player.id and s.standing != Standing.MODERATOR]
+    apart = (Standing.MODERATOR, Standing.REMOVED)
+    return [seat for seat in seats if seat.player_id == player.id and seat.standing not in apart]
 
 
 def _count(
     site: Site, session: Session, guest: Player, sender: str, most: Rate | None = None
 ) -> None:
     caps = {sender: most or INVITATIONS_A_DAY, f"invited:{guest.id}": INVITED_A_DAY}
-    limit(site, session, caps, f"sent as many invitations, or {guest.email} has had as many,")
+    limit(site, session, caps, "sent as many invitations, or one of the guests has had as many,")
 
 
 def _send(

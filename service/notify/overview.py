@@ -58,7 +58,7 @@ def overview(
     """Those that wait on the player come first. With `examples`, theirs are fit to show."""
     summaries = []
     for seat, table in seats:
-        seen, mark = _look(session, table, seat, examples)
+        seen, mark = look_at(session, table, seat, examples=examples)
         address = reply_address(site.settings, seat, mark)
         signature = sign_receipt(site.signing_key(session), table.id, seen.receipt)
         link = seat_link(site, session, seat)
@@ -66,7 +66,9 @@ def overview(
     return sorted(summaries, key=lambda summary: not summary.waits_on_player)
 
 
-def _look(session: Session, table: Table, seat: Seat, examples: bool) -> tuple[Position, int]:
+def look_at(
+    session: Session, table: Table, seat: Seat | None, *, examples: bool = False
+) -> tuple[Position, int]:
     """The position, and how many questions the seat has been asked.
 
     A table whose rules fail is listed as halted, and takes none of the others with it.
@@ -75,7 +77,7 @@ def _look(session: Session, table: Table, seat: Seat, examples: bool) -> tuple[P
         match = load_match(session, table)
         seen = position(table, match, stored_dues(session, table), seat, examples=1)
         seen = with_sensible_examples(seen, match) if examples else seen
-        return seen, match.times_asked(seat.name)
+        return seen, match.times_asked(seat.name) if seat else 0
     except SQLAlchemyError:
         raise
     except Exception:

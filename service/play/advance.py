@@ -12,6 +12,7 @@ from service.deadlines.timeouts import play_overdue_defaults, remind
 from service.engine.refusals import TooSlow
 from service.inbox.pipeline import handle_row
 from service.lobby.answers import InviteeHandler
+from service.lobby.deleted_accounts import clear_deleted_accounts
 from service.moderation.handler import ModeratorHandler
 from service.notify.table_changes import changing_table
 from service.play.batch import BatchItem, lock_batch, tables_overdue, tables_with_input
@@ -130,6 +131,9 @@ def _run_table(site: Site, session: Session, item: BatchItem, now: datetime) -> 
     """Returns whether more is due already."""
     table, row, halted = item.table, item.row, item.table.status == TableStatus.HALTED
     in_the_game = (Standing.SEATED, Standing.MODERATOR) if table.has_started else ()
+    if table.resume_at and not table.has_started:
+        # The upgrade has marked the lobbies in which release 0.1.0 may have left deleted accounts.
+        clear_deleted_accounts(site, session, table)
     if row and row.nonce and not item.seats[row.seat_id].player_id:
         # A post to a link can be stored just after its account has been erased.
         row.text = ""

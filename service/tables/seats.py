@@ -7,9 +7,8 @@ from service.engine import Refusal
 from service.inputs.addresses import mailbox_of, parse_address
 from service.store.fast.bulk_writes import insert_if_new
 from service.store.models import Address, Player, Seat, Standing, Table
-from service.tables.loading import seats_at
+from service.tables.held_names import claim_name
 from service.tables.schedule import next_digest
-from service.tables.seat_names import checked_name
 from service.tables.tokens import random_name
 
 
@@ -76,7 +75,7 @@ def add_seat(
     standing: Standing = Standing.INVITED,
 ) -> Seat:
     """With no address it is a bot's."""
-    name = checked_name(name, seats_at(session, table, seated_only=False))
+    name = claim_name(session, table, name)
     seat = Seat(table_id=table.id, name=name, nonce="", standing=standing)
     occupy(seat, None if address is None else player_for(session, checked_address(address)))
     session.add(seat)

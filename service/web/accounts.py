@@ -1,19 +1,14 @@
-"""Signing in, and "My tables"."""
+"""Signing in and out."""
 
-from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
-from sqlalchemy import String, type_coerce
-from sqlmodel import Session, and_, col, select, union
 
 from service.accounts import signin
 from service.accounts.adding_addresses import Invitations
 from service.engine import Refusal
-from service.games import find_game
-from service.notify.overview import overview, seats_of
-from service.store.models import Player, Seat, Standing, Table, TableStatus
+from service.store.models import Player, Seat
 from service.tables.tokens import seat_link
 from service.web.context import BadLink, current_site
 from service.web.destinations import HOME, behind_dead_link, checked_destination
@@ -93,50 +88,3 @@ def my_seat(seat_id: int) -> ResponseReturnValue:
 def leave() -> ResponseReturnValue:
     sign_out()
     return redirect("/", 303)
-
-
-@blueprint.get("/me")
-def my_tables() -> str:
-    site, me = current_site(), signed_in()
-    with site.database.reading() as reading:
-        lobbies = [
-            {
-                "table": table,
-                "title": find_game(table.game).title,
-                "invited": bool(seat and seat.standing != Standing.SEATED),
-                "link": f"/me/tables/{table.id}"
-                if table.organiser_id == me.id
-                else seat_link(site, reading, seat),
-            }
-            for table, seat in _gathering(reading, me)
-        ]
-        live = overview(site, reading, seats_of(reading, me))
-        over = overview(
-            site, reading, seats_of(reading, me, col(Table.status) == TableStatus.FINISHED)
-        )
-        mine_to_watch = select(Seat).where(
-            Seat.player_id == me.id, Seat.standing == Standing.MODERATOR
-        )
-        newest = mine_to_watch.order_by(col(Seat.id).desc()).limit(100)
-        moderated = {
-            seat.table_id: seat_link(site, reading, seat) for seat in reading.exec(newest).all()
-        }
-    return page("web/me.html", moderated=moderated, lobbies=lobbies, live=live, over=over)
-
-
-def _gathering(reading: Session, me: Player) -> Sequence[tuple[Table, Seat]]:
-    """The lobbies that the player organises or has a place in. An organiser may have no seat."""
-    mine = and_(
-        Seat.player_id == me.id, col(Seat.standing).not_in([Standing.DECLINED, Standing.MODERATOR])
-    )
-    # An OR across the join could use neither index, and would read every lobby of the site.
-    theirs = union(
-        select(Seat.table_id).where(mine), select(Table.id).where(Table.organiser_id == me.id)
-    )
-    # As an expression, or SQLite would choose the index on status and read them all too.
-    in_lobby = type_coerce(Table.status, String).concat("") == TableStatus.LOBBY
-    return reading.exec(
-        select(Table, Seat)
-        .outerjoin(Seat, and_(Seat.table_id == Table.id, mine))
-        .where(col(Table.id).in_(theirs), in_lobby)
-    ).all()

@@ -48,6 +48,7 @@ from service.web import (
 from service.web.context import BadLink, wants_json
 from service.web.form_parser import WholeLines
 from service.web.limits import MAX_FIELDS, carries_files, largest_body
+from service.web.organising import my_tables, rematches, table_page
 
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -112,6 +113,9 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
         files,
         monitoring,
         organisers,
+        my_tables,
+        rematches,
+        table_page,
         posts,
         seats,
         spectators,

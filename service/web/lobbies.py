@@ -1,38 +1,74 @@
-"""What the pages of a table that has not started have in common."""
+"""A guest's page before the deal, and what all the pages of such a table have in common."""
 
-from functools import partial
+import hashlib
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from sqlmodel import Session
 
 from service.audit.chain import secret_commitment
 from service.audit.replay import Timing
-from service.games import find_game
 from service.lobby.answers import may_come_back
+from service.lobby.gathering import Gathering
+from service.lobby.replies import NAME_LEAD, PHRASE_LEAD, Reply, reply_in
 from service.notify.invitations import has_room, is_gathering, roles_at
-from service.store.models import Standing, Table
+from service.rendering import render
+from service.store.models import Seat, Standing, Table, TableStatus
 from service.tables.founding import rules_path
-from service.tables.loading import seats_at
+from service.tables.position import Position
+from service.web.after_post import after_post
+from service.web.choices import open_readings
 
 
-def lobby_context(session: Session, table: Table, *, for_organiser: bool = False) -> dict[str, Any]:
+def lobby_context(lobby: Gathering, *, for_organiser: bool = False) -> dict[str, Any]:
     """Only its organiser sees who comes to an anonymous table, and only until the deal."""
+    table = lobby.table
     is_open = not table.hides_people or (for_organiser and not table.has_started)
-    seats = seats_at(session, table, seated_only=False).values() if is_open else ()
-    game = find_game(table.game, table.version)
     return {
+        "lobby": lobby,
         "table": table,
-        "game": game,
-        "rules": rules_path(game, table),
+        "game": lobby.game,
+        "rules": rules_path(lobby.game, table),
         "timing": Timing.model_validate_json(table.timing),
-        "seats": [
-            seat
-            for seat in seats
-            if seat.standing not in (Standing.APPLIED, Standing.MODERATOR, Standing.RETIRED)
-        ],
+        "seats": lobby.listed if is_open else [],
         "roles": roles_at(table),
         "gathering": is_gathering(table),
         "free": has_room(table),
-        "may_come_back": partial(may_come_back, table),
         "commitment": secret_commitment(table.secret),
     }
+
+
+def version_from(context: Mapping[str, Any], own: Mapping[str, Any]) -> str:
+    """It changes only with what the page shows: of a `lobby_context`, and of its own."""
+    table = context["table"]
+    seats = [(seat.name, seat.standing, seat.real_names) for seat in context["seats"]]
+    rest = [replace(one, at="") if isinstance(one, Position) else one for one in own.values()]
+    shown = (table.status, table.title, table.open_seats, context["roles"], seats, rest)
+    return hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
+
+
+def guest_page(session: Session, table: Table, seat: Seat, token: str) -> str:
+    lobby, posted = Gathering.at(session, table), after_post(session, seat, token)
+    context, readings = lobby_context(lobby), open_readings(table, None, seat)
+    is_lobby = table.status == TableStatus.LOBBY
+    own = {
+        "name": seat.own_name,
+        "standing": seat.standing,
+        "may_come_back": seat.has_left and may_come_back(lobby, seat),
+        "would_deal": lobby.is_dealt_if_declined(seat),
+        "stuck": lobby.why_stuck() if is_lobby else None,
+        "awaits_organiser": is_lobby and lobby.awaits_nobody,
+        "name_is_taken": seat.standing == Standing.APPLIED
+        and any(other.name == seat.own_name for other in lobby.listed),
+        "readings": readings,
+    }
+    sent, outcome = posted["sent"], posted["outcome"]
+    is_refused = sent and outcome and outcome.result != "applied"
+    return render(
+        "web/lobby.html",
+        version=version_from(context, own),
+        typed=(reply_in([sent.text]) if is_refused else None) or Reply(""),
+        leads=(NAME_LEAD, PHRASE_LEAD),
+        **context | posted | own,
+    )

@@ -1,12 +1,10 @@
-"""Create a table, watch it fill, and join one through its link."""
+"""Create a table, and join one through its link."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
-from urllib.parse import urlsplit
 
-from flask import Blueprint, abort, get_flashed_messages, redirect, request
+from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
-from sqlmodel import Session
 
 from service import clock
 from service.audit.replay import Timing
@@ -16,19 +14,16 @@ from service.games import all_games, find_game
 from service.inputs.addresses import parse_address
 from service.inputs.guest_lists import parse_addresses
 from service.inputs.plain_text import plain_text
-from service.lobby import answers, plans, renaming
+from service.lobby import plans
 from service.lobby.anonymity import parse_messages
+from service.lobby.gathering import Gathering
 from service.lobby.plans import Plan
-from service.lobby.reinviting import reinvite
 from service.mail.inbound import new_tables
-from service.notify.invitations import unseated
-from service.store.models import Player, Standing, Table, TableStatus
 from service.tables.followed_lists import read_terms
-from service.tables.loading import seats_at
 from service.tables.schedule import checked_deadline, usual_timing
 from service.tables.seat_names import name_for
 from service.tables.titles import checked_title
-from service.tables.tokens import DISCUSSION, join_link, seat_link, table_for_join_link
+from service.tables.tokens import DISCUSSION, table_for_join_link
 from service.web import nomic_import
 from service.web.context import BadLink, current_site
 from service.web.lobbies import lobby_context
@@ -60,6 +55,7 @@ def new(name: str | None) -> ResponseReturnValue:
         nomic_import.take_uploads(request.files, typed)
         plan, remarks = nomic_import.with_members(_plan(game, typed), me.email, typed)
         plan = plans.with_people_named(plan, me.email)
+        plans.check_addresses(site, plan)
         doubts = nomic_import.doubts_of(plan)
         if typed.get("do") == "preview":
             preview = nomic_import.preview_of(me.email, plan, remarks)
@@ -122,51 +118,6 @@ def _plan(game: AnyGame, typed: Mapping[str, str]) -> Plan:
     )
 
 
-@blueprint.route("/me/tables/<table_id>", methods=["GET", "POST"])
-def organiser_page(table_id: str) -> ResponseReturnValue:
-    site, me = current_site(), signed_in()
-    with site.database.reading() as session:
-        table = session.get(Table, plain_text(table_id))
-        if not table or table.organiser_id != me.id:
-            abort(404, "You have organised no such table.")
-        if request.method != "POST" and (remarks := get_flashed_messages()):
-            return page("web/moved_in.html", table=table, remarks=remarks)
-        own = [seat for seat in seats_at(session, table).values() if seat.player_id == me.id]
-        if own and table.status not in (TableStatus.LOBBY, TableStatus.CANCELLED):
-            return redirect(urlsplit(seat_link(site, session, own[0])).path, 303)
-        shown = lobby_context(session, table, for_organiser=True)
-        shown["join_link"] = join_link(site, session, table.id)
-        shown["addresses"] = _addresses_invited(session, table)
-    shown |= {"may_rename": renaming.may_rename(table), "typed": request.form.to_dict()}
-    if request.method != "POST":
-        return page("web/organiser.html", fault=None, **shown)
-    try:
-        _carry_out(table.id, {field: plain_text(value) for field, value in request.form.items()})
-    except Refusal as refusal:
-        return page("web/organiser.html", fault=str(refusal), **shown), 422
-    return redirect(request.path, 303)
-
-
-def _addresses_invited(session: Session, table: Table) -> dict[str, str]:
-    """Only those still awaited are shown: whoever declined may have come by the join link."""
-    return {
-        name: session.get_one(Player, seat.player_id).email
-        if seat.player_id and seat.standing == Standing.INVITED
-        else ""
-        for name, seat in unseated(session, table).items()
-    }
-
-
-def _carry_out(table_id: str, typed: Mapping[str, str]) -> None:
-    site, deed = current_site(), typed.get("do")
-    if deed == "rename":
-        renaming.rename(site, table_id, typed.get("title", ""))
-    elif deed == "reinvite":
-        reinvite(site, table_id, typed.get("name", ""), typed.get("address", ""))
-    else:
-        answers.close_lobby(site, table_id, start=deed == "start")
-
-
 @blueprint.route("/join/<token>", methods=["GET", "POST"])
 def join(token: str) -> ResponseReturnValue:
     site = current_site()
@@ -174,13 +125,12 @@ def join(token: str) -> ResponseReturnValue:
         table = table_for_join_link(site.settings, session, token)
         if table is None:
             raise BadLink
-        shown = lobby_context(session, table) | {"typed": request.form}
+        shown = lobby_context(Gathering.at(session, table)) | {"typed": request.form}
     try:
         if request.method == "POST":
             name, email = (plain_text(request.form.get(field, "")) for field in ("name", "email"))
             plans.apply_for_seat(site, table.id, name, email)
-            text = f"Your invitation is on its way to {email}. Accept it, and the seat is yours."
-            return page("web/message.html", title="Look in your mail", text=text)
+            return page("web/applied.html", email=email.strip())
     except Refusal as refusal:
         return page("web/join.html", fault=str(refusal), **shown), 422
     return page("web/join.html", fault=None, **shown)

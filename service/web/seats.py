@@ -24,7 +24,7 @@ from service.mail.stopped_addresses import mail_trouble
 from service.notify.examples import with_sensible_examples
 from service.rendering import render
 from service.store.errors import is_outage
-from service.store.models import Inbox, Player, Standing, Table, TableStatus, Via
+from service.store.models import Inbox, Player, Standing, TableStatus, Via
 from service.tables.events import since_last_move
 from service.tables.files import sent_with
 from service.tables.founding import rules_path
@@ -48,8 +48,9 @@ from service.web.context import (
 )
 from service.web.drafts import has_drafts, post_drafts
 from service.web.forms import box_in, forms_for
-from service.web.lobbies import lobby_context
+from service.web.lobbies import guest_page
 from service.web.news import news_of
+from service.web.organising.rematches import rematch_to_show
 from service.web.posted_moves import posted_move
 from service.web.posts import take_heading
 
@@ -93,12 +94,9 @@ def _show(
         return moderator.front_page(session, table, seat, shown)
     if table.has_started and seat.standing == Standing.SEATED:
         return _show_game(session, snapshot, token, as_json)
-    seen = lobby_position(session, table, seat)
     if as_json:
-        return api.seat_state(seen, [], None)
-    context = lobby_context(session, table) | after_post(session, seat, token)
-    context["readings"] = open_readings(table, None, seat)
-    return render("web/lobby.html", seat=seat, version=version_of(seen, []), **context)
+        return api.seat_state(lobby_position(session, table, seat), [], None)
+    return guest_page(session, table, seat, token)
 
 
 def _show_game(
@@ -118,6 +116,7 @@ def _show_game(
     forums = forum_addresses(site.settings, table.id, match.game)
     # A forum has a form of its own for posts.
     apart = match.game.post("").strip() if forums else None
+    rematch = rematch_to_show(session, table)
     return render(
         "web/seat.html",
         position=with_sensible_examples(seen, match),
@@ -125,7 +124,9 @@ def _show_game(
         events=events,
         news=news_of(since_last_move(session, table, seat, EVENTS_SHOWN), events),
         rules_link=rules_path(match.game, table),
-        version=version_of(seen, events) + (readings[0].key if readings else ""),
+        version=version_of(seen, events)
+        + (rematch.id if rematch else "")
+        + (readings[0].key if readings else ""),
         forms={q.key: forms([c for c in q.ask.commands if c.verb != apart]) for q in questions},
         any_time=forms([c for q in questions if q.ask.any_time for c in q.ask.commands]),
         shared=forms(shared_commands(match.dealer, seat.name)),
@@ -140,6 +141,7 @@ def _show_game(
         table_address=address_to_show(site.settings, table.id),
         forums=forums,
         threads=threads(session, table.id, _THREADS_SHOWN) if forums else [],
+        rematch=rematch,
         may_rematch=bool(player and plans.may_organise(site.settings, player.email)),
         **posted,
     )
@@ -227,26 +229,3 @@ def _report(outcome: Outcome | None) -> ResponseReturnValue:
     if step.result == "stale":
         return api.Stale(result="stale", reason=reason).model_dump(), 409
     return api.Refused(result="refused", reason=reason, nearest=step.nearest).model_dump(), 422
-
-
-@blueprint.post("/s/<token>/rematch")
-def rematch(token: str) -> str:
-    """The new seat's link goes by mail, since this link opens the old seat and no other."""
-    site = current_site()
-    with site.database.reading() as session:
-        seat = linked_seat(session, token)
-        table = session.get_one(Table, seat.table_id)
-        if (
-            table.status != TableStatus.FINISHED
-            or seat.standing != Standing.SEATED
-            or not seat.player_id
-        ):
-            abort(403, "Only a player of a finished game can ask for a rematch.")
-        plan, email = (
-            plans.rematch_plan(session, table, seat),
-            session.get_one(Player, seat.player_id).email,
-        )
-    table_id = plans.organise(site, email, plan)
-    waiting = "The others are invited, and the deal comes by mail once they accept."
-    text = waiting if plan.guests else "The deal is in your mail."
-    return render("web/message.html", title=f"The rematch is table {table_id}", text=text)

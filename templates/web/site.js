@@ -10,6 +10,7 @@
   "refresh",
   "drafts",
   "files",
+  "copy",
 ] %}
 {% include "web/scripts/" ~ job ~ ".js" %}
 

@@ -284,7 +284,8 @@ def test_the_deal_takes_in_what_happened_to_accounts_in_the_lobby(room):
     room.sign_in("south")
     setting(room, "replace")
     room.reply("south", "accept")
-    assert (room.look("north")["zone"], room.look("north")["resigned"]) == ("Asia/Tokyo", ["east"])
+    seen = room.look("north")
+    assert (seen["zone"], seen["seats"], seen["resigned"]) == ("Asia/Tokyo", ["north", "south"], [])
 
 
 def test_someone_who_has_unsubscribed_can_still_sign_in(room, turn):

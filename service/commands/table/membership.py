@@ -2,12 +2,12 @@
 
 import re
 
-from service.audit.replay import Joining
+from service.audit.seating import Joining
 from service.commands.table.context import AddressSlot, CommandContext
 from service.engine import Command, Refusal
 from service.notify.invitations import NO_LATECOMERS, invite, invite_again, namesake
 from service.store.models import Player, Seat, Standing
-from service.tables.loading import seats_at
+from service.tables.held_names import held_names
 from service.tables.locked_table import LockedTable
 from service.tables.seat_names import name_for
 
@@ -30,7 +30,7 @@ def _invite(context: CommandContext, address: None) -> None:
         raise Refusal('The form is "invite NAME ADDRESS", with one address.')
     require_open_door(locked)
     session, label = locked.session, found[3] or found[1]
-    everyone = seats_at(session, locked.table, seated_only=False)
+    everyone = held_names(session, locked.table)
     by = session.get_one(Player, context.seat.player_id)
     if context.seat not in locked.people() or context.seat.muted:
         raise Refusal("Only a member who is not muted can invite.")
@@ -55,4 +55,5 @@ def take_in(locked: LockedTable, seat: Seat, phrase: str = "") -> None:
     require_open_door(locked)
     locked.match.join(seat.name)
     seat.standing, locked.seats[seat.name] = Standing.SEATED, seat
+    seat.invited_as = None
     locked.log_host_entry("join", Joining(seat=seat.name, bot=False, phrase=phrase).model_dump())

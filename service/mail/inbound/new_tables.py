@@ -10,7 +10,14 @@ from service.clock import Rate
 from service.engine import Refusal
 from service.games import find_game
 from service.inputs.addresses import parse_address
-from service.lobby.plans import REQUEST_LASTS, Plan, line_up, may_organise, organise
+from service.lobby.plans import (
+    REQUEST_LASTS,
+    Plan,
+    check_addresses,
+    line_up,
+    may_organise,
+    organise,
+)
 from service.lobby.requests import find_request, read_plan
 from service.mail.reading import Incoming
 from service.notify import account_links
@@ -87,6 +94,7 @@ def _ask_to_confirm(site: Site, sender: str, identity: str, game: str, words: st
         raise Refusal("This site's operator has not let you create tables.")
     plan = read_plan(sender, game, words)
     line_up(plan, sender)
+    check_addresses(site, plan)
     request = Request(organiser=sender, plan=plan, once=identity)
     token = _serializer(site.settings).dumps(request.model_dump())
     with site.database.reading() as session:

@@ -11,6 +11,7 @@ from service import clock
 from service.deadlines.extensions import ROUTINE_DELAY, is_late, request_deadline_check
 from service.engine.durations import describe_duration
 from service.mail import failures, loop_test
+from service.mail.invitation_fates import report_invitation
 from service.mail.outbound.backlog import consolidate, seats_behind
 from service.mail.outbound.compose import compose
 from service.mail.outbound.leases import LEASE, mark, renewed
@@ -92,6 +93,7 @@ def _claim(site: Site) -> list[Outbox] | None:
         ):
             if stop_cause and row.kind not in _DESPITE_A_STOP:
                 row.status, row.due = OutboxStatus.WITHHELD, None
+                report_invitation(site, session, row)
                 continue
             mail = consolidate(session, row) if row.seat_id and row.seat_id in behind else row
             mail.status, mail.due, mail.attempts = (

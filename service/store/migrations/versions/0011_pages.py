@@ -98,7 +98,7 @@ def _guard_history_on_postgres() -> None:
 
 def _add_to_lobbies() -> None:
     op.add_column("seat", sa.Column("invited_as", sa.String()))
-    by_link = sa.Column("by_link", sa.Boolean(), nullable=False, server_default=sa.false())
+    by_link = sa.Column[bool]("by_link", sa.Boolean(), nullable=False, server_default=sa.false())
     op.add_column("seat", by_link)
     # Only the words of its invitation tell how a seat came about.
     invitation = "FROM outbox WHERE notice_seat_id = seat.id AND kind = 'invitation'"
@@ -111,4 +111,9 @@ def _add_to_lobbies() -> None:
         f"UPDATE seat SET invited_as = (SELECT recipient {invitation} "
         "AND letter LIKE '% invites you to play%' ORDER BY id LIMIT 1) "
         f"WHERE NOT by_link AND table_id IN ({lobbies} AND rematch_of IS NULL)"
+    )
+    # A worker then frees the seats of accounts that have been deleted.
+    op.execute(
+        "UPDATE game_table SET resume_at = created_at WHERE status = 'lobby' AND (organiser_id IS "
+        "NULL OR id IN (SELECT table_id FROM seat WHERE player_id IS NULL))"
     )

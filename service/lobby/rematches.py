@@ -1,0 +1,55 @@
+"""Play a finished game's table again."""
+
+import json
+from datetime import timedelta
+
+from sqlmodel import Session
+
+from service.audit.replay import Timing
+from service.clock import Rate
+from service.engine import Refusal
+from service.lobby.anonymity import parse_messages
+from service.lobby.plans import Plan, rematch_of
+from service.notify.invitations import limit
+from service.notify.lobby_news import tell_seat
+from service.site import Site
+from service.store.models import Player, Seat, Table
+from service.tables.loading import lock_table, moderators_of, seats_at
+
+_LINKS = Rate(3, timedelta(days=1))
+
+
+def rematch_plan(session: Session, table: Table, seat: Seat) -> Plan:
+    seats = list(seats_at(session, table).values())
+    people = [other for other in seats if other.player_id and other.id != seat.id]
+    moderators = [session.get_one(Player, m.player_id) for m in moderators_of(session, table.id)]
+    return Plan(
+        game=table.game,
+        title=table.title,
+        name=seat.own_name,
+        guests=[
+            (other.own_name, session.get_one(Player, other.player_id).email) for other in people
+        ],
+        bots=len(seats) - len(people) - 1,
+        timing=Timing.model_validate_json(table.timing),
+        options=json.loads(table.options),
+        moderators=[moderator.email for moderator in moderators],
+        public=table.public,
+        anonymous=table.anonymous,
+        messages=parse_messages(table.messages),
+        rematch_of=table.id,
+    )
+
+
+def mail_link(site: Site, finished_id: str, player: Player) -> str:
+    """The player's own link to the rematch. Returns that table's id."""
+    with site.database.writing() as session:
+        if not (rematch := rematch_of(session, finished_id)):
+            raise Refusal("The rematch has been called off. You can ask for another.")
+        seats = seats_at(session, lock_table(session, rematch.id), seated_only=False).values()
+        own = [s for s in seats if s.player_id == player.id and (s.expected or s.has_left)]
+        if not own:
+            raise Refusal("You have no seat at the rematch. Its organiser can invite you.")
+        limit(site, session, {f"rematch link:{own[0].id}": _LINKS}, "asked for it as often")
+        tell_seat(site, session, rematch, own[0], "You asked for your link to the rematch.")
+    return rematch.id

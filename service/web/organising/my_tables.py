@@ -1,0 +1,114 @@
+"""A tile for each table at which the player plays, is invited, organises or moderates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from flask import Blueprint
+from sqlalchemy import String, type_coerce
+from sqlmodel import Session, col, select
+
+from service.lobby.gathering import Gathering
+from service.mail.invitation_fates import invitation_fates
+from service.notify.invitations import is_gathering
+from service.notify.overview import overview, seats_of
+from service.store.models import Player, Seat, Standing, Table, TableStatus
+from service.tables.position import Position
+from service.tables.tokens import seat_link
+from service.web.context import current_site
+from service.web.organising.table_states import public_state
+from service.web.sessions import page, signed_in
+
+blueprint = Blueprint("my_tables", __name__)
+
+# Of each kind in which the player has no seat in the game. Each costs the loading of its game.
+_MOST, _MOST_PAST = 100, 20
+_PAST = (TableStatus.FINISHED, TableStatus.CANCELLED)
+_IN_A_LOBBY = (Standing.INVITED, Standing.APPLIED, Standing.SEATED)
+
+
+@dataclass(frozen=True)
+class Tile:
+    table: Table
+    link: str
+    # organiser, moderator, guest or invited. It is empty for a player of a game.
+    part: str = ""
+    # One of the two: the game, or the lobby.
+    position: Position | None = None
+    lobby: Gathering | None = None
+    # For the organiser: those whom no mail reaches.
+    unreached: Sequence[str] = ()
+
+    @property
+    def shelf(self) -> str:
+        if self.table.status in _PAST:
+            return self.table.status
+        if self.part == "invited" or (self.position and self.position.owes_move):
+            return "urgent"
+        if self.lobby and self.part == "organiser":
+            is_stuck = self.unreached or self.lobby.awaits_nobody or self.lobby.why_stuck()
+            return "urgent" if is_stuck else "lobby"
+        return "lobby" if self.lobby else "playing"
+
+
+@blueprint.get("/me")
+def show() -> str:
+    site, me = current_site(), signed_in()
+    with site.database.reading() as session:
+        finished = seats_of(session, me, col(Table.status) == TableStatus.FINISHED)
+        tiles = [
+            Tile(seen.table, seen.link, position=seen.position)
+            for seen in overview(site, session, [*seats_of(session, me), *finished])
+        ]
+        shown = {tile.table.id for tile in tiles}
+        for table in _organised(session, me):
+            if table.id not in shown:
+                tiles.append(_tile(session, table, f"/me/tables/{table.id}", "organiser"))
+        organised = {tile.table.id for tile in tiles if tile.lobby}
+        for seat, table in _as_guest(session, me):
+            if seat.standing != Standing.SEATED or table.id not in organised:
+                part = "guest" if seat.standing == Standing.SEATED else "invited"
+                tiles.append(_tile(session, table, seat_link(site, session, seat), part))
+        for seat, table in _moderated(session, me):
+            tiles.append(_tile(session, table, seat_link(site, session, seat), "moderator"))
+    return page("web/me.html", tiles=tiles)
+
+
+def _tile(session: Session, table: Table, link: str, part: str) -> Tile:
+    if table.has_started and part != "invited":
+        return Tile(table, link, part, position=public_state(session, table))
+    lobby = Gathering.at(session, table)
+    fates = invitation_fates(session, table) if part == "organiser" else {}
+    unreached = [s.name for s in lobby.seats if s.id in fates and fates[s.id].is_trouble]
+    return Tile(table, link, part, lobby=lobby, unreached=unreached)
+
+
+# As an expression, or SQLite would choose the index on status, and read every table of the site.
+_STATUS = type_coerce(Table.status, String).concat("")
+
+
+def _organised(session: Session, me: Player) -> list[Table]:
+    seated = select(Seat.table_id).where(Seat.player_id == me.id, Seat.standing == Standing.SEATED)
+    apart = (col(Table.seed) == "") | col(Table.id).not_in(seated)
+    mine = select(Table).where(Table.organiser_id == me.id, apart)
+    newest = mine.order_by(col(Table.created_at).desc())
+    return [
+        *session.exec(newest.where(_STATUS.not_in(_PAST)).limit(_MOST)),
+        *session.exec(newest.where(_STATUS.in_(_PAST)).limit(_MOST_PAST)),
+    ]
+
+
+def _as_guest(session: Session, me: Player) -> list[tuple[Seat, Table]]:
+    """In a lobby, or invited to a game under way that takes latecomers."""
+    waits = (col(Seat.standing) != Standing.SEATED) | (_STATUS == TableStatus.LOBBY)
+    mine = select(Seat, Table).join(Table).where(Seat.player_id == me.id, waits)
+    found = session.exec(mine.where(col(Seat.standing).in_(_IN_A_LOBBY), _STATUS.not_in(_PAST)))
+    return [(seat, table) for seat, table in found if is_gathering(table)]
+
+
+def _moderated(session: Session, me: Player) -> list[tuple[Seat, Table]]:
+    mine = (Seat.player_id == me.id, Seat.standing == Standing.MODERATOR)
+    newest = select(Seat, Table).join(Table).where(*mine).order_by(col(Seat.id).desc())
+    return [
+        *session.exec(newest.where(_STATUS.not_in(_PAST)).limit(_MOST)),
+        *session.exec(newest.where(_STATUS == TableStatus.FINISHED).limit(_MOST)),
+    ]

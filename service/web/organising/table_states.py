@@ -1,0 +1,17 @@
+"""How a game stands, in no more than its players all know: who plays, and who is awaited."""
+
+from dataclasses import replace
+
+from sqlmodel import Session
+
+from service.notify.overview import look_at
+from service.store.models import Table
+from service.tables.position import Position
+
+
+def public_state(session: Session, table: Table) -> Position:
+    """Of a private table it keeps back what a spectator would see, and the words of the rules."""
+    seen = replace(look_at(session, table, None)[0], view=None, receipt="")
+    if table.public:
+        return seen
+    return replace(seen, ending=None, timers=[replace(timer, what="") for timer in seen.timers])
