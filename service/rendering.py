@@ -19,6 +19,7 @@ from service import clock
 from service.engine import barred_lines, counted, excerpt, listing
 from service.engine.durations import describe_duration, parse_duration
 from service.engine.game import AnyGame
+from service.engine.worded import for_tapping
 from service.games import all_games
 from service.inputs.files import MOST_BYTES, describe_size
 from service.passages import stretches
@@ -119,6 +120,7 @@ def environment() -> jinja2.Environment:
         excerpt=excerpt,
         file_link=_file_link,
         file_size=describe_size,
+        for_tapping=for_tapping,
         listing=listing,
         markdown=_markdown,
         on_one_line=_on_one_line,

@@ -4,6 +4,7 @@ from service.commands import forum_mail, game_mail, posts
 from service.commands.earlier_mail import EarlierMail
 from service.commands.executor import CommandExecutor
 from service.deadlines.timeouts import note_activity
+from service.engine import Command
 from service.inbox.channel import channel_of
 from service.inbox.choices import CLOSED, Chosen, choice_made
 from service.inbox.pipeline import Handler
@@ -23,6 +24,16 @@ class PlayerHandler(Handler):
         self._reader = forum_mail.READER if self.sees_quotes else game_mail.READER
         # Verbatim text is not read, so the reader counts only the sentences round it.
         self.max_sentences = MAX_TYPED if locked.match.game.verbatim else self._reader.max_sentences
+
+    def commands(self) -> list[Command]:
+        executor = CommandExecutor(self._locked, self._seat, self._row)
+        asked = (
+            command
+            for question in executor.match.answerable(self._seat.name)
+            for command in question.ask.commands
+            if question.key in executor.keys or command.names_object
+        )
+        return [*asked, *executor.always]
 
     def execute(self) -> Outcome:
         locked, seat, row = self._locked, self._seat, self._row

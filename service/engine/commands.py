@@ -71,6 +71,11 @@ class Command:
     def text_slot(self) -> Text | None:
         return self.slots[-1] if self.slots and isinstance(self.slots[-1], Text) else None
 
+    @property
+    def consequence(self) -> str:
+        """What its form says before it does it. A command that has a `topic` can be undone."""
+        return self.warning or ("This can't be undone." if self.grave and not self.topic else "")
+
     @cached_property
     def first_words(self) -> list[str]:
         return [verb.partition(" ")[0] for verb in (self.verb, *self.aliases)]

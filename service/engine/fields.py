@@ -25,7 +25,7 @@ def unreadable(command: Command, fields: Sequence[str]) -> list[Slot]:
 
 
 def in_words(command: Command, values: Values) -> str:
-    """A move as its form's button and choices spell it, such as "Play: 7Pu, C3"."""
+    """A move as its form's button and choices spell it, such as "Play 7Pu, C3"."""
     given = (slot for slot in command.slots if values[slot.name] is not None)
     chosen = ", ".join(filter(None, (slot.show(values[slot.name]) for slot in given)))
-    return command.verb.capitalize() + (f": {chosen}" if chosen else "")
+    return command.verb.capitalize() + (f" {chosen}" if chosen else "")

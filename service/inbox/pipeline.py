@@ -4,13 +4,16 @@ Players, moderators and invitees differ only in their `Handler`.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 from sqlmodel import Session
 
-from service.engine import Refusal, listing
+from service.engine import Command, Refusal, listing
 from service.inbox.channel import needs_queued_answer
+from service.inbox.form_faults import explain, stop_early
 from service.inbox.second_copies import is_second_copy
 from service.inbox.sender_check import UnknownSender, check_sender
+from service.inbox.sent_form import SentForm
 from service.inbox.submit import MAX_TYPED
 from service.store.models import Inbox, Seat, Table
 from service.tables.files import sent_with
@@ -31,6 +34,10 @@ class Handler(ABC):
     passes_files_on = False
 
     @abstractmethod
+    def commands(self) -> Sequence[Command]:
+        """Those that the row could be, for holding a form's fields against."""
+
+    @abstractmethod
     def execute(self) -> Outcome:
         """Read the row's text and carry it out. A refusal is a step of the outcome."""
 
@@ -44,6 +51,9 @@ def handle_row(session: Session, table: Table, seat: Seat, row: Inbox, handler: 
         outcome = nothing_done("stale", "", "Another copy of this mail has been read already.")
         outcome.record(row)
         return outcome
+    form = SentForm.kept_with(row)
+    tapped = form if form and form.is_tapped else None
+    offered = handler.commands() if tapped else ()
     try:
         check_sender(session, seat, row)
         _check_size(row.text, handler)
@@ -51,10 +61,13 @@ def handle_row(session: Session, table: Table, seat: Seat, row: Inbox, handler: 
         held = isinstance(refusal, UnknownSender) and handler.holds_unknown_senders
         outcome = nothing_done("held" if held else "refused", row.text, str(refusal))
     else:
-        outcome = handler.execute()
+        outcome = (tapped and stop_early(tapped, row, offered)) or handler.execute()
         if row.files and not handler.passes_files_on:
             names = listing(f'"{file.name}"' for file in sent_with(session, row.id))
             outcome.left_out = f"Nobody was given {names}. Only a game's players can send files."
+    outcome.tapped = bool(tapped)
+    if tapped and outcome.result != "applied" and not outcome.faults:
+        outcome.faults = explain(tapped, outcome, offered)
     outcome.receipt = receipt(table, seat)
     outcome.left_out = " ".join(filter(None, [row.left_out, outcome.left_out])) or None
     outcome.record(row)

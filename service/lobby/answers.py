@@ -59,6 +59,9 @@ class InviteeHandler(Handler):
     row: Inbox
     _wants_in: bool = False
 
+    def commands(self) -> list[Command]:
+        return COMMANDS
+
     def execute(self) -> Outcome:
         site, session, table, seat = self.site, self.session, self.table, self.seat
         try:

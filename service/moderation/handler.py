@@ -34,6 +34,9 @@ class ModeratorHandler(Handler):
         self._locked, self._moderator, self._row = locked, moderator, row
         self._reason = self._left_out = ""
 
+    def commands(self) -> list[Command]:
+        return commands(list(self._locked.seats))
+
     def execute(self) -> Outcome:
         chosen = choice_made(self._moderator, self._row, ())
         if isinstance(chosen, Outcome):
@@ -41,7 +44,7 @@ class ModeratorHandler(Handler):
         is_chosen = bool(chosen and chosen.commands)
         text = chosen.commands[0] if chosen and is_chosen else self._row.text
         is_mail = channel_of(self._row).free_text and not is_chosen
-        offered = commands(list(self._locked.seats))
+        offered = self.commands()
         try:
             if (
                 is_mail
@@ -93,7 +96,7 @@ class ModeratorHandler(Handler):
             text = render(
                 "mail/moderator.txt",
                 outcome=outcome,
-                commands=commands(list(self._locked.seats)),
+                commands=self.commands(),
                 reason=self._reason,
                 rest=echo(self._left_out),
             )
@@ -120,7 +123,9 @@ def _parts(typed: str, *, is_mail: bool) -> tuple[str, str, str]:
         reason = without_addresses(" ".join(own.removeprefix(lead).split()))
     if not found or not reason or len(reason) > MAX_REASON:
         raise Refusal(
-            f'Write the command, then "because" and a reason of up to {MAX_REASON} characters.'
+            f'Write the command, then "because" and a reason of up to {MAX_REASON} characters.',
+            tapped=f"Give a reason of up to {MAX_REASON:,} characters.",
+            field="because",
         )
     return typed[: found.start()].strip().rpartition("\n")[2].rstrip(" ,"), reason, rest
 
@@ -150,6 +155,9 @@ def _act(locked: LockedTable, moderator: Seat, line: str, reason: str) -> str:
         "end",
         "rollback",
     ):
-        raise Refusal('The table is halted. Only "retry", "rollback" and "end" work on it.')
+        raise Refusal(
+            'The table is halted. Only "retry", "rollback" and "end" work on it.',
+            tapped="The table is halted. Only Retry, Rollback and End work on it.",
+        )
     getattr(ModeratorCommands(locked, moderator, reason), command.verb.replace(" ", "_"))(**values)
     return command.write(values)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, SkipValidation
 
 from service.store.models import Inbox, InboxStatus
 from service.tables.suggestions import Suggestion
@@ -18,7 +18,8 @@ class Step(BaseModel):
     result: Result
     move: str | None = None
     answer: str | None = None
-    reason: str | None = None
+    # Validation would turn a `Worded` into a plain string.
+    reason: SkipValidation[str | None] = None
     nearest: list[str] = []
     # For one that was carried out: see `commands.earlier_mail.topic_of`.
     topic: str | None = None
@@ -27,6 +28,15 @@ class Step(BaseModel):
     # For a table command, in words that suit both mail and page: what it did, and what waits.
     done: str | None = None
     waiting: str | None = None
+
+
+class FieldFault(BaseModel):
+    """Why a form was refused. With no `inputs`, no one field was the cause."""
+
+    words: str
+    # The names that the field's controls may have.
+    inputs: list[str] = []
+    caption: str = ""
 
 
 def echo(text: str) -> str:
@@ -53,6 +63,11 @@ class Outcome(BaseModel):
     moved: bool = False
     # Whether it was only asked about, and had the very words of the mail before it.
     repeated: bool = False
+    # For a page's form, other than its typing box.
+    tapped: bool = False
+    faults: list[FieldFault] = []
+    # The verb of a command that waits for a second tap. The step's reason is then its warning.
+    asks_first: str = ""
 
     @property
     def result(self) -> Result:
@@ -62,6 +77,8 @@ class Outcome(BaseModel):
         """The row then waits no longer."""
         row.status, row.outcome = InboxStatus(self.result), self.model_dump_json()
         row.capped = row.capped and not self.moved
+        if row.form and self.result == "applied":
+            row.form = None
 
 
 def not_done(text: str, reason: str, result: Result = "refused") -> Step:

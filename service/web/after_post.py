@@ -8,10 +8,13 @@ from typing import Any
 from flask import g, request
 from sqlmodel import Session
 
+from service.inbox.sent_form import SentForm
 from service.inbox.submit import find_sent, fingerprint
 from service.inputs.plain_text import plain_text
+from service.mail.outbound.buttons import Option
 from service.store.models import Inbox, Seat
-from service.tables.outcome import Outcome
+from service.tables.outcome import FieldFault, Outcome
+from service.web.refill import refill
 
 # For one post. It is enough to rewrite a report for each of 100 seats.
 MAX_MOVES = 250
@@ -19,7 +22,7 @@ MAX_MOVES = 250
 
 @dataclass(frozen=True)
 class Unsent:
-    """A move that was not played: its first line, the text below that, and why not."""
+    """A draft that was not played: its first line, the text below that, and why not."""
 
     head: str
     text: str
@@ -47,7 +50,18 @@ def nth_fingerprint(first: str, index: int) -> str:
     return fingerprint(first, index) if index else first
 
 
-def after_post(session: Session, seat: Seat, token: str) -> dict[str, Any]:
+def place_of(outcome: Outcome | None) -> str:
+    """The place at which the next page opens. See templates/web/posted.html."""
+    if outcome is None or outcome.suggestion:
+        return ""
+    if outcome.result != "applied":
+        return "#asking" if outcome.asks_first else "#refused"
+    return "#answer" if any(step.answer for step in outcome.steps) else ""
+
+
+def after_post(
+    session: Session, seat: Seat, token: str, readings: Sequence[Option]
+) -> dict[str, Any]:
     """A post with text that could not be stored draws the page itself, and is then `g.post`."""
     query, turned_away = (g.post.query, g.post.turned_away) if "post" in g else (request.args, [])
     first, count = plain_text(query.get("sent", "")), query.get("moves", 1, type=int)
@@ -55,17 +69,32 @@ def after_post(session: Session, seat: Seat, token: str) -> dict[str, Any]:
     rows = [row for name in named if (row := find_sent(session, seat.id, name))]
     outcomes = [Outcome.model_validate_json(row.outcome) for row in rows if row.outcome]
     is_settled = bool(rows) and len(outcomes) == len(rows)
-    box = (query["box"], query.get("start", 0, type=int)) if "box" in query else None
+    outcome = _together(outcomes) if is_settled else None
+    failed = outcome if outcome and outcome.result != "applied" else None
+    if form := SentForm.kept_with(rows[-1]) if failed else None:
+        g.refused = (form, failed)
     return {
         "token": token,
         "page": f"/s/{token}",
         "sent": rows[-1] if rows else None,
-        "outcome": _together(outcomes) if is_settled else None,
+        "outcome": outcome,
+        "refused_form": form,
+        # An older question would seem to be about what has just been refused.
+        "readings": [] if failed and not failed.suggestion else readings,
         "turned_away": turned_away,
-        "returned": Returned([*turned_away, *(_unsent(rows, outcomes, box) if is_settled else ())]),
+        "returned": Returned([*turned_away, *(_unsent(rows, outcomes) if is_settled else ())]),
         "carried": query,
         "once": secrets.token_hex(8),
     }
+
+
+def with_form_given_back(page: str) -> str:
+    """For a page that was drawn from `after_post`."""
+    if "refused" not in g:
+        return page
+    form, outcome = g.refused
+    faults = outcome.faults if form.is_tapped else [FieldFault(inputs=["move"], words="")]
+    return refill(page, form.fields, None if outcome.suggestion or outcome.asks_first else faults)
 
 
 def _together(outcomes: Sequence[Outcome]) -> Outcome:
@@ -74,15 +103,12 @@ def _together(outcomes: Sequence[Outcome]) -> Outcome:
     return outcomes[-1].model_copy(update={"steps": steps, "left_out": left_out or None})
 
 
-def _unsent(
-    rows: Sequence[Inbox], outcomes: Sequence[Outcome], box: tuple[str, int] | None
-) -> list[Unsent]:
-    """`box` is the verb of a form with a box of text, and where that text starts in its move."""
+def _unsent(rows: Sequence[Inbox], outcomes: Sequence[Outcome]) -> list[Unsent]:
     failed = [r if o.result != "applied" else None for r, o in zip(rows, outcomes, strict=True)]
     found = []
     for row, outcome, following in zip(failed, outcomes, [*failed[1:], None], strict=True):
-        if row and (box or "\n" in row.text):
-            head, text = (box[0], row.text[box[1] :]) if box else row.text.split("\n", 1)
+        if row and not row.form and "\n" in row.text:
+            head, text = row.text.split("\n", 1)
             reason, then = outcome.steps[-1].reason or "", following.text if following else None
             found.append(Unsent(head, text, reason, then, bool(row.files)))
     return found

@@ -14,6 +14,7 @@ from werkzeug.datastructures import MultiDict
 
 from service import clock
 from service.engine import Refusal
+from service.inbox.sent_form import SentForm
 from service.inbox.submit import MAX_TYPED, POSTS, TooManyPosts, fingerprint, submit
 from service.inputs.files import MOST_FILES, Upload, as_uploads
 from service.inputs.plain_text import plain_text
@@ -24,7 +25,6 @@ from service.tables.files import file_for
 from service.tables.tokens import redact
 from service.web.after_post import MAX_MOVES, Unsent, nth_fingerprint
 from service.web.context import current_site
-from service.web.forms import typed_move
 
 Fields: TypeAlias = "MultiDict[str, str]"
 
@@ -88,7 +88,7 @@ def post_drafts(seat: Seat) -> Post:
         parts.setdefault(part, MultiDict()).add(inner, value)
     boxes = {name: parts.pop(name) for name in request.form.getlist("draft") if name in parts}
     pressed = parts.get(request.form.get("press") or ".", MultiDict())
-    move = typed_move(pressed) if "move" in pressed else None
+    move = _move_in(pressed) if "move" in pressed else None
     drafts = [d for name, box in boxes.items() if (d := _changed(name, box))]
     # A second tap is a repeat. Going back and typing something else is not.
     post = Post(seat, fingerprint("link", repr([*request.form.lists()]), *_hashes(drafts)))
@@ -103,6 +103,10 @@ def post_drafts(seat: Seat) -> Post:
     return post
 
 
+def _move_in(part: Fields) -> str:
+    return SentForm(part.to_dict(flat=False)).move()
+
+
 def _changed(name: str, box: Fields) -> _Draft | None:
     """The field "was" is the mark of what the box held when it was drawn."""
     text, kept = box.get("verbatim", ""), box.getlist("keep")
@@ -113,7 +117,7 @@ def _changed(name: str, box: Fields) -> _Draft | None:
     if "move" not in box:
         abort(400, 'Each draft needs a field "move".')
     is_emptied = "undo" in box and not (text.strip() or kept or chosen)
-    move = "" if is_emptied else typed_move(box).replace("\r\n", "\n")
+    move = "" if is_emptied else _move_in(box).replace("\r\n", "\n")
     return _Draft(move, box.get("undo"), kept, chosen)
 
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from flask import request
 from werkzeug.exceptions import RequestEntityTooLarge
 
+from service.inbox.sent_form import SentForm
 from service.inbox.submit import fingerprint
 from service.inputs.files import Upload, as_uploads
 from service.inputs.validation import validate
 from service.tables.tokens import redact
 from service.web import api
-from service.web.forms import typed_move
 from service.web.limits import MAX_REQUEST, MULTIPART
 
 # Base64 as JSON may spell it, with its slashes and line ends escaped.
@@ -47,11 +47,11 @@ def posted_move() -> Posted:
 def _from_a_form(uploads: list[Upload], once: str | None) -> Posted:
     if request.files.keys() - {"files"} or request.form.get("files"):
         raise ValueError('Each file must be a part called "files", and have a file name.')
-    text, key = typed_move(request.form), request.form.get("key")
+    text, key = SentForm(request.form.to_dict(flat=False)).move(), request.form.get("key")
     if "once" in request.form:
         # A second tap is a repeat. Going back and choosing something else is not.
         files = (part for upload in uploads for part in (upload.name, upload.sha256))
-        once = fingerprint(request.form["once"], text, key, *files)
+        once = fingerprint(request.form["once"], text, key, *files, *request.form.getlist("sure"))
     return Posted(text, key, uploads, once)
 
 

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Sequence
-from functools import partial
 from urllib.parse import urlencode
 
 from flask import Blueprint, Response, abort, g, make_response, redirect, request, url_for
@@ -14,6 +13,7 @@ from service import clock
 from service.commands.queries import inquiries
 from service.commands.table import table_commands
 from service.engine.shared_commands import shared_commands
+from service.inbox.sent_form import to_keep
 from service.inbox.submit import POSTS, TooManyPosts, fingerprint, submit
 from service.inputs.files import Upload
 from service.inputs.plain_text import plain_text
@@ -36,7 +36,7 @@ from service.tables.posts.threads import threads
 from service.tables.seat_snapshot import EVENTS_SHOWN, SeatSnapshot, seat_snapshot
 from service.tables.tokens import address_to_show, forum_addresses, open_link
 from service.web import api, moderator
-from service.web.after_post import after_post
+from service.web.after_post import after_post, place_of, with_form_given_back
 from service.web.choices import open_readings
 from service.web.context import (
     BadLink,
@@ -47,7 +47,7 @@ from service.web.context import (
     wants_json,
 )
 from service.web.drafts import has_drafts, post_drafts
-from service.web.forms import box_in, forms_for
+from service.web.forms import forms_for, with_defaults_in_words
 from service.web.lobbies import lobby_context
 from service.web.news import news_of
 from service.web.posted_moves import posted_move
@@ -75,11 +75,12 @@ def show(token: str) -> ResponseReturnValue:
         if not (snapshot := seat_snapshot(session, *link) if link else None):
             raise BadLink
         try:
-            return _show(session, snapshot, token, as_json)
+            shown = _show(session, snapshot, token, as_json)
         except Exception as error:
             if snapshot.table.status != TableStatus.HALTED or is_outage(error):
                 raise
             abort(503, _CANNOT_BE_SHOWN)
+    return with_form_given_back(shown) if isinstance(shown, str) else shown
 
 
 def _show(
@@ -89,15 +90,15 @@ def _show(
     if table.has_started and seat.standing == Standing.MODERATOR and as_json:
         return moderator.state(session, snapshot)
     if table.has_started and seat.standing == Standing.MODERATOR:
-        shown = after_post(session, seat, token) | {"readings": open_readings(table, None, seat)}
+        shown = after_post(session, seat, token, open_readings(table, None, seat))
         return moderator.front_page(session, table, seat, shown)
     if table.has_started and seat.standing == Standing.SEATED:
         return _show_game(session, snapshot, token, as_json)
     seen = lobby_position(session, table, seat)
     if as_json:
         return api.seat_state(seen, [], None)
-    context = lobby_context(session, table) | after_post(session, seat, token)
-    context["readings"] = open_readings(table, None, seat)
+    context = lobby_context(session, table)
+    context |= after_post(session, seat, token, open_readings(table, None, seat))
     return render("web/lobby.html", seat=seat, version=version_of(seen, []), **context)
 
 
@@ -113,22 +114,24 @@ def _show_game(
         return api.seat_state(seen, events, trouble)
     questions = [*questions_to_show(match, seat.name), *answers_to_show(match, seat.name)]
     books, readings = match.game.currencies, open_readings(table, match, seat)
-    player, posted = session.get(Player, seat.player_id or 0), after_post(session, seat, token)
-    forms = partial(forms_for, returned=posted["returned"])
+    player, posted = (
+        session.get(Player, seat.player_id or 0),
+        after_post(session, seat, token, readings),
+    )
     forums = forum_addresses(site.settings, table.id, match.game)
     # A forum has a form of its own for posts.
     apart = match.game.post("").strip() if forums else None
+    forms = {q.key: forms_for([c for c in q.ask.commands if c.verb != apart]) for q in questions}
     return render(
         "web/seat.html",
-        position=with_sensible_examples(seen, match),
-        readings=readings,
+        position=with_defaults_in_words(with_sensible_examples(seen, match), forms),
         events=events,
         news=news_of(since_last_move(session, table, seat, EVENTS_SHOWN), events),
         rules_link=rules_path(match.game, table),
         version=version_of(seen, events) + (readings[0].key if readings else ""),
-        forms={q.key: forms([c for c in q.ask.commands if c.verb != apart]) for q in questions},
-        any_time=forms([c for q in questions if q.ask.any_time for c in q.ask.commands]),
-        shared=forms(shared_commands(match.dealer, seat.name)),
+        forms=forms,
+        any_time=forms_for([c for q in questions if q.ask.any_time for c in q.ask.commands]),
+        shared=forms_for(shared_commands(match.dealer, seat.name)),
         table_commands=forms_for(table_commands(table, match, seat, clock.now())),
         inquiries=inquiries(site, session, table, match, seat, whole_account=False),
         postings=statement(session, table.id, match, seat.name, _POSTINGS_SHOWN) if books else [],
@@ -159,6 +162,7 @@ def move(token: str) -> ResponseReturnValue:
             linked_seat(session, token)
         return api.Refused(result="refused", reason=str(error)).model_dump(), 422
     seat_id, nonce = link
+    is_from_a_page = not wants_json() and "once" in request.form
     row = Inbox(
         table_id="",
         seat_id=seat_id,
@@ -166,6 +170,7 @@ def move(token: str) -> ResponseReturnValue:
         received_at=clock.now(),
         via=Via.LINK,
         text=text,
+        form=to_keep(request.form.items(multi=True)) if is_from_a_page else None,
         key=plain_text(key[:100]) if key else None,
         nonce=nonce,
         capped=site.settings.rate_limits,
@@ -183,9 +188,9 @@ def move(token: str) -> ResponseReturnValue:
         reason = "This Idempotency-Key was already used for another move. Use a new one."
         return api.Refused(result="refused", reason=reason).model_dump(), 422
     outcome = outcome_waiter().outcome_of(stored.id, PATIENCE)
-    if not wants_json() and "once" in request.form:
-        query = urlencode({"sent": row.fingerprint, **box_in(request.form, text)})
-        return redirect(f"{url_for('.show', token=token)}?{query}", 303)
+    if is_from_a_page:
+        page = url_for(".show", token=token, sent=row.fingerprint)
+        return redirect(page + place_of(outcome), 303)
     return _report(outcome)
 
 

@@ -92,11 +92,11 @@ def test_the_form_plays_a_move_once_however_often_it_is_tapped(room):
     page = room.browser.get(link).text
     _, card, space = ask["default"].split()
     assert f'name="slot0" value="{card}"' in page
-    form = dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', page)[:3])
+    form = dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', page)[:4])
     for _ in range(2):
         fields = form | {"slot0": card, "slot1": space}
         after = room.browser.post(link, data=fields, follow_redirects=True)
-        assert f"Done: &#34;{ask['default']}" in after.text
+        assert ">Done.<" in after.text
     assert len(room.moves()) == 1
 
 
