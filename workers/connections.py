@@ -5,12 +5,13 @@ made by closing idle ones, so that a crowd which says nothing keeps nobody out.
 """
 
 import asyncio
-import ipaddress
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
+
+from service.inputs.networks import network_of
 
 # Of input that is still arriving or being worked on, over all of a listener's connections.
 MAX_HELD = 200_000_000
@@ -39,14 +40,6 @@ class Connection:
     busy: bool = False
 
 
-def _peer(host: str) -> str:
-    """One IPv6 subscriber has a whole network."""
-    address = ipaddress.ip_address(host.partition("%")[0])
-    if isinstance(address, ipaddress.IPv4Address) or address.ipv4_mapped:
-        return host
-    return str(ipaddress.ip_network((address, 64), strict=False))
-
-
 class Connections:
     """Those of one listener. It is used only from that listener's event loop."""
 
@@ -71,7 +64,9 @@ class Connections:
             return None
         loop, limits = asyncio.get_running_loop(), self.limits
         closes_at = loop.time() + limits.idle_seconds
-        new = Connection(transport, address[:2], _peer(address[0]), closes_at, limits.opening_bytes)
+        new = Connection(
+            transport, address[:2], network_of(address[0]), closes_at, limits.opening_bytes
+        )
         if earlier := self._open.get(new.address):
             self.close(earlier)
         self._open[new.address] = new

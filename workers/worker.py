@@ -13,6 +13,7 @@ from celery import Celery
 from celery.worker import state
 
 from service import wakeups
+from service.lobby.practice import delete_old_practice
 from service.mail.inbound.imap.collector import Collector
 from service.mail.oauth.tokens import keep_fresh
 from service.mail.outbound import leases
@@ -109,6 +110,7 @@ def _timers(site: Site, jobs: dict[str, Job]) -> list[PeriodicJob]:
         PeriodicJob("leases", lambda: leases.renew(site), leases.RENEWED_EVERY),
         PeriodicJob("digests", lambda: queue_digests(site), DIGEST_SECONDS),
         PeriodicJob("old mail", lambda: forget_old_mail(site), 3600),
+        PeriodicJob("old practice", lambda: delete_old_practice(site), 600),
         PeriodicJob("checkpoints", lambda: save_owed_checkpoints(site), 600),
     ]
     if site.settings.imap:

@@ -59,7 +59,10 @@ def audit() -> None:
     with bar as progress:
         for table_id in progress:
             with site.database.reading() as session:
-                fault = _fault(session, session.get_one(Table, table_id))
+                if not (table := session.get(Table, table_id)):
+                    # A practice game has been deleted meanwhile.
+                    continue
+                fault = _fault(session, table)
             faults += [f"Table {table_id}: {fault}"] if fault else []
             sound += not fault
     click.echo("\n".join([*faults, f"{sound} of {sound + len(faults)} tables are sound."]))

@@ -143,7 +143,7 @@ class CommandExecutor:
             if self.seat.player_id != self._holder:
                 raise Stale("The seat has changed hands.")
             move = self.understand(text)
-            if move.command.action and not self.seat.player_id:
+            if move.command.action and not (self.seat.player_id or self.locked.table.is_practice):
                 raise Refusal("The seat has no player.")
             if doubt := self._may_be_unmeant(text, move):
                 return self.hold(text, doubt)

@@ -8,14 +8,15 @@ from sqlmodel import Session, col, func, or_, select
 from service import clock
 from service.commands.answer_limits import MAX_CHARACTERS
 from service.commands.post_queries import post_queries
-from service.commands.table import table_commands
+from service.commands.table import practice, table_commands
 from service.commands.table.orders import describe
-from service.engine import Command, Lookup, Number, Text
+from service.engine import Command, Lookup, Number, Text, listing
 from service.engine.durations import describe_duration
 from service.engine.game import AnyGame
 from service.engine.match import Match
 from service.engine.shared_commands import shared_commands
 from service.ledger.statements import payments, statement
+from service.notify.examples import hints_for
 from service.notify.invitations import NO_LATECOMERS
 from service.rendering import render, rules_text
 from service.site import Site
@@ -44,7 +45,7 @@ def inquiries(
             any_time=[command for ask in asks if ask.any_time for command in ask.commands],
             always=[*commands, *shared_commands(match.dealer, name)],
             table_commands=table_commands(table, match, seat, clock.now()),
-            table_address=address_to_show(site.settings, table.id),
+            table_address=None if table.is_practice else address_to_show(site.settings, table.id),
             forums=forum_addresses(site.settings, table.id, match.game),
         )
 
@@ -74,6 +75,20 @@ def inquiries(
         link = seat_link(site, session, seat, path)
         return f"A calendar app can follow your deadlines at {scope}:\n{link}"
 
+    def show_hint() -> str:
+        moves = [f'"{hint.text}"' for hint in hints_for(match, name)]
+        if not moves:
+            return "A bot in your seat would wait."
+        return f"A bot that knew only what you know would send {listing(moves)}."
+
+    hint = Command("hint", "Get the move that a bot would play.", answer=show_hint)
+    is_joinable = match.game.takes_latecomers and not table.is_practice
+    of_deadlines = [
+        Command(
+            "record", "Get each player's on-time record.", answer=lambda: _records(session, table)
+        ),
+        Command("calendar", "Get a calendar feed of your deadlines.", answer=show_calendar),
+    ]
     commands = [
         *match.game.inquiries(match.view(name)),
         Command(
@@ -82,14 +97,12 @@ def inquiries(
         Command("help", "List what you can type.", answer=show_help),
         Command("rules", "Get the rules of the game.", answer=lambda: rules_text(match.game)),
         Command("log", f"Get the last {USUAL} events, or COUNT of them.", _COUNT, answer=show_log),
-        Command(
-            "record", "Get each player's on-time record.", answer=lambda: _records(session, table)
-        ),
-        Command("calendar", "Get a calendar feed of your deadlines.", answer=show_calendar),
+        *([hint] if match.game.capabilities.gives_advice else ()),
+        *(practice.barred(of_deadlines) if table.is_practice else of_deadlines),
         *(_books(session, table, match, name, zone) if match.game.currencies else ()),
         *_lookups(session, table, match.game, zone),
         *(post_queries(site, session, table, seat) if match.game.capabilities.reads_prose else ()),
-        *([_join_link(site, session, table)] if match.game.takes_latecomers else ()),
+        *([_join_link(site, session, table)] if is_joinable else ()),
     ]
     return commands
 

@@ -15,11 +15,9 @@ MAX_POSTS, MAX_CHARACTERS = 1000, 1_000_000
 _ANOTHER = "You can start another from the home page."
 
 
-def refusal_of(
-    session: Session, row: Inbox, table_id: str, ahead: Sequence[Inbox]
-) -> Refusal | None:
+def refusal_of(session: Session, row: Inbox, ahead: Sequence[Inbox]) -> Refusal | None:
     """None at any other table. The rows `ahead` are about to be stored with it."""
-    table = session.get(Table, table_id)
+    table = session.get(Table, row.table_id)
     if not table or not table.practice_until:
         return None
     if table.practice_until <= clock.now():

@@ -16,6 +16,7 @@ from sqlmodel import Session, col, func, select
 from service import clock, wakeups
 from service.clock import Rate
 from service.inbox.files import store_files, take_over
+from service.inbox.practice_limits import refusal_of
 from service.inputs.files import Upload
 from service.inputs.plain_text import plain_text
 from service.site import Site
@@ -32,7 +33,7 @@ MAX_TYPED = 50_000
 # Moves in the game are not counted: the game itself bounds how many there can be.
 POSTS = Rate(300, timedelta(minutes=1))
 
-_SEATS = select(Seat.id, Seat.nonce, Seat.table_id).where(among(Seat.id, "ids"))
+_SEATS = select(Seat.id, Seat.nonce, Seat.table_id, Seat.player_id).where(among(Seat.id, "ids"))
 # Deleting an account locks its seats. A mail is stored before that, and erased, or not at all.
 _SEATS_HELD = _SEATS.order_by(col(Seat.id)).with_for_update(read=True, key_share=True)
 _RECENT_POSTS = (
@@ -134,7 +135,8 @@ def _faults(session: Session, rows: list[Inbox], *, lock: bool) -> list[Exceptio
     """Why each row may not be stored, if it may not."""
     ids = [row.seat_id for row in rows if row.nonce and row.seat_id < 2**31]
     seats = fetch(session, _SEATS_HELD if lock else _SEATS, ids=ids) if ids else ()
-    tables = {(seat_id, nonce): table_id for seat_id, nonce, table_id in seats}
+    tables = {(seat_id, nonce): table_id for seat_id, nonce, table_id, _ in seats}
+    with_no_account = {seat_id for seat_id, _, _, player_id in seats if not player_id}
     posted = _recent_posts(session, ids) if any(row.capped for row in rows) else Counter()
     faults: list[Exception | None] = []
     for row in rows:
@@ -146,7 +148,10 @@ def _faults(session: Session, rows: list[Inbox], *, lock: bool) -> list[Exceptio
             faults.append(TooManyPosts())
         else:
             row.table_id = tables.get(link, row.table_id)
-            faults.append(None)
+            may_be_practice = row.seat_id in with_no_account
+            faults.append(
+                refusal_of(session, row, rows[: len(faults)]) if may_be_practice else None
+            )
     return faults
 
 

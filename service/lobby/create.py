@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import islice
 
 from sqlmodel import Session
@@ -135,6 +136,7 @@ def open_table(
     *,
     anonymous: bool = False,
     messages: Messages = "signed",
+    practice_until: datetime | None = None,
 ) -> Table:
     """Its first entry commits to the secret, before anyone can add a phrase to the shuffle."""
     check_anonymity(game, options, anonymous, messages)
@@ -159,6 +161,7 @@ def open_table(
         secret=secret,
         anonymous=anonymous,
         messages=messages,
+        practice_until=practice_until,
         status=TableStatus.LOBBY,
         last_hash=chain.genesis(table_id),
     )
@@ -207,12 +210,15 @@ def seat_at_once(session: Session, table: Table, entrant: Entrant) -> None:
     )
 
 
-def take_seat(session: Session, table: Table, seat: Seat, phrase: str = "") -> None:
+def take_seat(
+    session: Session, table: Table, seat: Seat, phrase: str = "", *, is_visitor: bool = False
+) -> None:
+    """A visitor has no account, and is no bot."""
     seat.standing = Standing.SEATED
     if table.anonymous:
         seat.phrase = None if seat.player_id is None else phrase
         return
-    joining = Joining(seat=seat.name, bot=seat.player_id is None, phrase=phrase)
+    joining = Joining(seat=seat.name, bot=not (seat.player_id or is_visitor), phrase=phrase)
     Log(session, table, {}, clock.now()).append("join", joining.model_dump())
 
 

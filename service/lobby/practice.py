@@ -69,7 +69,9 @@ def start_practice(site: Site, game: AnyGame, address: str) -> Seat:
         _check_caps(site, session, caps)
         site.allows(session, {name: _FROM_ONE_NETWORK[per] for name, per in caps.items()})
         timing, until = Timing(deadline="none"), clock.now() + KEPT
-        table = open_table(site, session, game, timing, {}, (), messages="off", practice_until=until)
+        table = open_table(
+            site, session, game, timing, {}, (), messages="off", practice_until=until
+        )
         seat = add_seat(session, table, _NAME, None)
         take_seat(session, table, seat, is_visitor=True)
         for bot in bots(_size(game) - 1):

@@ -22,6 +22,10 @@ class Hint:
         return verb[:1].upper() + verb[1:]
 
     @property
+    def meaning(self) -> str:
+        return self.command.help
+
+    @property
     def words(self) -> str:
         """Such as "Play 7Pu, C3"."""
         words, has_value = self.label, False

@@ -130,7 +130,7 @@ def _run_table(site: Site, session: Session, item: BatchItem, now: datetime) -> 
     """Returns whether more is due already."""
     table, row, halted = item.table, item.row, item.table.status == TableStatus.HALTED
     in_the_game = (Standing.SEATED, Standing.MODERATOR) if table.has_started else ()
-    if row and row.nonce and not item.seats[row.seat_id].player_id:
+    if row and row.nonce and not (item.seats[row.seat_id].player_id or table.is_practice):
         # A post to a link can be stored just after its account has been erased.
         row.text = ""
         nothing_done("stale", "", "The account has been deleted.").record(row)

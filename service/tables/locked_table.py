@@ -36,6 +36,7 @@ from service.tables.orders import ordered_moves
 from service.tables.outcome import Outcome, Step
 from service.tables.posts.headings import Heading
 from service.tables.posts.index import heading_of, index_post, mark_event
+from service.tables.practice import idle_timer, is_too_long
 from service.tables.status import change_status
 
 # Bots and standing orders move in the transaction that woke them. This bounds its length.
@@ -113,7 +114,7 @@ class LockedTable:
 
     def resign_deleted_accounts(self) -> None:
         """For a game that has just been dealt or rolled back, and so may count on such a seat."""
-        for seat in self.people():
+        for seat in () if self.table.is_practice else self.people():
             if not seat.player_id and not self.match.result:
                 self.play(self.match.understand(seat.name, "resign", []), Via.ACCOUNT)
 
@@ -170,7 +171,7 @@ class LockedTable:
 
     def run_automatic_moves(self) -> None:
         self.table.resume_at = None
-        if self.table.status != TableStatus.PLAYING:
+        if self.table.status != TableStatus.PLAYING or is_too_long(self.table):
             return
         for count, (move, via) in enumerate(self._automatic_moves()):
             self.play(move, via)
@@ -190,6 +191,8 @@ class LockedTable:
             before = self.table.last_seq
             yield from ((move, Via.BOT) for move in bot_moves(self.match, self.table.last_seq))
             yield from ((move, Via.ORDER) for move in ordered_moves(self.match, self.people()))
+            if self.table.is_practice and (timer := idle_timer(self.match)):
+                yield self.match.default_move(timer), Via.CLOCK
 
 
 def _readers(move: Move, *, unsigned: bool) -> list[str]:

@@ -68,7 +68,8 @@ class Deadlines:
     def restart(self, row: OpenQuestion, question: Question) -> None:
         """Give the question its whole time, from now or from when its player is back."""
         start, wait = self.back_at(row.seat), question.ask.wait
-        row.due = (start + wait if wait else self.table_clock.due(start)) if row.owed else None
+        is_timed = row.owed and not self._log.table.is_practice
+        row.due = (start + wait if wait else self.table_clock.due(start)) if is_timed else None
         row.seconds = round((row.due - start).total_seconds()) if row.due else 0
         row.opened_at = row.credited_to = self._now
         row.reminded = row.seat == CLOCK and not question.ask.reminds

@@ -92,6 +92,8 @@ class Position:
     # Whether the seats' names are aliases, and whether talk is signed, unsigned or off.
     anonymous: bool
     messages: str
+    # For a practice game: when it is deleted.
+    practice_until: str | None
 
     @property
     def owes_move(self) -> bool:
@@ -166,6 +168,7 @@ def position(
         grace=describe_duration(pace.grace) if pace.grace else None,
         anonymous=table.anonymous,
         messages=table.messages,
+        practice_until=clock.stamp(table.practice_until) if table.practice_until else None,
     )
 
 
@@ -225,5 +228,6 @@ def blank_position(table: Table, seat: Seat | None, **known: Any) -> Position:
         grace=None,
         anonymous=table.anonymous,
         messages=table.messages,
+        practice_until=None,
     )
     return replace(blank, **known)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Flask, Request, Response, current_app, jsonify, request
+from flask import Flask, Request, Response, jsonify, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.exceptions import (
@@ -17,11 +17,11 @@ from werkzeug.exceptions import (
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from service.engine import Refusal
-from service.games import all_games, find_game
+from service.games import all_games
 from service.inbox.submit import Revoked
 from service.inbox.wait_for_outcome import OutcomeWaiter
 from service.inputs.files import MOST_BYTES, MOST_FILES, TooLarge, describe_size
-from service.rendering import render, rules_text
+from service.rendering import render
 from service.site import Site
 from service.store.database import no_writes
 from service.web import (
@@ -32,6 +32,7 @@ from service.web import (
     calendars,
     choices,
     files,
+    home,
     log_files,
     mail_settings,
     mailbox,
@@ -103,6 +104,7 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
         calendars,
         choices,
         files,
+        home,
         monitoring,
         organisers,
         posts,
@@ -115,9 +117,7 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
         app.register_blueprint(part.blueprint)
     if with_mailbox:
         app.register_blueprint(mailbox.blueprint)
-    app.get("/")(home)
     app.get("/openapi.json")(api.description)
-    app.get(f"/rules/<any({','.join(repr(game.name) for game in all_games())}):name>")(rules)
     app.get("/site.<any(css, js):kind>")(asset)
     app.after_request(_add_headers)
     app.register_error_handler(HTTPException, _explain)
@@ -133,16 +133,6 @@ def refusal(app: Flask, environ: WSGIEnvironment, error: HTTPException) -> Respo
     """The page or the JSON for a request that the server turns away before any view has it."""
     with app.request_context(environ):
         return app.finalize_request(app.handle_user_exception(error))
-
-
-def home() -> str:
-    mailbox_exists = "mailbox" in current_app.blueprints
-    return sessions.page("web/home.html", games=all_games(), choosing=False, mailbox=mailbox_exists)
-
-
-def rules(name: str) -> str:
-    game = find_game(name)
-    return render("web/rules.html", game=game, text=rules_text(game))
 
 
 def asset(kind: str) -> Response:

@@ -89,9 +89,10 @@ def show(key: str) -> str:
 @blueprint.get("/<key>/html")
 def html(key: str) -> Response:
     allowed = "style-src 'unsafe-inline'; frame-ancestors 'self'"
-    sandbox = "sandbox allow-popups allow-popups-to-escape-sandbox"
+    sandbox = "sandbox allow-top-navigation-by-user-activation"
     headers = {"Content-Security-Policy": f"default-src 'none'; {allowed}; {sandbox}"}
-    return Response(_part(_message(key), "html"), headers=headers)
+    # No page of the site lets itself be framed, so a link must open in the main window.
+    return Response(_part(_message(key), "html") + '<base target="_top">', headers=headers)
 
 
 @blueprint.post("/<key>")

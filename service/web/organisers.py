@@ -30,6 +30,7 @@ from service.tables.titles import checked_title
 from service.tables.tokens import DISCUSSION, join_link, seat_link, table_for_join_link
 from service.web import nomic_import
 from service.web.context import BadLink, current_site
+from service.web.home import tiles
 from service.web.lobbies import lobby_context
 from service.web.sessions import check_csrf, page, signed_in
 
@@ -48,7 +49,7 @@ def new(name: str | None) -> ResponseReturnValue:
     if not plans.may_organise(site.settings, me.email):
         abort(403, "This site's operator has not let you create tables.")
     if name is None:
-        return page("web/home.html", games=all_games(), choosing=True)
+        return page("web/which_game.html", tiles=tiles())
     game = next((game for game in all_games() if game.name == name), None) or abort(404)
     typed = {field: plain_text(value) for field, value in request.form.items()}
     if request.method != "POST":

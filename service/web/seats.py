@@ -20,6 +20,7 @@ from service.inputs.plain_text import plain_text
 from service.ledger.statements import history, statement
 from service.lobby import plans
 from service.lobby.answers import lobby_position
+from service.lobby.practice import is_offered
 from service.mail.stopped_addresses import mail_trouble
 from service.notify.examples import with_sensible_examples
 from service.rendering import render
@@ -137,7 +138,8 @@ def _show_game(
         else {},
         trouble=trouble,
         public=table.public,
-        table_address=address_to_show(site.settings, table.id),
+        table_address=None if table.is_practice else address_to_show(site.settings, table.id),
+        may_practise=table.is_practice and is_offered(site.settings, match.game),
         forums=forums,
         threads=threads(session, table.id, _THREADS_SHOWN) if forums else [],
         may_rematch=bool(player and plans.may_organise(site.settings, player.email)),

@@ -7,12 +7,13 @@ from tests.support.browser import faults
 def open_latest_mail(page, address):
     """Returns the HTML part, as the local mailbox shows it."""
     page.goto("/mailbox/")
-    page.locator("tr", has_text=address).first.get_by_role("link").click()
+    page.get_by_role("link", name=address).first.click()
     return page.frame_locator("iframe")
 
 
 def follow(page, mail, label):
-    page.goto(mail.get_by_role("link", name=label, exact=True).get_attribute("href"))
+    mail.get_by_role("link", name=label, exact=True).click()
+    page.wait_for_url(lambda url: "/mailbox" not in url)
 
 
 def test_a_table_is_created_and_its_invitation_accepted_from_the_mailbox(room, page, monkeypatch):
@@ -34,7 +35,7 @@ def test_a_table_is_created_and_its_invitation_accepted_from_the_mailbox(room, p
     press("Sign in as")
     press("Settings")
     press("New table")
-    page.get_by_role("link", name="MAD").click()
+    page.get_by_role("link", name="New table of MAD").click()
     page.get_by_label("Invite").fill("East <east@example.org>")
     press("Create the table")
     press("My tables")

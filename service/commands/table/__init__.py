@@ -15,6 +15,7 @@ from service.commands.table import (
     disputes,
     membership,
     orders,
+    practice,
     preferences,
     renaming,
     substitute_and_nudge,
@@ -28,9 +29,10 @@ from service.tables.position import zone_of
 def table_commands(table: Table, match: Match, seat: Seat, now: datetime) -> list[Command]:
     """Each has an `action`, which takes a `CommandContext` and the slots' values."""
     can = match.game.capabilities
+    in_advance = [] if can.reads_prose else list(orders.commands(match, seat))
     commands = [
         *(membership.commands(anonymous=table.anonymous) if match.game.takes_latecomers else ()),
-        *(() if can.reads_prose else orders.commands(match, seat)),
+        *in_advance,
         # The moment at which an absence ends would show the player's time zone.
         *absence.commands(
             zone_of(table, None if table.anonymous else seat), now, here_only=table.anonymous
@@ -41,4 +43,7 @@ def table_commands(table: Table, match: Match, seat: Seat, now: datetime) -> lis
         *substitute_and_nudge.commands(),
         *disputes.commands(numbered=can.reads_prose),
     ]
+    if table.is_practice:
+        others = practice.barred(command for command in commands if command not in in_advance)
+        commands = [*in_advance, practice.skip_command(match), *others]
     return [replace(c, barred="The game is over.") for c in commands] if match.result else commands
