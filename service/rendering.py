@@ -3,6 +3,7 @@
 import hashlib
 import operator
 import re
+import secrets
 from collections.abc import Iterable
 from datetime import datetime
 from functools import cache, lru_cache
@@ -131,6 +132,7 @@ def environment() -> jinja2.Environment:
     )
     templates.tests.update(contains=operator.contains)
     templates.globals.update(game_macro=_game_macro, most_file_bytes=MOST_BYTES)
+    templates.globals.update(new_form_id=secrets.token_urlsafe)
     return templates
 
 

@@ -12,6 +12,7 @@ from service.engine import CLOCK, Ask, Capabilities, Command, ask
 from service.games import find_game
 from service.inbox import practice_limits
 from service.lobby.practice import NoRoom, TooMany, delete_old_practice, start_practice
+from service.notify.examples import hints_for
 from service.store.models import Inbox, Outbox, Player, Table
 from service.tables import practice
 from tests.support.plugins import Relay, register
@@ -54,11 +55,12 @@ def test_one_post_deals_a_visitor_in_with_a_move_to_make(room, visitor):
 def test_hints_alone_play_a_game_to_a_sound_end_with_no_mail(room, game):
     visitor = Visitor(room)
     visitor.practise(game)
-    for _ in range(400):
+    room.table = visitor.look()["table"]
+    room.sweep()
+    while hints := hints_for(room.match, "guest"):
+        assert visitor.post(hints[0].text, hints[0].move.key).json["result"] == "applied"
         room.sweep()
-        if not visitor.take_hint() and not room.sweep() and not visitor.take_hint():
-            break
-    assert visitor.look()["status"] == "finished"
+    assert "Practise again" in visitor.page().text
     assert count(room, Outbox) == 0
     assert "1 of 1 tables are sound" in run("audit").output
 
