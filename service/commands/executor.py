@@ -14,8 +14,7 @@ from service.commands.giving_away import GivingAway
 from service.commands.queries import inquiries
 from service.commands.table import table_commands
 from service.commands.table.context import CommandContext
-from service.engine import EVERYONE, Ask, Command, Move, Refusal, Verbatim
-from service.engine.dealer import Event
+from service.engine import Ask, Command, Move, Refusal, Verbatim
 from service.engine.examples import nearest
 from service.engine.match import Match
 from service.engine.parser import opens_with
@@ -165,9 +164,9 @@ class CommandExecutor:
             if isinstance(refusal, Stale) and self._answering(text, self._after_news):
                 return self.hold(text, "You wrote it before you had seen the news below.")
             return self.refused(text, refusal)
-        events = self._play(move)
+        self._play(move)
         self.giving_away.note(move)
-        return _done(text, move, events if self.row.via == Via.LINK else ())
+        return _done(text, move)
 
     def keep_books(self, text: str) -> bool:
         """Play a move that the service makes for the seat. Returns whether it could be played."""
@@ -193,7 +192,7 @@ class CommandExecutor:
             return "It is about your seat or your mail, and a post to a list is easy to forge."
         return self.attachments.doubts.get(text)
 
-    def _play(self, move: Move) -> list[Event]:
+    def _play(self, move: Move) -> None:
         name, match, books = self.seat.name, self.match, self.match.dealer.books
         asked, dice = match.times_asked(name), dict(books.rolls)
         sealed = any(question.ask.seat != name for question in match.answered)
@@ -210,7 +209,6 @@ class CommandExecutor:
             (self._after_news if has_news else self.keys).extend(opened)
         # They describe the position before the move, and are built again only if more is read.
         vars(self).pop("table_commands", None)
-        return events
 
     def _overtakes_suggestion(self, move: Move, ask: Ask) -> bool:
         if not (asked := self.asked()):
@@ -312,11 +310,8 @@ class CommandExecutor:
         )
 
 
-def _done(text: str, move: Move, events: Sequence[Event] = ()) -> Step:
-    step = Step(typed=echo(text), result="applied", move=move.text, topic=topic_of(move))
-    if move.question and move.question.ask.any_time:
-        step.told = [e.text for e in events if {move.seat, EVERYONE}.intersection(e.audience)]
-    return step
+def _done(text: str, move: Move) -> Step:
+    return Step(typed=echo(text), result="applied", move=move.text, topic=topic_of(move))
 
 
 def _meant(commands: Sequence[Command], text: str) -> list[Command]:

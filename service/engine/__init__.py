@@ -14,7 +14,7 @@ from service.engine.csv_files import (
     tidy,
     word_of,
 )
-from service.engine.dealer import BANK, DEALER, DECK, EVERYONE, OPENED, ROLLS, Dealer, Paper
+from service.engine.dealer import BANK, DEALER, DECK, EVERYONE, OPENED, ROLLS, Dealer, Paper, Weight
 from service.engine.dice import Dice
 from service.engine.durations import describe_duration, parse_duration, write_duration
 from service.engine.forum import Forum
@@ -98,6 +98,7 @@ __all__ = [
     "Upload",
     "Verbatim",
     "Vocabulary",
+    "Weight",
     "ask",
     "ask_each",
     "barred_lines",

@@ -156,13 +156,19 @@ class Dealer:
         self.effects.events.append(Event(text, _audience(to), urgent, files, None, weight, facts))
 
     def show(
-        self, heading: str, note: Note, *, to: str | Iterable[str], urgent: bool = False
+        self,
+        heading: str,
+        note: Note,
+        *,
+        to: str | Iterable[str],
+        urgent: bool = False,
+        weight: Weight | None = None,
     ) -> None:
         """Give out the note of this move or an earlier one, whole.
 
         The exports of those who get it then hold that move's entry, so that they can prove it.
         """
-        self.effects.events.append(Event(heading, _audience(to), urgent, note.files, note))
+        self.effects.events.append(Event(heading, _audience(to), urgent, note.files, note, weight))
 
     def file(self, shelf: str, name: object, /, **facts: Any) -> None:
         """Put plain data in the table's archive, which everyone at the table may read."""

@@ -1,8 +1,10 @@
 """Carry out a pause, its end or a draw, once every person at the table has agreed to it."""
 
-from datetime import timedelta
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
-from service.store.models import TableStatus
+from service.store.models import Seat, TableStatus
 from service.tables.locked_table import LockedTable
 from service.tables.pauses import start_clock, stop_clock
 
@@ -10,9 +12,26 @@ from service.tables.pauses import start_clock, stop_clock
 LASTS = timedelta(days=7)
 
 
+class Proposed(NamedTuple):
+    wish: str
+    agreed: list[str]
+    awaited: list[str]
+
+
 def agreed(locked: LockedTable, wish: str) -> list[str]:
-    current = [s for s in locked.people() if s.consent_at and locked.now - s.consent_at < LASTS]
-    return [seat.name for seat in current if seat.consent == wish]
+    return [seat.name for seat in _consenting(locked.people(), locked.now) if seat.consent == wish]
+
+
+def latest_proposed(people: Sequence[Seat], now: datetime) -> Proposed | None:
+    consenting = sorted(_consenting(people, now), key=lambda seat: seat.consent_at or now)
+    if not (wish := consenting[-1].consent if consenting else None):
+        return None
+    names = [seat.name for seat in consenting if seat.consent == wish]
+    return Proposed(wish, names, [seat.name for seat in people if seat.name not in names])
+
+
+def _consenting(people: Sequence[Seat], now: datetime) -> list[Seat]:
+    return [seat for seat in people if seat.consent_at and now - seat.consent_at < LASTS]
 
 
 def forget_consent(locked: LockedTable) -> None:

@@ -22,8 +22,6 @@ class Step(BaseModel):
     nearest: list[str] = []
     # For one that was carried out: see `commands.earlier_mail.topic_of`.
     topic: str | None = None
-    # For a move such as a roll, made by link at any time: what came of it, for the seat's page.
-    told: list[str] = []
 
 
 def echo(text: str) -> str:

@@ -8,9 +8,9 @@ from service.tables.events import SeenEvent
 # The room is reckoned in lines of a phone's width. Whatever still overflows can be scrolled to.
 _LINE = 46
 _ROOM_FOR_WEIGHTY, _ROOM_FOR_ALL = 15, 8
-_A_DRAWING = 3
-# Other events are cut to their first line, and to about this much of that.
-BRIEF = 180
+_A_DRAWING = 5
+# A longer event shows only its start, until it is tapped.
+_LONGEST_WEIGHTY, _LONGEST, _A_START = 9, 4, 3
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,10 @@ class Item:
     event: SeenEvent
     # Whether it is left out until the reader asks for everything.
     folded: bool
+
+    @property
+    def is_long(self) -> bool:
+        return _is_long(self.event)
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,14 @@ def _that_fit(events: Sequence[SeenEvent]) -> set[int]:
 
 
 def _lines(event: SeenEvent) -> int:
-    lines = event.text.split("\n") if event.weight else [event.text[:BRIEF]]
-    wrapped = sum(1 + len(line) // _LINE for line in lines)
-    return wrapped + len(event.files) + _A_DRAWING * bool(event.facts)
+    if event.facts:
+        return _A_DRAWING
+    return (_A_START if _is_long(event) else _lines_of_text(event)) + len(event.files)
+
+
+def _is_long(event: SeenEvent) -> bool:
+    return _lines_of_text(event) > (_LONGEST_WEIGHTY if event.weight else _LONGEST)
+
+
+def _lines_of_text(event: SeenEvent) -> int:
+    return sum(1 + len(line) // _LINE for line in event.text.split("\n"))

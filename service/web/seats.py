@@ -22,13 +22,15 @@ from service.lobby import plans
 from service.lobby.answers import lobby_position
 from service.mail.stopped_addresses import mail_trouble
 from service.notify.examples import with_sensible_examples
+from service.notify.summaries import summary_of
 from service.rendering import render
 from service.store.errors import is_outage
 from service.store.models import Inbox, Player, Standing, Table, TableStatus, Via
+from service.tables.agreements import latest_proposed
 from service.tables.events import since_last_move
 from service.tables.files import sent_with
 from service.tables.founding import rules_path
-from service.tables.loading import load_match
+from service.tables.loading import load_match, seats_at
 from service.tables.notes import note_reader
 from service.tables.outcome import Outcome
 from service.tables.position import answers_to_show, position, questions_to_show
@@ -116,6 +118,8 @@ def _show_game(
     player, posted = session.get(Player, seat.player_id or 0), after_post(session, seat, token)
     forms = partial(forms_for, returned=posted["returned"])
     forums = forum_addresses(site.settings, table.id, match.game)
+    is_new = seat.moved_at_event is None and not match.result
+    people = [other for other in seats_at(session, table).values() if not match.is_bot(other.name)]
     # A forum has a form of its own for posts.
     apart = match.game.post("").strip() if forums else None
     return render(
@@ -124,6 +128,8 @@ def _show_game(
         readings=readings,
         events=events,
         news=news_of(since_last_move(session, table, seat, EVENTS_SHOWN), events),
+        summary=summary_of(match.game) if is_new else None,
+        proposed=latest_proposed(people, clock.now()),
         rules_link=rules_path(match.game, table),
         version=version_of(seen, events) + (readings[0].key if readings else ""),
         forms={q.key: forms([c for c in q.ask.commands if c.verb != apart]) for q in questions},

@@ -1,3 +1,5 @@
+from playwright.sync_api import expect
+
 from tests.support.browser import faults
 
 NAMES = ("north", "east", "south")
@@ -61,3 +63,20 @@ def test_what_is_owed_comes_first_on_a_phone(room, page):
     assert page.get_by_role("heading", name="Your move").bounding_box()["y"] < 300
     assert not page.get_by_role("button", name="Go inactive").is_visible()
     assert faults(page) == []
+
+
+def test_a_result_stays_on_top_with_its_count_and_the_readers_points(room, page):
+    room.start("nomic", NAMES)
+    room.post("north", "propose enact: Be kind.")
+    for name, side in zip(NAMES, ("for", "for", "against"), strict=True):
+        room.post(name, f"vote {side} 301")
+    room.post("east", "close 301")
+    before = room.look("north")["view"]["members"]["north"]["balances"]["points"]
+    for number in range(12):
+        room.post("east", f"propose enact: Rule {number}.")
+    page.goto(room.link("north"))
+    result = page.locator("#news .resolution summary")
+    expect(result).to_be_in_viewport(ratio=1)
+    expect(result).to_contain_text("Proposal 301 by north is ADOPTED. FOR 2, AGAINST 1.")
+    expect(result).to_contain_text(f"You gain {before} points.")
+    expect(page.get_by_role("heading", name="Open votes")).to_be_in_viewport()

@@ -188,7 +188,8 @@ def _pass_comment(state: State, dealer: Dealer, move: Move) -> None:
 def _send_reports(state: State, dealer: Dealer, sender: str) -> None:
     for report in state.staged:
         kind = f"private report for {listing(report.to)}" if report.to else "report for everyone"
-        dealer.show(f"The referee's {kind}:", report.note, to=report.to or EVERYONE, urgent=True)
+        heading, readers = f"The referee's {kind}:", report.to or EVERYONE
+        dealer.show(heading, report.note, to=readers, urgent=True, weight="resolution")
     if private := [report for report in state.staged if report.to]:
         dealer.tell(f"You have sent {counted(len(private), 'private report')}.", to=sender)
     sent = [*state.sent, *state.staged]

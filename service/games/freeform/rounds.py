@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from service.engine import CLOCK, EVERYONE, Ask, Command, Dealer, Move, Verbatim, listing
+from service.engine import CLOCK, EVERYONE, Ask, Command, Dealer, Move, Verbatim, Weight, listing
 from service.games.freeform.state import (
     Round,
     State,
@@ -178,7 +178,8 @@ def close_if_complete(state: State, dealer: Dealer) -> None:
     dealer.tell(f"Round {round_.number} is closed.", to=EVERYONE)
     for seat in round_.asked:
         if sent := round_.submissions.get(seat):
-            dealer.show(f"{seat} submitted:", sent.note, to=audience, urgent=True)
+            weight: Weight | None = None if referee(dealer) else "resolution"
+            dealer.show(f"{seat} submitted:", sent.note, to=audience, urgent=True, weight=weight)
         else:
             dealer.tell(f"{seat} {_why_not(round_, dealer, seat)}, and sent nothing.", to=audience)
     if not referee(dealer):

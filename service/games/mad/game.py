@@ -88,7 +88,7 @@ class Mad(Game[MadState, MadView]):
         dealer.tell(f"{seat} places {CARDS[card].label} on {space.upper()}.", to=EVERYONE)
 
         if critical:
-            _pick_up(state, dealer, critical)
+            _pick_up(state, dealer, card, critical)
             if not _fallout(dealer, seat):
                 _end(dealer, "The Stockpile is too short for Fallout, so nobody draws.")
             elif not state.core:
@@ -146,7 +146,7 @@ def _draw_until_legal(state: MadState, dealer: Dealer) -> bool:
     if drawn:
         count = counted(len(drawn), "card")
         dealer.tell(f"{seat} has no legal move, and draws {count}.", to=EVERYONE)
-        dealer.tell(f"You draw {_labels(drawn)}.", to=seat)
+        _tell_loss(dealer, seat, f"With no legal move, you draw {_labels(drawn)}")
     return state.must_place is not None
 
 
@@ -200,11 +200,27 @@ def _default(core: Core, legal: list[tuple[str, str]]) -> tuple[str, str]:
     return next(safe, None) or min(legal, key=lambda option: len(critical_spaces(core, *option)))
 
 
-def _pick_up(state: MadState, dealer: Dealer, spaces: Sequence[str]) -> None:
+def _pick_up(state: MadState, dealer: Dealer, placed: str, spaces: Sequence[str]) -> None:
     cards = [state.core.pop(space) for space in spaces]
     for card in cards:
         dealer.transfer(CORE, state.player, card, 1, "pickup")
-    dealer.tell(f"Criticality! {state.player} picks up {_labels(cards)}.", to=EVERYONE)
+    text = f"Criticality! {state.player} picks up {_labels(cards)}. {_cause(placed, cards)}"
+    dealer.tell(text, to=EVERYONE, weight="resolution")
+    _tell_loss(dealer, state.player, f"You pick up {counted(len(cards), 'card')}")
+
+
+def _cause(placed: str, cards: Sequence[str]) -> str:
+    new = CARDS[placed]
+    alike = {
+        f"numbered {new.number}": sum(CARDS[card].number == new.number for card in cards),
+        f"of {new.element_name}": sum(CARDS[card].element == new.element for card in cards),
+    }
+    joined = listing(f"{count} cards {kind}" for kind, count in alike.items() if count > 2)
+    return f"{new.label} joined {joined}."
+
+
+def _tell_loss(dealer: Dealer, seat: str, cost: str) -> None:
+    dealer.tell(f"{cost}, and now hold {dealer.count(seat, CARDS)}.", to=seat, weight="loss")
 
 
 def _fallout(dealer: Dealer, culprit: str) -> bool:
@@ -214,10 +230,14 @@ def _fallout(dealer: Dealer, culprit: str) -> bool:
         return False
     dealer.tell(f"Fallout: one card each for {listing(others)}.", to=EVERYONE)
     for seat in others:
-        dealer.tell(f"You draw {CARDS[dealer.draw(DECK, seat, CARDS)].label}.", to=seat)
+        _tell_loss(
+            dealer, seat, f"You draw {CARDS[dealer.draw(DECK, seat, CARDS)].label} as Fallout"
+        )
     return True
 
 
 def _end(dealer: Dealer, reason: str) -> None:
     held = {seat: dealer.count(seat, CARDS) for seat in dealer.contenders}
-    dealer.finish([seat for seat in held if held[seat] == min(held.values())], reason)
+    fewest = min(held.values(), default=0)
+    winners = [seat for seat in held if held[seat] == fewest]
+    dealer.finish(winners, f"{reason} Fewest cards: {fewest}.")

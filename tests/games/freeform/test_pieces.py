@@ -325,4 +325,4 @@ def test_the_page_shows_a_roll_above_the_table(room):
     room.start("freeform")
     form = {"move": "roll 2d6", "once": "1"}
     page = room.browser.post(room.link("north"), data=form, follow_redirects=True).text
-    assert "Roll 1 by north" in page.partition('class="columns')[0]
+    assert "Roll 1 by north" in page.partition('id="move"')[0]

@@ -164,7 +164,8 @@ def test_the_game_ends_when_the_last_space_is_filled():
     core = full_core_but_e5() | {"d5": "9ra", "e4": "10th"}
     match = position(" ".join(map(":".join, core.items())), "9u 11u 11th", stockpile="")
     play(match, "north", "play 9u e5")
-    assert (match.result.reason, match.result.winners) == ("The Core is full.", ["south"])
+    assert match.result.reason == "The Core is full. Fewest cards: 1."
+    assert match.result.winners == ["south"]
 
 
 def test_a_criticality_on_the_last_space_keeps_the_game_going():
@@ -231,3 +232,17 @@ def test_the_bot_beats_random_play():
                 play(match, "east", dice.choice(list(legal_moves(question.ask.commands[0]))))
         wins += match.result.winners == ["north"]
     assert wins >= 30
+
+
+@pytest.mark.parametrize(
+    ("core", "cause"),
+    [
+        ("c2:7u c1:7ra d3:1pu", "7Pu joined 3 cards numbered 7."),
+        ("c2:7u d3:1pu e3:2pu", "7Pu joined 3 cards of Plutonium."),
+        ("c2:7u c1:7ra d3:1pu e3:2pu", "3 cards numbered 7 and 3 cards of Plutonium."),
+    ],
+)
+def test_a_criticality_is_told_with_the_group_that_caused_it(core, cause):
+    match = position(core, "7pu 2u")
+    play(match, "north", "play 7pu c3")
+    assert cause in heard(match, "east")

@@ -3,9 +3,21 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-from service.engine import CLOCK, EVERYONE, Ask, Choice, Command, Dealer, Move, Numbered, Slot, Text
+from service.engine import (
+    CLOCK,
+    EVERYONE,
+    Ask,
+    Choice,
+    Command,
+    Dealer,
+    Move,
+    Numbered,
+    Slot,
+    Text,
+    Weight,
+)
 from service.games.nomic.actions.cues import CUES
 from service.games.nomic.ruleset.drafts import Change
 from service.games.nomic.state import NomicState, Undo
@@ -84,6 +96,14 @@ def timer(
     return Ask(CLOCK, name, prompt, [command], f"{verb} {number}", wait, reminds)
 
 
+class Verdict(NamedTuple):
+    """What a page shows of a result, beside its first line."""
+
+    reason: str
+    # What each member has gained or lost by it.
+    points: Mapping[str, int] = {}
+
+
 def announce(
     dealer: Dealer,
     shelf: str,
@@ -92,8 +112,11 @@ def announce(
     status: str,
     *,
     urgent: bool = True,
+    verdict: Verdict | None = None,
     **more: Any,
 ) -> None:
     """Tell everyone, and keep the same words in the archive."""
-    dealer.tell(text, to=EVERYONE, urgent=urgent)
+    facts = verdict._asdict() if verdict else None
+    weight: Weight | None = "resolution" if verdict else None
+    dealer.tell(text, to=EVERYONE, urgent=urgent, weight=weight, facts=facts)
     dealer.file(shelf, number, text=text, status=status, **more)

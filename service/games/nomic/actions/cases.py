@@ -16,6 +16,7 @@ from service.engine import (
 )
 from service.games.nomic.actions.builders import (
     Handlers,
+    Verdict,
     about,
     action,
     announce,
@@ -229,7 +230,8 @@ def _judge(state: NomicState, dealer: Dealer, move: Move) -> None:
     text = _with_reasons(
         state, f'{move.seat} judges {verdict} on "{excerpt(case.statement, 100)}"', move
     )
-    _note(dealer, case, text, f"{verdict}, OPEN TO APPEAL", urgent=True)
+    status, result = f"{verdict}, OPEN TO APPEAL", Verdict(excerpt(move["reasons"] or "", 160))
+    announce(dealer, SHELF, case.number, f"Case {case.number}: {text}", status, verdict=result)
 
 
 def _recuse(state: NomicState, dealer: Dealer, move: Move) -> None:

@@ -15,7 +15,7 @@ from service.engine import (
     roll_for_all,
 )
 from service.games.nomic.actions import talk_and_dice
-from service.games.nomic.actions.builders import Handlers, announce, find, timer
+from service.games.nomic.actions.builders import Handlers, Verdict, announce, find, timer
 from service.games.nomic.actions.elections import runoff
 from service.games.nomic.actions.office import offices
 from service.games.nomic.actions.votes import strength
@@ -136,7 +136,8 @@ def decide(
         outcome = offices.not_yours(state, office)
     head = f"{_title(election)}: {winner or 'nobody'} is elected."
     text = "\n".join([head, *map(barred_lines, [*working, *remarks, outcome])])
-    announce(dealer, SHELF, election.number, text, f"WON BY {winner}" if winner else "NO WINNER")
+    status = f"WON BY {winner}" if winner else "NO WINNER"
+    announce(dealer, SHELF, election.number, text, status, verdict=Verdict(working[-1]))
 
 
 def _end_election(state: NomicState, dealer: Dealer, move: Move) -> None:

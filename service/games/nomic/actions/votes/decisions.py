@@ -1,7 +1,9 @@
 """Close a vote: count it, apply it, score it and announce it. A correction does it over."""
 
+from collections import Counter
+
 from service.engine import Dealer, barred_lines, counted, describe_duration, listing
-from service.games.nomic.actions.builders import announce
+from service.games.nomic.actions.builders import Verdict, announce
 from service.games.nomic.actions.currencies import pay
 from service.games.nomic.actions.office import powers
 from service.games.nomic.actions.proposing import enacting, left_to_keeper
@@ -146,10 +148,13 @@ def _conclude(
     proposal, counted_ = decision.proposal, count(decision)
     working = [*_sides(decision, counted_), tally.working(proposal.terms, counted_)]
     working[-1:-1] = [*_conditions(decision), *filter(None, [decision.bonus])]
+    points = Counter[str]()
     if not decision.result:
         decision.result = imposed or tally.result(proposal.terms, counted_)
         # Scored first, so that no proposal sets its own reward.
         scores = _score(state, dealer, decision, counted_)
+        for payment in decision.consequences.payments:
+            points[payment.member] += payment.amount if payment.currency == POINTS else 0
         if decision.result == ADOPTED:
             done, left = enacting.carry_out(state, dealer, proposal, decision.consequences)
             lines += done
@@ -167,7 +172,8 @@ def _conclude(
     void = any(line.startswith("It has NO EFFECT") for line in lines)
     waits = any(w.number == proposal.number and not w.settled for w in state.waiting)
     status = decision.result + ", NO EFFECT" * void + ", WITH THE KEEPER" * waits
-    announce(dealer, SHELF, proposal.number, text, status)
+    verdict = Verdict(f"FOR {counted_.ayes}, AGAINST {counted_.noes}. {working[-1]}", dict(points))
+    announce(dealer, SHELF, proposal.number, text, status, verdict=verdict)
 
 
 def _sides(decision: Decision, counted_: Tally) -> list[str]:
