@@ -22,6 +22,9 @@ class Step(BaseModel):
     nearest: list[str] = []
     # For one that was carried out: see `commands.earlier_mail.topic_of`.
     topic: str | None = None
+    # For a table command, in words that suit both mail and page: what it did, and what waits.
+    done: str | None = None
+    waiting: str | None = None
 
 
 def echo(text: str) -> str:

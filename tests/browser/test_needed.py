@@ -39,7 +39,7 @@ def test_a_seat_is_taken_back_from_its_bot_in_one_tap(room, page):
 
 
 def test_a_table_that_sleeps_is_woken_in_one_tap(room, page):
-    room.start(timing={"misses": 0})
+    room.start(names=["north"], bots=2, timing={"misses": 1})
     miss_deadlines_until(room, lambda: room.look("north")["pause"] == "dormant")
     page.goto(room.link("north"))
     press(page, "Wake the table")
