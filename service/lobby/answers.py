@@ -7,14 +7,23 @@ from sqlmodel import Session
 
 from service.clock import Rate
 from service.commands.table.membership import take_in
-from service.engine import Refusal
+from service.engine import Command, Refusal
+from service.engine.worded import Worded
 from service.inbox.pipeline import Handler
 from service.lobby.calling_off import bring_back, call_off
 from service.lobby.create import deal, take_seat
 from service.lobby.deleted_accounts import clear_deleted_accounts
 from service.lobby.gathering import Gathering
 from service.lobby.plans import require_no_rematch
-from service.lobby.replies import ACCEPT, DECLINE, NAME_LEAD, Reply, read_reply
+from service.lobby.replies import (
+    ACCEPT,
+    COMMANDS,
+    DECLINE,
+    NAME_FIELD,
+    NAME_LEAD,
+    Reply,
+    read_reply,
+)
 from service.lobby.seating import checked_new_name, leave, rename_seat
 from service.notify.invitations import is_gathering, limit, make_room, roles_at
 from service.notify.lobby_news import tell_organiser, tell_seat
@@ -48,6 +57,9 @@ class InviteeHandler(Handler):
     row: Inbox
     _wants_something: bool = False
 
+    def commands(self) -> list[Command]:
+        return COMMANDS
+
     def execute(self) -> Outcome:
         try:
             _require_an_invitation(self.table, self.seat)
@@ -69,7 +81,7 @@ class InviteeHandler(Handler):
             self._accept(reply)
         elif reply.name:
             held = seat.holds_name
-            rename_seat(session, table, seat, checked_new_name(session, table, seat, reply.name))
+            rename_seat(session, table, seat, self._name_to_take(reply.name))
             if not held:
                 set_aside(session, seat)
         else:
@@ -98,14 +110,13 @@ class InviteeHandler(Handler):
             self._deal(lobby)
 
     def _name_to_take(self, typed: str | None) -> str:
-        session, table, seat = self.session, self.table, self.seat
-        if typed:
-            return checked_new_name(session, table, seat, typed)
+        seat = self.seat
         try:
-            return checked_new_name(session, table, seat, seat.own_name)
+            return checked_new_name(self.session, self.table, seat, typed or seat.own_name)
         except Refusal as refusal:
             taken = f"Someone else has taken the name {seat.own_name} meanwhile."
-            raise Refusal(f'{taken} Send "accept {NAME_LEAD}" and another name.') from refusal
+            reason = str(refusal) if typed else f'{taken} Send "accept {NAME_LEAD}" and another.'
+            raise Refusal(Worded(reason, field=NAME_FIELD)) from refusal
 
     def _leave(self) -> None:
         site, session, table, seat = self.site, self.session, self.table, self.seat

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from service import clock
 from service.engine import Command, Line, Refusal, Text
 from service.engine.parser import parse
+from service.engine.worded import Worded
 from service.inbox.channel import channel_of
 from service.inbox.choices import choice_made
 from service.inputs.personal_names import given_name
@@ -23,7 +24,7 @@ ACCEPT = Command(
     [Text("phrase", optional=True, example="any words you like")],
 )
 DECLINE = Command("decline", "Turn the invitation down.", aliases=("no", "no thank you"))
-_COMMANDS = [
+COMMANDS = [
     ACCEPT,
     Command("yes", "", aliases=("join", "im in", "count me in", "yes i accept", "sure")),
     DECLINE,
@@ -37,6 +38,7 @@ _COMMANDS = [
 ]
 # The page's form sends a name and a phrase in one command, each behind these words.
 NAME_LEAD, PHRASE_LEAD = "under the name", "with the phrase"
+NAME_FIELD, PHRASE_FIELD = "slot0", "slot1"
 _PARTS = re.compile(rf"(?:{NAME_LEAD} (.+?)(?: {PHRASE_LEAD} |$)|{PHRASE_LEAD} )?(.*)", re.I | re.S)
 _DOUBTS = {"not", "cannot", "cant", "wont", "decline", "apologies", "sorry", "but", "unable"}
 _HOW = 'Answer "accept" or "decline", with nothing that says otherwise.'
@@ -62,14 +64,14 @@ def read_reply(seat: Seat, row: Inbox) -> Reply | Outcome:
     if isinstance(chosen := choice_made(seat, row, ()), Outcome):
         return chosen
     if chosen and chosen.commands:
-        return _checked(reply_in(chosen.commands), how)
+        return _checked(_reply_in(chosen.commands), how)
     if not channel_of(row).free_text:
-        return _checked(reply_in([text]), how)
-    meaning = read(text, Scene(_COMMANDS, owed=_COMMANDS[:3], writer=seat.own_name))
+        return _checked(_reply_in([text]), how)
+    meaning = read(text, Scene(COMMANDS, owed=COMMANDS[:3], writer=seat.own_name))
     if meaning.likely:
         likely = [[*map(_plainly, [*meaning.sure, *reading])] for reading in meaning.likely]
         doubt = meaning.held[0][1]
-    elif second_look := _doubt(reply := _checked(reply_in(meaning.sure), how), seat, text):
+    elif second_look := _doubt(reply := _checked(_reply_in(meaning.sure), how), seat, text):
         likely, doubt = second_look
     else:
         return reply
@@ -78,12 +80,12 @@ def read_reply(seat: Seat, row: Inbox) -> Reply | Outcome:
     return Outcome(steps=[not_done(text, doubt)], suggestion=suggestion)
 
 
-def reply_in(commands: Sequence[str]) -> Reply | None:
+def _reply_in(commands: Sequence[str]) -> Reply | None:
     """An answer, a name, or one of each. None for anything else."""
     moves, answers, names, phrase = [], [], [], ""
     for typed in commands:
         try:
-            command, values = parse(typed, _COMMANDS)
+            command, values = parse(typed, COMMANDS)
         except Refusal:
             return None
         moves.append(command.write(values))
@@ -102,7 +104,8 @@ def _checked(reply: Reply | None, how: str) -> Reply:
     if not reply:
         raise Refusal(how)
     if (length := len(reply.phrase)) > _LONGEST_PHRASE:
-        raise Refusal(f"Your phrase has {length} characters, and the most is {_LONGEST_PHRASE}.")
+        reason = f"Your phrase has {length} characters, and the most is {_LONGEST_PHRASE}."
+        raise Refusal(Worded(reason, field=PHRASE_FIELD))
     return reply
 
 

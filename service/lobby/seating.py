@@ -43,7 +43,9 @@ def leave(session: Session, table: Table, seat: Seat, standing: Standing) -> Non
 
 
 def checked_new_name(session: Session, table: Table, seat: Seat, typed: str) -> str:
-    name, old = checked_name(typed, held_names(session, table, but=seat)), seat.own_name
+    name, old = checked_name(typed, ()), seat.own_name
+    if spoken(name) in map(spoken, held_names(session, table, but=seat)):
+        raise Refusal(f'The name "{name}" is taken at this table. Choose another.')
     if name == old:
         return name
     if spoken(name) != spoken(old) and (option := _option_naming(table, name)):

@@ -134,7 +134,7 @@ def _run_table(site: Site, session: Session, item: BatchItem, now: datetime) -> 
     if table.resume_at and not table.has_started:
         # The upgrade has marked the lobbies in which release 0.1.0 may have left deleted accounts.
         clear_deleted_accounts(site, session, table)
-    if row and row.nonce and not item.seats[row.seat_id].player_id:
+    if row and row.nonce and not (item.seats[row.seat_id].player_id or table.is_practice):
         # A post to a link can be stored just after its account has been erased.
         row.text = ""
         nothing_done("stale", "", "The account has been deleted.").record(row)

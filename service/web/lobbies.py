@@ -11,7 +11,7 @@ from service.audit.chain import secret_commitment
 from service.audit.replay import Timing
 from service.lobby.answers import may_come_back
 from service.lobby.gathering import Gathering
-from service.lobby.replies import NAME_LEAD, PHRASE_LEAD, Reply, reply_in
+from service.lobby.replies import NAME_LEAD, PHRASE_LEAD
 from service.notify.invitations import has_room, is_gathering, roles_at
 from service.rendering import render
 from service.store.models import Seat, Standing, Table, TableStatus
@@ -49,8 +49,8 @@ def version_from(context: Mapping[str, Any], own: Mapping[str, Any]) -> str:
 
 
 def guest_page(session: Session, table: Table, seat: Seat, token: str) -> str:
-    lobby, posted = Gathering.at(session, table), after_post(session, seat, token)
-    context, readings = lobby_context(lobby), open_readings(table, None, seat)
+    lobby, readings = Gathering.at(session, table), open_readings(table, None, seat)
+    context, posted = lobby_context(lobby), after_post(session, seat, token, readings)
     is_lobby = table.status == TableStatus.LOBBY
     own = {
         "name": seat.own_name,
@@ -61,14 +61,11 @@ def guest_page(session: Session, table: Table, seat: Seat, token: str) -> str:
         "awaits_organiser": is_lobby and lobby.awaits_nobody,
         "name_is_taken": seat.standing == Standing.APPLIED
         and any(other.name == seat.own_name for other in lobby.listed),
-        "readings": readings,
+        "readings": posted["readings"],
     }
-    sent, outcome = posted["sent"], posted["outcome"]
-    is_refused = sent and outcome and outcome.result != "applied"
     return render(
         "web/lobby.html",
         version=version_from(context, own),
-        typed=(reply_in([sent.text]) if is_refused else None) or Reply(""),
         leads=(NAME_LEAD, PHRASE_LEAD),
         **context | posted | own,
     )
