@@ -24,18 +24,20 @@ ACCEPT = Command(
     [Text("phrase", optional=True, example="any words you like")],
 )
 DECLINE = Command("decline", "Turn the invitation down.", aliases=("no", "no thank you"))
-COMMANDS = [
+_ANSWERS = [
     ACCEPT,
     Command("yes", "", aliases=("join", "im in", "count me in", "yes i accept", "sure")),
     DECLINE,
     Command("withdraw", "Give up your seat."),
-    Command(
-        "name",
-        "Choose your name at the table.",
-        [Text("name", example="Ann")],
-        aliases=("rename", "rename me", "rename me to", "my name is", "call me"),
-    ),
 ]
+_NAME = Command("name", "Choose your name at the table.", [Text("name", example="Ann")])
+COMMANDS = [*_ANSWERS, _NAME]
+# A line of a mail. It is read apart, since it may stand beside any answer.
+_NAMING = re.compile(
+    r"(?:^|(?<=[.,] ))(?:(?i:please) )?(?:(?i:name|rename(?: me(?: to)?)?|my name is):? +"
+    r"|(?P<loose>(?i:call me) (?![a-z])))(?P<name>[^\n]{1,60})$",
+    re.M,
+)
 # The page's form sends a name and a phrase in one command, each behind these words.
 NAME_LEAD, PHRASE_LEAD = "under the name", "with the phrase"
 NAME_FIELD, PHRASE_FIELD = "slot0", "slot1"
@@ -67,14 +69,19 @@ def read_reply(seat: Seat, row: Inbox) -> Reply | Outcome:
         return _checked(_reply_in(chosen.commands), how)
     if not channel_of(row).free_text:
         return _checked(_reply_in([text]), how)
-    meaning = read(text, Scene(COMMANDS, owed=COMMANDS[:3], writer=seat.own_name))
+    naming = _NAMING.search(text)
+    names = [f"name {naming['name'].strip()}"] if naming else []
+    rest = _NAMING.sub("", text, count=1)
+    meaning = read(rest, Scene(_ANSWERS, owed=_ANSWERS[:3], writer=seat.own_name))
     if meaning.likely:
-        likely = [[*map(_plainly, [*meaning.sure, *reading])] for reading in meaning.likely]
+        likely = [[*names, _plainly(reading[0])] for reading in meaning.likely]
         doubt = meaning.held[0][1]
-    elif second_look := _doubt(reply := _checked(_reply_in(meaning.sure), how), seat, text):
-        likely, doubt = second_look
     else:
-        return reply
+        reply = _checked(_reply_in([*names, *meaning.sure]), how)
+        is_loose = bool(naming and naming["loose"])
+        if not (second_look := _doubt(reply, seat, rest, is_loose=is_loose)):
+            return reply
+        likely, doubt = second_look
     readings = [list(reading) for reading in dict.fromkeys(map(tuple, likely))]
     suggestion = suggest(seat, readings, (), clock.now())
     return Outcome(steps=[not_done(text, doubt)], suggestion=suggestion)
@@ -109,7 +116,9 @@ def _checked(reply: Reply | None, how: str) -> Reply:
     return reply
 
 
-def _doubt(reply: Reply, seat: Seat, text: str) -> tuple[list[list[str]], str] | None:
+def _doubt(
+    reply: Reply, seat: Seat, text: str, *, is_loose: bool
+) -> tuple[list[list[str]], str] | None:
     """For a mail whose commands are exact, and may yet mean something else."""
     words, answer = Line(text).words, ["accept"] * bool(reply.wants_in)
     # "Accept my apologies, I can't" is no phrase for the shuffle.
@@ -120,11 +129,13 @@ def _doubt(reply: Reply, seat: Seat, text: str) -> tuple[list[list[str]], str] |
         return [["withdraw"]], "That would give up your seat."
     if not reply.name and (as_name := re.fullmatch(r"as (\S+?)[.!]?", reply.phrase, re.I)):
         return [[f"name {as_name[1]}", "accept"], [reply.move]], "That may be a name, or a phrase."
-    # "Call me tomorrow" chooses no name, and nor does a signature's "Name: Ann Smith".
-    is_loose = reply.name and (" " in reply.name or ("call" in words and reply.name.islower()))
+    # "Call me Monday" chooses no name, and nor does a signature's "Name: Ann Smith".
+    is_loose = is_loose or " " in (reply.name or "")
     if is_loose and reply.wants_in is not False and (name := given_name(reply.name or "")):
         readings = [[f"name {name}", *answer], answer]
-        return list(filter(None, readings)), "I am not sure which name you want. It is one word."
+        return list(
+            filter(None, readings)
+        ), "I am not sure that you meant a name, which is one word."
     return None
 
 

@@ -171,7 +171,7 @@ def test_an_application_keeps_the_organiser_from_inviting_nobody(room):
 
 
 def test_calling_off_tells_everyone_and_can_be_undone(any_room):
-    room, lobby = any_room, Lobby(any_room, moderator="referee@example.org")
+    lobby = Lobby(any_room, moderator="referee@example.org")
     lobby.send("east", "accept")
     lobby.do("cancel")
     assert all("called the table off" in lobby.last(n) for n in ("east", "south", "referee"))

@@ -114,6 +114,6 @@ def _add_to_lobbies() -> None:
     )
     # A worker then frees the seats of accounts that have been deleted.
     op.execute(
-        "UPDATE game_table SET resume_at = created_at WHERE status = 'lobby' AND (organiser_id IS "
-        "NULL OR id IN (SELECT table_id FROM seat WHERE player_id IS NULL))"
+        "UPDATE game_table SET resume_at = '2000-01-01 00:00:00.000000' WHERE status = 'lobby' "
+        "AND (organiser_id IS NULL OR id IN (SELECT table_id FROM seat WHERE player_id IS NULL))"
     )
