@@ -5,7 +5,7 @@ that goes by mail, and it is no sign that the player is at the table. Its errand
 
     relayed      It has had its answer elsewhere, so only a refusal is mailed.
     unconfirmed  It came through one seat's link, and is held until the player says yes.
-    confirmed    The player has said yes, or is signed in. It is always answered.
+    confirmed    The player has said yes. It is always answered.
 """
 
 import secrets
@@ -35,11 +35,11 @@ def fan_out(
     via: Via,
     errand: Errand | None = "relayed",
     given_at: datetime | None = None,
-) -> None:
+) -> list[Inbox]:
     """The rows commit with whatever caused them."""
     if seats:
         wake_after_commit(session, wakeups.ADVANCE)
-    session.add_all(
+    rows = [
         Inbox(
             table_id=seat.table_id,
             seat_id=seat.id,
@@ -50,4 +50,6 @@ def fan_out(
             errand=errand,
         )
         for seat in seats
-    )
+    ]
+    session.add_all(rows)
+    return rows

@@ -19,23 +19,29 @@ from service.commands.table import (
     renaming,
     substitute_and_nudge,
 )
+from service.commands.table.context import reach
 from service.engine import Command
 from service.engine.match import Match
 from service.store.models import Seat, Table
 from service.tables.position import zone_of
 
 
-def table_commands(table: Table, match: Match, seat: Seat, now: datetime) -> list[Command]:
-    """Each has an `action`, which takes a `CommandContext` and the slots' values."""
-    can = match.game.capabilities
+def table_commands(
+    table: Table, match: Match, seat: Seat, now: datetime, *, whole_account: bool = False
+) -> list[Command]:
+    """Each has an `action`, which takes a `CommandContext` and the slots' values.
+
+    `whole_account` says that the reader's word needs no confirmation. It changes only the help.
+    """
+    can, where = match.game.capabilities, reach(whole_account=whole_account)
     commands = [
         *(membership.commands(anonymous=table.anonymous) if match.game.takes_latecomers else ()),
         *(() if can.reads_prose else orders.commands(match, seat)),
         # The moment at which an absence ends would show the player's time zone.
         *absence.commands(
-            zone_of(table, None if table.anonymous else seat), now, here_only=table.anonymous
+            zone_of(table, None if table.anonymous else seat), now, "at this table" if table.anonymous else where
         ),
-        *preferences.commands(),
+        *preferences.commands(where),
         *(() if can.governs_itself else consent.commands(draws_cards=can.draws_cards)),
         *renaming.commands(),
         *substitute_and_nudge.commands(),

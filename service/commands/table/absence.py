@@ -6,9 +6,11 @@ from service import clock
 from service.commands.table.context import HERE, CommandContext
 from service.commands.table.dates import Absence, Until
 from service.commands.table.membership import take_in
-from service.engine import CLOCK, EVERYONE, Command, Refusal
+from service.engine import CLOCK, EVERYONE, Command, Refusal, listing
 from service.engine.durations import describe_duration
-from service.store.models import Player, Seat
+from service.store.models import Player, Seat, Table
+from service.tables.allowance import granted, until
+from service.tables.position import zone_of
 from service.tables.locked_table import LockedTable
 
 # So that leaving and returning at once can't win time at a table with a fixed hour.
@@ -19,13 +21,12 @@ _KEPT_APART = (
 )
 
 
-def commands(zone: str, now: datetime, *, here_only: bool = False) -> list[Command]:
+def commands(zone: str, now: datetime, where: str) -> list[Command]:
     when = Until("when", now, zone)
-    where = "at this table" if here_only else "at all your tables"
     return [
         Command(
             "away",
-            f'Stop your clock {where}: "until 3 Jan" or "10 days".',
+            f"Stop your clock {where}. Each grants only so much time away.",
             [when, HERE],
             public=True,
             topic="absence",
@@ -49,7 +50,7 @@ def set_absence(locked: LockedTable, seat: Seat, end: datetime) -> datetime:
     before = {name: deadlines.back_at(name) for name in (seat.name, CLOCK)}
     booked = before[seat.name] - now
     used = timedelta(seconds=seat.away_used_seconds) - booked
-    length = max(min(end - now, deadlines.table_clock.away_allowance - used), timedelta())
+    length = granted(locked.table, seat, end, now) - now
     # An absence that is cut short gives back all but a day of what is left of it.
     used += min(max(booked - length, timedelta()), _LEAST_CHARGE)
     seat.away_until = now + length if length else None
@@ -90,49 +91,79 @@ def _refuse_if_from_elsewhere(context: CommandContext) -> None:
 
 def _leave(context: CommandContext, when: Absence, here: str | None) -> None:
     locked, seat = context.locked, context.seat
-    if player := context.apply_to_all_tables():
+    if player := context.apply_to_all_tables("your absence", when.end):
         player.away_until = when.end
+    elsewhere = _granted_elsewhere(context, when.end)
     if seat not in locked.people():
-        # No clock runs for a seat that a bot minds.
+        context.done += ["No clock runs for you at this table, so nothing changes here.", *elsewhere]
         return
     _refuse_if_from_elsewhere(context)
     end = set_absence(locked, seat, when.end)
     if end <= locked.now:
-        raise Refusal("You have no time away left at this table, so its clock still runs.")
+        none_left = "You have no time away left at this table, so its clock still runs."
+        raise Refusal(" ".join([none_left, *elsewhere, *context.waiting]))
     context.tell(f"{seat.name} is away for {describe_duration(end - locked.now)}.")
-    if locked.table.anonymous and not here:
-        apart = "That counts at this table alone, since it is anonymous."
-        locked.match.dealer.tell(apart, to=seat.name)
+    context.done.append(f"At this table you are away {until(end, zone_of(locked.table, seat))}.")
     if end < when.end:
-        short = "That uses up your time away at this table, and its clock runs again after it."
-        locked.match.dealer.tell(short, to=seat.name)
-        locked.notify_now.add(seat.name)
+        context.done.append("That uses up your time away here, and the clock runs again after it.")
+        # What was asked for elsewhere gets no answer from this table, so it must say this itself.
+        if context.row.relayed:
+            locked.prefaces[seat.name] = " ".join(context.done)
+    if locked.table.anonymous and not here:
+        context.done.append("That counts at this table alone, since it is anonymous.")
+    context.done += elsewhere
     context.log()
+
+
+def _granted_elsewhere(context: CommandContext, end: datetime) -> list[str]:
+    """Only a mail may name the other tables, since a page's answer is read through the link."""
+    if not context.passed_on_to:
+        return []
+    if context.row.signed_in:
+        return ["It has been passed on to your other tables. Settings shows what each grants."]
+    locked, zone = context.locked, zone_of(context.locked.table, context.seat)
+    tables: dict[str, list[str]] = {}
+    for seat in context.passed_on_to:
+        table = locked.session.get_one(Table, seat.table_id)
+        if table.anonymous:
+            grant = "nothing changes, since play there is anonymous"
+        elif (last := granted(table, seat, end, locked.now)) > locked.now:
+            grant = f"you will be away {until(last, zone)}"
+        else:
+            grant = "you have no time away left"
+        tables.setdefault(grant, []).append(table.id)
+    return [f"At table{'s' * bool(ids[1:])} {listing(ids)} {grant}." for grant, ids in tables.items()]
 
 
 def _return(context: CommandContext, here: str | None) -> None:
     locked, seat = context.locked, context.seat
-    if player := context.apply_to_all_tables():
+    if player := context.apply_to_all_tables("your return"):
         player.away_until = None
-    dealer = locked.match.dealer
+    context.done.append(_come_back(context, here))
+    context.say_if_passed_on()
+
+
+def _come_back(context: CommandContext, here: str | None) -> str:
+    """Returns what has happened at this table."""
+    locked, seat, dealer = context.locked, context.seat, context.locked.match.dealer
+    rejoins = locked.match.game.capabilities.members_return and seat.name not in dealer.contenders
     # Someone who is back from a holiday, and says so at another table, has not asked to rejoin.
-    if (
-        locked.match.game.capabilities.members_return
-        and seat.name not in dealer.contenders
-        and not here
-    ):
+    if rejoins and not here:
         if seat.muted:
             raise Refusal("The moderator has removed or muted you, so you can't join again.")
         take_in(locked, seat)
     minded = seat.name in dealer.books.minded and seat.name in dealer.contenders
     if not minded and locked.deadlines.back_at(seat.name) == locked.now:
-        # Nothing needs doing here, though it may at the player's other tables.
-        return
+        if seat.name not in dealer.contenders:
+            return "You have left this game, so nothing changes here."
+        return "You have joined again." if rejoins else "You were not away at this table."
     _refuse_if_from_elsewhere(context)
     set_absence(locked, seat, locked.now)
     context.tell(f"{seat.name} is back.")
     context.log()
-    if minded:
-        seat.misses = 0
-        locked.match.reseat(seat.name)
-        locked.log_host_entry("reseat", {"seat": seat.name})
+    if not minded:
+        return "You are back at this table."
+    seat.misses = 0
+    locked.match.reseat(seat.name)
+    locked.log_host_entry("reseat", {"seat": seat.name})
+    return "You are back at this table, and have taken your seat from the bot."

@@ -1,5 +1,6 @@
 """What takes everyone's consent: a pause, its end, and a draw. Bots have no say."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,6 +10,7 @@ from service.store.models import TableStatus
 from service.tables.agreements import agreed, forget_consent
 
 _WISHES = {"pause": "to pause", "resume": "to resume", "draw": "to a draw"}
+_EFFECTS = {"pause": "the table is paused", "resume": "play goes on", "draw": "it is a draw"}
 _IN_FULL = "agree to a draw"
 
 
@@ -63,7 +65,17 @@ def _agree(context: CommandContext, wish: str) -> None:
     verb = context.move.verb
     needed = f' It takes "{verb}" from {listing(others)} too, within a week.' if others else ""
     context.tell(f"{seat.name} agrees {_WISHES[wish]}.{needed}", urgent=first)
+    context.done.append(f"You have agreed {_WISHES[wish]}.")
+    if others:
+        context.waiting.append(awaiting(wish, others))
+    else:
+        context.done.append(f"Nobody else's word is needed, so {_EFFECTS[wish]}.")
     context.log()
+
+
+def awaiting(wish: str, others: Sequence[str]) -> str:
+    state = "The table stays paused" if wish == "resume" else "The game and its clock go on"
+    return f"{state} until {listing(others)} {'agree' if others[1:] else 'agrees'} {_WISHES[wish]}."
 
 
 def _object(context: CommandContext) -> None:
@@ -73,4 +85,5 @@ def _object(context: CommandContext) -> None:
         raise Refusal("Nothing is proposed that you could turn down.")
     forget_consent(context.locked)
     context.tell(f"{context.seat.name} objects, so the proposal lapses.", urgent=True)
+    context.done.append("You have objected, so the proposal has lapsed.")
     context.log()

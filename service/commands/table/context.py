@@ -1,7 +1,8 @@
 """One use of a table command, and what such commands have in common."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from datetime import datetime
 
 from service.audit.chain import DESK
 from service.engine import EVERYONE, Choice, Line, Move, Text, Vocabulary
@@ -9,6 +10,7 @@ from service.inbox.channel import speaks_for_account
 from service.inbox.fan_out import fan_out, live_seats
 from service.store.models import Inbox, Player, Seat
 from service.tables.locked_table import LockedTable
+from service.tables.unconfirmed import Change, note_unconfirmed, what_waits
 
 HERE = Choice(
     "here",
@@ -16,6 +18,13 @@ HERE = Choice(
     Vocabulary({"here": ["this table", "for this table", "only here"]}),
     optional=True,
 )
+
+
+def reach(*, whole_account: bool) -> str:
+    """For the help of a command that goes on to the player's other tables."""
+    if whole_account:
+        return "at all your tables"
+    return "at this table, and at any others once you confirm it by mail"
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,10 @@ class AddressSlot(Text):
     def spans(self, line: Line, at: int) -> Iterator[tuple[int, str]]:
         return (span for span in super().spans(line, at) if "@" in span[1])
 
+    @property
+    def hint(self) -> str:
+        return f"Give an email address, such as {self.example}."
+
 
 @dataclass
 class CommandContext:
@@ -39,6 +52,8 @@ class CommandContext:
     # Sentences for the sender's answer: what has happened, and what has yet to.
     done: list[str] = field(default_factory=list)
     waiting: list[str] = field(default_factory=list)
+    # The player's other seats, if the command has been passed on to them.
+    passed_on_to: Sequence[Seat] = ()
 
     def tell(self, text: str, *, urgent: bool = False) -> None:
         """To everyone if the command is public, else to its sender."""
@@ -55,22 +70,40 @@ class CommandContext:
         )
         self.locked.store_effects(spare=self.seat.name)
 
-    def apply_to_all_tables(self) -> Player | None:
+    @property
+    def is_from_the_player(self) -> bool:
+        """Whether it is known to be, and not merely from someone who has the seat's link."""
+        return speaks_for_account(self.row) or self.row.signed_in
+
+    def apply_to_all_tables(self, name: str, lapses_at: datetime | None = None) -> Player | None:
         """Unless it said "here", pass the command on to the player's other tables.
 
         Returns the player if the whole account may be changed. A link acts for its seat alone,
-        so through a link the rest waits for a confirmation at the player's address.
+        so through a link the rest waits for a confirmation at the player's address. The page
+        meanwhile calls it by `name`.
         """
-        # What everyone sees at two tables at once would tie an alias to a name.
-        if self.move["here"] or (self.locked.table.anonymous and self.move.command.public):
-            return None
         locked, row, text = self.locked, self.row, self.move.text
+        topic = self.move.command.topic or self.move.verb
+        if row.relayed:
+            note_unconfirmed(self.seat, topic, None)
+        # What everyone sees at two tables at once would tie an alias to a name.
+        if self.move["here"] or (locked.table.anonymous and self.move.command.public):
+            return None
         session = locked.session
         player = session.get_one(Player, self.seat.player_id)
         others = [seat for seat in live_seats(session, player) if seat.id != self.seat.id]
-        if speaks_for_account(row):
+        note_unconfirmed(self.seat, topic, None)
+        if self.is_from_the_player:
             fan_out(session, others, f"{text} here", row.via, "relayed", row.received_at)
+            self.passed_on_to = others
             return player
         if others:
             fan_out(session, [self.seat], text, row.via, "unconfirmed", row.received_at)
+            change = Change(command=text, name=name, lapses_at=lapses_at)
+            note_unconfirmed(self.seat, topic, change)
+            self.waiting.append(what_waits([change]))
         return None
+
+    def say_if_passed_on(self) -> None:
+        if self.passed_on_to:
+            self.done.append("It has been passed on to your other tables.")

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from service import clock
@@ -18,7 +19,12 @@ _MONTHS = [
     *("july", "august", "september", "october", "november", "december"),
 ]
 _UNTIL = ("until", "till", "til", "through", "to")
-_FORMS = 'Write it like "away until 3 Jan" or "away 10 days".'
+_RESTATED = ("i", "im", "am", "ill", "will", "be", "away")
+# "Next Friday" is read as the first one after today, and the answer gives its date.
+_FILLERS = ("for", "the", "of", "/", "on", "next", "this", "end")
+_MOST_WORDS = 16
+# The same words work after "away" in a mail and alone in a page's box.
+_FORMS = 'Give your last day away, such as "3 Jan" or "Friday", or a length, such as "10 days".'
 
 
 class Absence(NamedTuple):
@@ -39,29 +45,45 @@ class Until(Slot):
     now: datetime
     zone: str
 
+    @property
+    def today(self) -> date:
+        return self.now.astimezone(clock.zone_named(self.zone)).date()
+
+    @property
+    def hint(self) -> str:
+        return _FORMS
+
     def spans(self, line: Line, at: int) -> Iterator[tuple[int, list[str]]]:
-        rest = line.words[at : at + 10]
+        rest = line.words[at : at + _MOST_WORDS]
         words = list(takewhile(lambda word: word not in ("here", "only", "please", "thanks"), rest))
-        first = words[0] if words else ""
-        if first in (*_UNTIL, "for", "a", *NUMBER_WORDS) or first[:1].isdigit():
-            yield at + len(words), words
+        # A form has said "away" already, and its box may say so again.
+        said = list(dropwhile(_RESTATED.__contains__, words))
+        first = said[0] if said else ""
+        if first in (*_UNTIL, "for", "a", *NUMBER_WORDS) or first[:1].isdigit() or _is_a_day(said):
+            yield at + len(words), said
 
     def settle(self, found: list[str]) -> Absence:
-        if found[0] not in _UNTIL:
-            return self._lasting(found[found[0] == "for" :])
-        today = self.now.astimezone(clock.zone_named(self.zone)).date()
-        day = _date([word for word in found[1:] if word not in ("the", "of", "/")], today)
-        if day < today:
+        """A form joins what was typed and what was picked with "and"."""
+        first, *others = (self._absence(part.split()) for part in " ".join(found).split(" and "))
+        if other := next((other for other in others if other.end != first.end), None):
+            raise Refusal(f'That says both "{first.text}" and "{other.text}". Give only one.')
+        return first
+
+    def _absence(self, words: list[str]) -> Absence:
+        said = [word for word in words if word not in (*_UNTIL, *_FILLERS)]
+        with suppress(ValueError):
+            return self._lasting(said)
+        if words[0] not in _UNTIL and not _is_a_day(said):
+            raise Refusal(f"I can't tell how long that is. It may be a year at most. {_FORMS}")
+        day = _date(said, self.today)
+        if day < self.today:
             raise Refusal(f"{clock.day_name(day)} has passed.")
         end = datetime.combine(day + timedelta(days=1), time(), clock.zone_named(self.zone))
         return Absence(end.astimezone(UTC), f"until {clock.day_name(day)}")
 
     def _lasting(self, words: Sequence[str]) -> Absence:
         numbers = {"a": "1", "an": "1"} | {word: str(n) for n, word in enumerate(NUMBER_WORDS)}
-        try:
-            length = parse_duration(" ".join(numbers.get(word, word) for word in words))
-        except ValueError:
-            raise Refusal(f"I can't tell how long that is. {_FORMS}") from None
+        length = parse_duration(" ".join(numbers.get(word, word) for word in words))
         return Absence(self.now + length, describe_duration(length))
 
     def sample(self, dice: Dice) -> Absence:
@@ -71,15 +93,25 @@ class Until(Slot):
         return value.text
 
 
+def _pieces(words: list[str]) -> list[str]:
+    return re.findall(r"[0-9]{1,4}|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", " ".join(words)))
+
+
+def _is_a_day(words: list[str]) -> bool:
+    """Whether they have the look of one, be it in the calendar or not. "Away may be nice" hasn't."""
+    pieces = _pieces([word for word in words if word not in (*_FILLERS, *_UNTIL, "and")])
+    named = [p for p in pieces if p in ("today", "tomorrow") or clock.weekday(p) is not None]
+    numbered = [piece for piece in pieces if piece.isdigit() or _month(piece)]
+    return len(named) + len(numbered) == len(pieces) and bool(named or numbered[1:])
+
+
 def _date(words: list[str], today: date) -> date:
     if words in (["today"], ["tomorrow"]):
         return today + timedelta(days=words == ["tomorrow"])
     weekdays = [day for word in words if (day := clock.weekday(word)) is not None]
     if len(words) == len(weekdays) == 1:
         return today + timedelta(days=(weekdays[0] - today.weekday() - 1) % 7 + 1)
-    pieces = re.findall(
-        r"[0-9]{1,4}|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", " ".join(words))
-    )
+    pieces = _pieces(words)
     numbers = [int(piece) for piece in pieces if piece.isdigit()]
     months = list(filter(None, map(_month, pieces)))
     readings = []

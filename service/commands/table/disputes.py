@@ -8,8 +8,14 @@ from service.commands.table.context import CommandContext
 from service.engine import EVERYONE, Command, Number, Refusal, Text
 from service.notify.queue import Notice, tell_moderators
 from service.store.models import LogEntry
+from service.tables.loading import moderators_of
 
 _A_DAY = Rate(5, timedelta(days=1))
+_RULING = "It changes nothing until a moderator rules on it."
+_NO_MODERATOR = (
+    "This table has no moderator, so nobody has been asked to rule on it. Only the site's "
+    "operator can, and you would have to write to them yourself."
+)
 
 
 def commands(*, numbered: bool) -> list[Command]:
@@ -34,6 +40,8 @@ def _dispute(context: CommandContext, entry: int | None, complaint: str) -> None
         raise Refusal(f"You may open {_A_DAY.most} disputes a day.")
     context.tell(f"{name} disputes entry {entry}: {complaint}")
     context.log(disputed=entry)
+    context.done.append(f"Your dispute of entry {entry} is in the log, for everyone to see.")
+    context.waiting.append(_RULING if moderators_of(locked.session, table.id) else _NO_MODERATOR)
     how = f'To settle it, reply "rule {table.last_seq} because" and your ruling.'
     text = f"{name} disputes entry {entry}: {complaint}\n\n{how}"
     tell_moderators(

@@ -42,7 +42,8 @@ def _invite(context: CommandContext, address: None) -> None:
     else:
         name = awaited.name if awaited else name_for(label, found[2], everyone)
         guest = invite(locked.site, session, locked.table, name, found[2], by)
-    context.tell(f"Your invitation to {guest.name} is on its way.")
+    context.done.append(f"Your invitation to {guest.name} is on its way.")
+    context.waiting.append(f"{guest.name} joins only on accepting it.")
     context.log()
 
 

@@ -98,7 +98,7 @@ def _keep(context: CommandContext, orders: Orders, remark: str = "") -> None:
         raise Refusal("A bot minds your seat, so it takes no orders.")
     orders.save(context.seat)
     listed = listing(f'"{line}"' for line in describe(context.seat))
-    context.tell(f"Your orders are now: {listed or 'none'}.{remark}")
+    context.done.append(f"Your orders are now: {listed or 'none'}.{remark}")
     context.log()
 
 
@@ -111,6 +111,9 @@ def _queue(context: CommandContext, move: str) -> None:
     if len(orders.queued) > MAX_QUEUED:
         raise Refusal(f"You may queue {MAX_QUEUED} moves.")
     _keep(context, orders)
+    context.waiting.append("Nothing is played until you are next asked for such a move.")
+    if context.seat.name in context.locked.match.awaited():
+        context.waiting.append("The move that you owe now is still yours to make.")
 
 
 def _stand(context: CommandContext, action: str, always: bool) -> None:

@@ -38,19 +38,23 @@ class _Zone(Slot):
     def sample(self, dice: Dice) -> str:
         return "Europe/Berlin"
 
+    @property
+    def hint(self) -> str:
+        return "Name a time zone, such as Europe/Berlin."
 
-def commands() -> list[Command]:
+
+def commands(where: str) -> list[Command]:
     return [
         Command(
             "notify",
-            'Choose your mail: turn, all, digest or off. Add "here" for this table alone.',
+            f"Choose how much mail you get {where}.",
             [Choice("volume", list(VOLUMES), _SPELLINGS), HERE],
             aliases=("notify me",),
             action=_notify,
         ),
         Command(
             "zone",
-            "See deadlines in your time zone, such as Europe/Berlin.",
+            f"See times in your own time zone {where}.",
             [_Zone("zone"), HERE],
             aliases=("timezone", "time zone"),
             action=_zone,
@@ -60,19 +64,21 @@ def commands() -> list[Command]:
 
 def _notify(context: CommandContext, volume: str, here: str | None) -> None:
     context.seat.notify = volume
-    if player := context.apply_to_all_tables():
+    if player := context.apply_to_all_tables("your choice of mail"):
         player.notify = volume
     _plan_digest(context)
-    context.tell(f"From this table you now get {VOLUMES[volume]}.")
+    context.done.append(f"From this table you now get {VOLUMES[volume]}.")
+    context.say_if_passed_on()
     context.log()
 
 
 def _zone(context: CommandContext, zone: str, here: str | None) -> None:
     context.seat.zone = zone
-    if player := context.apply_to_all_tables():
+    if player := context.apply_to_all_tables("your time zone"):
         player.zone = zone
     _plan_digest(context)
-    context.tell(f"Your times are now given for {zone}.")
+    context.done.append(f"Your times are now given for {zone} at this table.")
+    context.say_if_passed_on()
     context.log()
 
 
