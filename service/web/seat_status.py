@@ -1,0 +1,86 @@
+"""What a seat's page says for as long as it holds: an absence, and whatever waits for someone."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from flask import request
+from sqlmodel import Session
+
+from service import clock
+from service.commands.table.consent import awaiting
+from service.engine.match import Match
+from service.store.models import Seat, Table
+from service.tables.agreements import current_consent
+from service.tables.allowance import until
+from service.tables.loading import seats_at
+from service.tables.offers import own_offer
+from service.tables.outcome import Outcome
+from service.tables.position import zone_of
+from service.tables.tokens import seat_for_link
+from service.tables.unconfirmed import Change, unconfirmed, what_waits
+from service.web.context import current_site
+from service.web.sessions import visitor
+
+_FOLLOWED = ("absence", "notify", "zone", "consent", "substitute")
+
+
+@dataclass(frozen=True)
+class SeatStatus:
+    away: str | None = None
+    unconfirmed: str | None = None
+    # Those that this browser can confirm, by sending them again.
+    confirmable: tuple[Change, ...] = ()
+    proposal: str | None = None
+    offer: str | None = None
+    offer_failed: bool = False
+
+
+def is_signed_in_as(seat: Seat | None) -> bool:
+    player = visitor()
+    return bool(player and seat and player.id == seat.player_id)
+
+
+def is_sent_by_its_player(token: str) -> bool:
+    """Browsers keep the cookie from another site's posts, but not from a sibling domain's."""
+    if not visitor() or request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin":
+        return False
+    site = current_site()
+    with site.database.reading() as session:
+        return is_signed_in_as(seat_for_link(site.settings, session, token))
+
+
+def seat_status(session: Session, table: Table, match: Match, seat: Seat) -> SeatStatus:
+    if match.result:
+        return SeatStatus()
+    now, offer = clock.now(), own_offer(session, seat)
+    changes, end = unconfirmed(seat, now), seat.away_until
+    away = until(end, zone_of(table, seat)) if end and end > now else None
+    offered = None
+    if offer and match.may_be_reseated(seat.name):
+        waits = f"Waiting for {offer.row.address} to accept your seat. Until then it"
+        offered = f"{f'{offer.ending} The seat' if offer.ending else waits} stays yours."
+    return SeatStatus(
+        away=f"You are away here {away}." if away and not match.is_bot(seat.name) else None,
+        unconfirmed=what_waits(changes) if changes else None,
+        confirmable=tuple(changes) if is_signed_in_as(seat) else (),
+        proposal=_proposal(session, table, match, seat, now),
+        offer=offered,
+        offer_failed=bool(offer and offer.ending),
+    )
+
+
+def _proposal(session: Session, table: Table, match: Match, seat: Seat, now: datetime) -> str | None:
+    if match.is_bot(seat.name) or not (wish := current_consent(seat, now)):
+        return None
+    people = [one for one in seats_at(session, table).values() if not match.is_bot(one.name)]
+    return awaiting(wish, [one.name for one in people if current_consent(one, now) != wish])
+
+
+def without_what_is_followed(outcome: Outcome | None, status: SeatStatus) -> Outcome | None:
+    """An answer stays on show after what it waited for has happened. The status keeps up."""
+    for step in outcome.steps if outcome else ():
+        if step.waiting and step.topic in _FOLLOWED:
+            step.waiting = None
+        if step.done and status.away and step.topic == "absence":
+            step.done = step.done.replace(status.away, "Your absence is booked at this table.")
+    return outcome
