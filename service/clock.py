@@ -9,6 +9,10 @@ from zoneinfo import ZoneInfo, available_timezones
 from service.engine.durations import parse_duration
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_REGIONS = (
+    *("Africa", "America", "Antarctica", "Asia", "Atlantic"),
+    *("Australia", "Europe", "Indian", "Pacific"),
+)
 _OFFSET = re.compile(r"(?:utc|gmt)_?([+-])_?0?(1[0-4]|[0-9])(?::?(00|30|45))?", re.IGNORECASE)
 
 
@@ -31,6 +35,13 @@ def day_name(day: date) -> str:
     return f"{day.day} {day:%b %Y}"
 
 
+def in_words(moment: datetime, zone: str) -> str:
+    local = moment.astimezone(zone_named(zone))
+    # Some zones have no abbreviation, only an offset such as "-03".
+    words = f"{local:%a} {day_name(local)}, {local:%H:%M %Z}"
+    return words.replace(" +", " UTC+").replace(" -", " UTC-")
+
+
 @cache
 def _zones() -> dict[str, list[str]]:
     """By full name and by city. Abbreviations are left out: EST knows no daylight saving."""
@@ -40,6 +51,19 @@ def _zones() -> dict[str, list[str]]:
         if not name.startswith(("Etc/", "US/", "posix/", "right/")):
             zones.setdefault(name.rpartition("/")[2].lower(), []).append(name)
     return zones
+
+
+def zones_by_region(current: str) -> dict[str, list[str]]:
+    """For a list to choose from. It has `current`, even if that is an offset or an old name."""
+    listed = _listed_zones()
+    others = ["UTC"] if any(current in names for names in listed.values()) else [current, "UTC"]
+    return {"General": list(dict.fromkeys(others)), **listed}
+
+
+@cache
+def _listed_zones() -> dict[str, list[str]]:
+    names = sorted({name for names in _zones().values() for name in names})
+    return {region: [n for n in names if n.startswith(f"{region}/")] for region in _REGIONS}
 
 
 def parse_zone(text: str) -> str:

@@ -33,11 +33,7 @@ TEMPLATES = _CHECKOUT if (_CHECKOUT / "games").is_dir() else _PACKAGE / "templat
 
 @lru_cache(maxsize=1024)
 def _when(stamp: str, zone: str) -> str:
-    moment = datetime.fromisoformat(stamp).astimezone(clock.zone_named(zone))
-    # Some zones have no abbreviation, only an offset such as "-03".
-    return f"{moment:%a} {clock.day_name(moment)}, {moment:%H:%M %Z}".replace(
-        " +", " UTC+"
-    ).replace(" -", " UTC-")
+    return clock.in_words(datetime.fromisoformat(stamp), zone)
 
 
 def _time_left(stamp: str, since: str) -> str:

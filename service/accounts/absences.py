@@ -36,7 +36,9 @@ def grants(site: Site, session: Session, player: Player) -> list[Grant] | None:
     if not pending and not any(end and end > now for end in ends):
         return None
     return [
-        Grant(at, _pending(at), True) if at.seat.id in pending else Grant(at, _grant(at, player, now))
+        Grant(at, _pending(at), True)
+        if at.seat.id in pending
+        else Grant(at, _grant(at, player, now))
         for at in overview(site, session, seats)
     ]
 

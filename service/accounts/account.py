@@ -8,8 +8,10 @@ from service import clock
 from service.accounts import browsers
 from service.accounts.erasing import erase
 from service.commands.table import absence, preferences
+from service.commands.table.context import reach
 from service.engine import Refusal
 from service.engine.parser import parse
+from service.engine.refusals import Incomplete, Prose
 from service.inbox.fan_out import fan_out, live_seats
 from service.lobby.answers import call_off
 from service.notify import account_links
@@ -19,6 +21,7 @@ from service.site import Site
 from service.store.models import (
     Address,
     FormerAddress,
+    Inbox,
     Player,
     Seat,
     Standing,
@@ -27,25 +30,34 @@ from service.store.models import (
     Via,
 )
 from service.tables.loading import IN_PLAY
+from service.tables.offers import open_to
 from service.tables.seats import new_links
 from service.tables.tokens import seat_link
 
 _INVITED = (Standing.INVITED, Standing.APPLIED)
 
 
-def change(site: Site, me: Player, typed: str) -> str:
-    """Apply `notify`, `zone`, `away` or `back` to the account and all its tables."""
+def change(site: Site, me: Player, verb: str, typed: str) -> list[Inbox]:
+    """Apply `notify`, `zone`, `away` or `back` to the account. Returns its tables' rows."""
     with site.database.writing() as session:
         player = browsers.lock_account(session, me)
-        commands = [*absence.commands(player.zone or "UTC", clock.now()), *preferences.commands()]
-        command, values = parse(typed, commands)
+        zone, where = player.zone or "UTC", reach(whole_account=True)
+        commands = [
+            *absence.commands(zone, clock.now(), where),
+            *preferences.commands(where, player.notify, zone),
+        ]
+        (command,) = [command for command in commands if command.verb == verb]
+        try:
+            values = parse(f"{verb} {typed}", [command]).values
+        except (Incomplete, Prose):
+            # The parser would speak of a command, and nobody has typed one.
+            raise Refusal(command.slots[0].hint) from None
         player.notify = values.get("volume", player.notify)
         player.zone = values.get("zone", player.zone)
-        if command.verb in ("away", "back"):
-            player.away_until = values["when"].end if command.verb == "away" else None
+        if verb in ("away", "back"):
+            player.away_until = values["when"].end if verb == "away" else None
         text = command.write({**values, "here": None})
-        fan_out(session, live_seats(session, player), f"{text} here", Via.ACCOUNT)
-    return text
+        return fan_out(session, live_seats(session, player), f"{text} here", Via.ACCOUNT)
 
 
 def addresses_of(session: Session, player: Player) -> list[str]:
@@ -96,7 +108,7 @@ def replace_links(site: Site, me: Player) -> browsers.Ticket:
             new_links(seat)
         ticket = browsers.admit(session, player)
         fan_out(session, live_seats(session, player), "status", Via.ACCOUNT, "confirmed")
-        for seat in _not_playing(session, player):
+        for seat in [*_not_playing(session, player), *open_to(session, player)]:
             _mail_new_link(site, session, seat)
     return ticket
 

@@ -21,6 +21,7 @@ from service.store.models import (
     Post,
     RawMail,
     Seat,
+    SeatOffer,
     SentFile,
     Standing,
     StoppedAddress,
@@ -45,11 +46,12 @@ def erase(session: Session, player: Player, table_ids: Sequence[str]) -> None:
     session.exec(delete(StoppedAddress).where(col(StoppedAddress.email).in_(emails)))
     for model in (Address, FormerAddress):
         session.exec(delete(model).where(col(model.player_id) == player.id))
+    session.exec(update(SeatOffer).where(col(SeatOffer.address).in_(emails)).values(address=""))
     organised = update(Table).where(col(Table.organiser_id) == player.id)
     session.exec(organised.values(organiser_id=None))
     for seat in seats:
         seat.player_id, seat.nonce, seat.zone = None, random_name(), None
-        seat.suggestion = seat.last_mail = None
+        seat.suggestion = seat.last_mail = seat.unconfirmed = None
         # What an anonymous table has not logged yet, it never will.
         seat.phrase = seat.phrase and ""
         if seat.real_names:

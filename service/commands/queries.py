@@ -44,7 +44,9 @@ def inquiries(
             asked=[command for ask in asks if not ask.any_time for command in ask.commands],
             any_time=[command for ask in asks if ask.any_time for command in ask.commands],
             always=[*commands, *shared_commands(match.dealer, name)],
-            table_commands=table_commands(table, match, seat, clock.now()),
+            table_commands=table_commands(
+                table, match, seat, clock.now(), whole_account=whole_account
+            ),
             table_address=None if table.is_practice else address_to_show(site.settings, table.id),
             forums=forum_addresses(site.settings, table.id, match.game),
         )
@@ -63,7 +65,7 @@ def inquiries(
         )
 
     def show_log(count: int | None) -> str:
-        events = events_for(session, table, name, count or USUAL)
+        events = events_for(session, table, seat, count or USUAL)
         events, page = newest_within(events, MAX_CHARACTERS // 2), seat_link(site, session, seat)
         return render("answers/log.txt", events=events, zone=zone, page=page)
 

@@ -58,7 +58,9 @@ class SubstituteHandler(InviteeHandler):
                 giver, farewell = "the moderator", "The moderator has found a substitute for you."
             else:
                 giver, farewell = seat.own_name, f"{offer.row.address} has accepted your seat."
-            hand_over(locked, seat, taker, f"You have taken the seat that {giver} offered.", farewell)
+            hand_over(
+                locked, seat, taker, f"You have taken the seat that {giver} offered.", farewell
+            )
             note_activity(locked)
 
     def answer(self, outcome: Outcome) -> None:

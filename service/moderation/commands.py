@@ -9,9 +9,9 @@ from sqlmodel import col, select
 
 from service.audit.replay import ENDED
 from service.audit.stored_log import new_replay
+from service.commands.table import substitutes
 from service.commands.table.membership import require_open_door
 from service.commands.table.renaming import RENAME
-from service.commands.table.substitute_and_nudge import substitute
 from service.engine import (
     EVERYONE,
     NUMBER_WORDS,
@@ -67,8 +67,13 @@ def commands(seats: Sequence[str]) -> list[Command]:
             [Choice("name", [*seats, "all"]), Text("time", example="2d")],
         ),
         Command(
+            "offer",
+            'Ask someone to take over a seat. The address "nobody" takes the offer back.',
+            [name, Text("address", example="friend@example.org")],
+        ),
+        Command(
             "replace",
-            "Give a seat to someone else.",
+            "Give a seat to someone else at once, without asking them.",
             [name, Text("address", example="friend@example.org")],
         ),
         Command(
@@ -179,10 +184,25 @@ class ModeratorCommands:
         self._announce(f"gives {name} more time", "act", act="extend")
         deadlines.extend(theirs, "the moderator's decision")
 
+    def offer(self, name: str, address: str) -> None:
+        self._require_a_neutral("offer a seat")
+        locked, seat, address = self.locked, self.locked.seats[name], address.removeprefix("to ")
+        if address.lower() == "nobody":
+            substitutes.withdraw_as_moderator(locked, seat, self.moderator)
+            deed = f"no longer offers the seat of {name}"
+        elif substitutes.offer_seat(
+            locked, seat, checked_address(address), moderator=self.moderator
+        ):
+            deed = f"offers the seat of {name} to a substitute, who has yet to accept"
+        else:
+            raise Refusal("That address has been asked already, and has not answered yet.")
+        self._announce(deed, "act", act="offer", seat=name)
+
     def replace(self, name: str, address: str) -> None:
         # A substitute learns the seat's secrets, so a rival must not be the one to pick them.
         self._require_a_neutral("replace a player")
-        substitute(self.locked, self.locked.seats[name], address)
+        seat, email = self.locked.seats[name], checked_address(address)
+        substitutes.replace_at_once(self.locked, seat, email, self.moderator)
         self._announce(f"has replaced {name}", "act", act="replace", seat=name)
 
     def reinvite(self, whom: str) -> None:

@@ -43,6 +43,7 @@ class OwedUpdate(BaseModel):
     reminder: bool = False
     # What the news is, for the subject of a community's mail.
     headline: str = ""
+    preface: str = ""
 
 
 class Notice(BaseModel):
@@ -72,7 +73,7 @@ def queue_updates(locked: LockedTable) -> None:
     headline = headline_of(locked.headlines) if locked.match.game.capabilities.mailing_list else ""
     for seat in (seat for seat in locked.seats.values() if seat.player_id):
         reply = row if row and row.seat_id == seat.id and answers else None
-        if reply or _wants_mail(locked, seat, seat.name in asked):
+        if reply or seat.name in locked.prefaces or _wants_mail(locked, seat, seat.name in asked):
             update = OwedUpdate(
                 after=seat.mailed_event,
                 last=locked.table.last_event,
@@ -80,6 +81,7 @@ def queue_updates(locked: LockedTable) -> None:
                 last_answer=bool(reply) and answers == 1,
                 reminder=seat.name in locked.reminded,
                 headline="" if reply or not seat.mailed_event else headline,
+                preface=locked.prefaces.get(seat.name, ""),
             )
             seat.mailed_event, email = update.last, session.get_one(Player, seat.player_id).email
             kind = _kind(locked, seat, update, seat.name in asked)
@@ -134,7 +136,7 @@ def _wants_mail(locked: LockedTable, seat: Seat, asked: bool) -> bool:
         return False
     # Posts have mails of their own.
     latest = events_for(
-        locked.session, locked.table, name, len(locked.posts) + 1, seat.mailed_event
+        locked.session, locked.table, seat, len(locked.posts) + 1, seat.mailed_event
     )
     return any(not event.post for event in latest)
 

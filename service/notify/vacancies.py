@@ -12,8 +12,9 @@ def announce_vacancy(locked: LockedTable, seat: Seat) -> None:
     notice = Notice(
         subject=f"Table {seat.table_id}: the seat of {seat.name} is open",
         text=(
-            f"A bot minds the seat of {seat.name}, and a substitute may take it. To name one, "
-            f'reply "replace {seat.name} ADDRESS because" and a reason.'
+            f"A bot minds the seat of {seat.name}, and a substitute may take it. To ask someone, "
+            f'reply "offer {seat.name} ADDRESS because" and a reason. To seat them at once, '
+            f'without asking, write "replace {seat.name} ADDRESS because" instead.'
         ),
     )
     for moderator in moderators_of(locked.session, seat.table_id):

@@ -12,6 +12,7 @@ from service.deadlines.timeouts import play_overdue_defaults, remind
 from service.engine.refusals import TooSlow
 from service.inbox.pipeline import handle_row
 from service.lobby.answers import InviteeHandler
+from service.lobby.substitutes import SubstituteHandler
 from service.moderation.handler import ModeratorHandler
 from service.notify.table_changes import changing_table
 from service.play.batch import BatchItem, lock_batch, tables_overdue, tables_with_input
@@ -136,7 +137,8 @@ def _run_table(site: Site, session: Session, item: BatchItem, now: datetime) -> 
         nothing_done("stale", "", "The account has been deleted.").record(row)
         return False
     if row and (seat := item.seats[row.seat_id]).standing not in in_the_game:
-        handle_row(session, table, seat, row, InviteeHandler(site, session, table, seat, row))
+        guest = SubstituteHandler if seat.standing == Standing.ASKED else InviteeHandler
+        handle_row(session, table, seat, row, guest(site, session, table, seat, row))
         return False
     if not table.has_started or (halted and not row):
         return False

@@ -80,7 +80,7 @@ _NEWS = select(*latest_events(*map(bindparam, ("table", "seat", "most")), _IN_RA
 
 
 def events_for(
-    session: Session, table: Table, seat: str | None, limit: int, after: int = 0
+    session: Session, table: Table, seat: Seat | None, limit: int, after: int = 0
 ) -> list[SeenEvent]:
     """The last `limit` events that the seat may see, oldest first, and none newer than `table`."""
     unwritten = [row for row in appended(session, TableEvent) if row["table_id"] == table.id]
@@ -96,27 +96,26 @@ def events_for(
             _facts(row["facts"]),
         )
         for row in unwritten
-        if row["audience"] in (EVERYONE, seat) and row["number"] > after
+        if row["audience"] in (EVERYONE, seat and seat.name) and row["number"] > after
     ]
     return (events_between(session, table.id, seat, limit, after, last) + fresh)[-limit:]
 
 
 def events_between(
-    session: Session, table_id: str, seat: str | None, limit: int, after: int, last: int
+    session: Session, table_id: str, seat: Seat | None, limit: int, after: int, last: int
 ) -> list[SeenEvent]:
     """Likewise, of the stored events with those numbers."""
     if after >= last:
         return []
     bounds = {"first": after + 1, "last": last, "most": limit}
-    return as_seen_events(
-        fetch(session, _EVENTS, table=table_id, seat=seat or "", **bounds)[0], limit
-    )
+    found = fetch(session, _EVENTS, table=table_id, seat=seat.name if seat else "", **bounds)[0]
+    return as_seen_events(found, limit, seat)
 
 
 def since_last_move(session: Session, table: Table, seat: Seat, limit: int) -> list[SeenEvent]:
     """The last `limit` events from the seat's own move on, after any older ones with a weight."""
     after = seat.moved_at_event or 0
-    latest = events_between(session, table.id, seat.name, limit, after, table.last_event)
+    latest = events_between(session, table.id, seat, limit, after, table.last_event)
     if len(latest) < limit:
         return latest
     bounds = {"first": after + 1, "last": table.last_event, "most": 2 * limit}
@@ -133,7 +132,7 @@ def news_between(
         return []
     bounds = {"first": after + 1, "last": last, "most": limit, "reader": seat.id}
     return as_seen_events(
-        fetch(session, _NEWS, table=seat.table_id, seat=seat.name, **bounds)[0], limit
+        fetch(session, _NEWS, table=seat.table_id, seat=seat.name, **bounds)[0], limit, seat
     )
 
 
@@ -144,8 +143,12 @@ def newest_within(events: Sequence[SeenEvent], characters: int) -> list[SeenEven
     return list(events[len(events) - count :])
 
 
-def as_seen_events(columns: Iterable[str], limit: int) -> list[SeenEvent]:
+def as_seen_events(columns: Iterable[str], limit: int, seat: Seat | None = None) -> list[SeenEvent]:
+    """With the `seat`, it leaves out what was for an earlier player of that seat alone."""
     public, private = map(json.loads, columns)
+    if seat and seat.former_events:
+        former = set(map(int, seat.former_events.split()))
+        private = [event for event in private if event[0] not in former]
     own = {number for number, *_ in private}
     rows = sorted(public + private, key=itemgetter(0))[-limit:]
     return [

@@ -32,7 +32,9 @@ def lock_table(session: Session, table_id: str) -> Table:
 
 
 def seats_at(session: Session, table: Table, *, seated_only: bool = True) -> dict[str, Seat]:
-    seats = session.exec(select(Seat).where(Seat.table_id == table.id).order_by(col(Seat.id)))
+    """Someone who is only asked to be a substitute is never among them."""
+    here = (Seat.table_id == table.id, Seat.standing != Standing.ASKED)
+    seats = session.exec(select(Seat).where(*here).order_by(col(Seat.id)))
     return in_table_order(
         seat for seat in seats if seat.standing == Standing.SEATED or not seated_only
     )

@@ -58,6 +58,8 @@ class LockedTable:
         self.reminded: set[str] = set()
         # Seats whose players are mailed now, even though a bot may be minding them.
         self.notify_even_if_bot: set[str] = set()
+        # By seat: a paragraph that opens a mail, which goes whatever the seat's settings.
+        self.prefaces: dict[str, str] = {}
         # The inbox row whose outcome goes into its seat's next update.
         self.answering: Inbox | None = None
         # By their entries, the posts that have just been made.

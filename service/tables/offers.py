@@ -12,6 +12,7 @@ from service.store.models import (
     OfferState,
     Outbox,
     OutboxStatus,
+    Player,
     Seat,
     SeatOffer,
     Table,
@@ -20,6 +21,7 @@ from service.store.models import (
 
 LASTS = timedelta(days=7)
 INVITATION = "invitation"
+_MOST_TO_ONE_PLAYER = 100
 
 _GUEST = aliased(Seat)
 _UNDELIVERED = exists().where(
@@ -97,6 +99,13 @@ def own_offer(session: Session, seat: Seat) -> Offer | None:
         return None
     is_news = offer.ending and clock.now() < offer.row.expires_at + LASTS
     return offer if offer.is_open or is_news else None
+
+
+def open_to(session: Session, player: Player) -> list[Seat]:
+    """The player's own seats, through which they can answer."""
+    theirs = (_GUEST.player_id == player.id, SeatOffer.state == OfferState.OPEN)
+    offers = _offers(session, *theirs, most=_MOST_TO_ONE_PLAYER)
+    return [session.get_one(Seat, offer.row.guest_id) for offer in offers if offer.is_open]
 
 
 def ended_unannounced(session: Session, most: int) -> list[Offer]:

@@ -12,6 +12,9 @@ from service.engine.parser import opens_with
 from service.store.models import Seat
 from service.tables.muting import refuse_if_muted
 
+# A substitute is spared the events that start like this.
+DROPPED = "Your queued move"
+
 
 class Orders(BaseModel):
     # For each routine question: always (True) or never (False).
@@ -113,9 +116,7 @@ def _queued(match: Match, seat: Seat, question: Question) -> Move | None:
         move = match.understand(seat.name, text, [question.key])
         refuse_if_muted(seat, move)
     except Refusal as refusal:
-        match.dealer.tell(
-            f'Your queued move "{text}" is dropped. {refusal}', to=seat.name, urgent=True
-        )
+        match.dealer.tell(f'{DROPPED} "{text}" is dropped. {refusal}', to=seat.name, urgent=True)
         move, orders.queued = None, []
     orders.queued = orders.queued[1:]
     orders.save(seat)

@@ -67,4 +67,4 @@ def seat_snapshot(session: Session, seat_id: int, nonce: str) -> SeatSnapshot | 
     listed, last_error, stopped, *events = values
     dues: Dues = {(name, key): moment(due) for name, key, due in json.loads(listed)}
     troubled = bool(stopped or last_error)
-    return SeatSnapshot(seat, table, dues, troubled, as_seen_events(events, EVENTS_SHOWN))
+    return SeatSnapshot(seat, table, dues, troubled, as_seen_events(events, EVENTS_SHOWN, seat))

@@ -47,13 +47,13 @@ def new_links(seat: Seat) -> None:
 def occupy(seat: Seat, player: Player | None) -> None:
     """Make the seat this player's, with their usual settings and nothing of anyone else's.
 
-    Only the time away stays with the seat, or passing it round would renew the allowance.
+    Only the time away that has been used stays, for the caller to decide on.
     """
     seat.player_id = player.id if player else None
     new_links(seat)
     adopt_settings(seat, player)
     seat.mailed_event = seat.on_time = seat.late = seat.misses = 0
-    seat.suggestion = seat.last_mail = None
+    seat.suggestion = seat.last_mail = seat.unconfirmed = None
     seat.away_until = seat.bounce_allowed = seat.orders = seat.consent = seat.consent_at = None
 
 

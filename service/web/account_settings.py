@@ -1,18 +1,31 @@
 """A signed-in player's settings."""
 
+import time
+from collections.abc import Sequence
+
 from flask import Blueprint, flash, get_flashed_messages, redirect, request
 from flask.typing import ResponseReturnValue
 
 from service import clock
 from service.accounts import account, signin
+from service.accounts.absences import grants
 from service.commands.table.preferences import VOLUMES
 from service.engine import Refusal
 from service.inputs.addresses import canonical
 from service.inputs.plain_text import plain_text
 from service.mail import stopped_addresses
-from service.store.models import Player, StoppedAddress
-from service.web.context import current_site
+from service.store.models import Inbox, Player, StoppedAddress
+from service.web.context import current_site, outcome_waiter
 from service.web.sessions import check_csrf, forget_visitor, page, sign_in, signed_in
+
+_PATIENCE = 2.0
+_CHANGED = {
+    "notify": "Your choice of mail is saved.",
+    "zone": "Your time zone is saved.",
+    "away": "Your absence is saved. What each table grants is shown below.",
+    "back": "Welcome back.",
+}
+_STILL_APPLYING = " Not every table has taken it up yet."
 
 blueprint = Blueprint("account_settings", __name__)
 blueprint.before_request(check_csrf)
@@ -28,13 +41,17 @@ def _settings_page(fault: str | None) -> str:
     with current_site().database.reading() as reading:
         addresses = account.addresses_of(reading, me)
         stopped = reading.get(StoppedAddress, me.email)
-    away = me.away_until if me.away_until and me.away_until > clock.now() else None
+        absences = grants(current_site(), reading, me)
+    zone = me.zone or "UTC"
     return page(
         "web/settings.html",
         addresses=addresses,
         stopped=stopped,
         volumes=VOLUMES,
-        away_until=clock.stamp(away) if away else None,
+        zone=zone,
+        zones=clock.zones_by_region,
+        today=clock.now().astimezone(clock.zone_named(zone)).date(),
+        grants=absences,
         news=get_flashed_messages(),
         fault=fault,
         typed=request.form,
@@ -44,7 +61,9 @@ def _settings_page(fault: str | None) -> str:
 @blueprint.post("/me/settings")
 def change_settings() -> ResponseReturnValue:
     try:
-        flash(_change(signed_in(), request.form.get("do", ""), request.form.get("value", "")))
+        # An absence has two boxes, as it has on a seat's page.
+        value = " and ".join(filter(str.strip, request.form.getlist("value")))
+        flash(_change(signed_in(), request.form.get("do", ""), value))
     except Refusal as refusal:
         return _settings_page(str(refusal)), 422
     return redirect("/me/settings", 303)
@@ -53,8 +72,8 @@ def change_settings() -> ResponseReturnValue:
 def _change(me: Player, what: str, value: str) -> str:
     site = current_site()
     if what in ("notify", "zone", "away", "back"):
-        command = account.change(site, me, f"{what} {plain_text(value)}")
-        return f'Sent to all your tables: "{command}". Any that refuses it will mail you.'
+        rows = account.change(site, me, what, plain_text(value))
+        return _CHANGED[what] + ("" if _are_applied(rows) else _STILL_APPLYING)
     if what == "add":
         signin.mail_proof(site, value, request.remote_addr or "", add_to=me)
         return "A link has been mailed to that address. Open it to finish."
@@ -68,6 +87,13 @@ def _change(me: Player, what: str, value: str) -> str:
         sign_in(account.replace_links(site, me))
         return "Your old links and reply addresses are dead. Each table is mailing you new ones."
     raise Refusal("There is no such setting.")
+
+
+def _are_applied(rows: Sequence[Inbox]) -> bool:
+    give_up = time.monotonic() + _PATIENCE
+    return all(
+        outcome_waiter().outcome_of(row.id, max(give_up - time.monotonic(), 0)) for row in rows
+    )
 
 
 @blueprint.post("/me/delete")

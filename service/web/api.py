@@ -48,6 +48,8 @@ class Applied(BaseModel):
     """`move` is the canonical form. An inquiry, such as "help", adds its `answer`.
 
     `left_out` names any files that nobody was given, because the command carries none.
+    A command about the table, such as "away", says in `done` what it has done, and in `waiting`
+    what has yet to happen, if anything.
     """
 
     result: Literal["applied"]
@@ -55,6 +57,8 @@ class Applied(BaseModel):
     receipt: str
     answer: str | None = None
     left_out: str | None = None
+    done: str | None = None
+    waiting: str | None = None
 
 
 class Received(BaseModel):

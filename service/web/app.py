@@ -38,6 +38,7 @@ from service.web import (
     mailbox,
     moderator,
     monitoring,
+    offers,
     organisers,
     posts,
     repeats,
@@ -156,6 +157,8 @@ def _add_headers(response: Response) -> Response:
 
 
 def _explain(error: HTTPException) -> ResponseReturnValue:
+    if isinstance(error, BadLink) and (farewell := offers.passed_on()):
+        return farewell
     headers = [(name, value) for name, value in error.get_headers() if name != "Content-Type"]
     if wants_json():
         return jsonify(result="error", reason=error.description), error.code or 500, headers

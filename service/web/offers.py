@@ -6,19 +6,27 @@ from flask import jsonify, redirect, request
 from flask.typing import ResponseReturnValue
 from sqlmodel import Session
 
-from service.lobby.answers import invitation_ask
 from service.lobby.substitutes import CLOSED
 from service.notify.offers import particulars
 from service.rendering import render
 from service.store.models import OfferState, Seat, Table
 from service.tables.loading import load_match
 from service.tables.offers import offer_to
-from service.tables.position import blank_position
+from service.tables.position import Asked, Offered, blank_position
 from service.tables.tokens import open_link, seat_link
 from service.web import api
 from service.web.after_post import after_post
 from service.web.context import current_site, wants_json
 
+_ANSWERS = {"accept": "Take the seat over.", "decline": "Turn the offer down."}
+_ASK = Asked(
+    key="invitation",
+    prompt="You are asked to take over a seat.",
+    due=None,
+    default=None,
+    commands=[Offered(verb, verb, words, []) for verb, words in _ANSWERS.items()],
+    examples=list(_ANSWERS),
+)
 _PASSED_ON = (
     "A substitute has taken over this seat, so this link no longer opens it. You have no more "
     "deadlines at this table. Thank you for playing."
@@ -32,9 +40,9 @@ def show_offer(session: Session, table: Table, guest: Seat, token: str) -> Respo
     closed = CLOSED.get(offer.state)
     if wants_json():
         seen = blank_position(table, None, status="finished", ending=closed, receipt="")
-        asking = replace(seen, status="lobby", asks=[invitation_ask()])
+        asking = replace(seen, status="lobby", asks=[_ASK])
         return api.seat_state(seen if closed else asking, [], None)
-    posted = after_post(session, guest, token)
+    posted = after_post(session, guest, token, [])
     is_theirs = offer.state == OfferState.ACCEPTED and offer.seat.player_id == guest.player_id
     # An invitation may have been forwarded, so only the browser that accepted it is let in.
     if is_theirs and posted["outcome"] and posted["outcome"].result == "applied":
@@ -54,5 +62,6 @@ def passed_on() -> ResponseReturnValue | None:
         return None
     if wants_json():
         return jsonify(result="error", reason=_PASSED_ON), 404
-    page = render("web/message.html", title="Your seat has passed on", text=_PASSED_ON)
+    # With a version, it takes the place of a page that was left open.
+    page = render("web/message.html", title="Your seat has passed on", text=_PASSED_ON, version="")
     return page, 410 if request.method == "POST" else 200

@@ -1,21 +1,17 @@
 """What a seat's page says for as long as it holds: an absence, and whatever waits for someone."""
 
+import hashlib
 from dataclasses import dataclass
-from datetime import datetime
 
 from flask import request
 from sqlmodel import Session
 
 from service import clock
-from service.commands.table.consent import awaiting
+from service.commands.table.absence import away_here
 from service.engine.match import Match
 from service.store.models import Seat, Table
-from service.tables.agreements import current_consent
-from service.tables.allowance import until
-from service.tables.loading import seats_at
 from service.tables.offers import own_offer
 from service.tables.outcome import Outcome
-from service.tables.position import zone_of
 from service.tables.tokens import seat_for_link
 from service.tables.unconfirmed import Change, unconfirmed, what_waits
 from service.web.context import current_site
@@ -30,9 +26,12 @@ class SeatStatus:
     unconfirmed: str | None = None
     # Those that this browser can confirm, by sending them again.
     confirmable: tuple[Change, ...] = ()
-    proposal: str | None = None
     offer: str | None = None
     offer_failed: bool = False
+
+    @property
+    def version(self) -> str:
+        return "" if self == SeatStatus() else hashlib.sha256(repr(self).encode()).hexdigest()[:8]
 
 
 def is_signed_in_as(seat: Seat | None) -> bool:
@@ -54,26 +53,18 @@ def seat_status(session: Session, table: Table, match: Match, seat: Seat) -> Sea
         return SeatStatus()
     now, offer = clock.now(), own_offer(session, seat)
     changes, end = unconfirmed(seat, now), seat.away_until
-    away = until(end, zone_of(table, seat)) if end and end > now else None
+    away = away_here(table, seat, end) if end and end > now else None
     offered = None
     if offer and match.may_be_reseated(seat.name):
         waits = f"Waiting for {offer.row.address} to accept your seat. Until then it"
         offered = f"{f'{offer.ending} The seat' if offer.ending else waits} stays yours."
     return SeatStatus(
-        away=f"You are away here {away}." if away and not match.is_bot(seat.name) else None,
+        away=None if match.is_bot(seat.name) else away,
         unconfirmed=what_waits(changes) if changes else None,
         confirmable=tuple(changes) if is_signed_in_as(seat) else (),
-        proposal=_proposal(session, table, match, seat, now),
         offer=offered,
         offer_failed=bool(offer and offer.ending),
     )
-
-
-def _proposal(session: Session, table: Table, match: Match, seat: Seat, now: datetime) -> str | None:
-    if match.is_bot(seat.name) or not (wish := current_consent(seat, now)):
-        return None
-    people = [one for one in seats_at(session, table).values() if not match.is_bot(one.name)]
-    return awaiting(wish, [one.name for one in people if current_consent(one, now) != wish])
 
 
 def without_what_is_followed(outcome: Outcome | None, status: SeatStatus) -> Outcome | None:

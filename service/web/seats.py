@@ -12,6 +12,7 @@ from werkzeug.exceptions import TooManyRequests
 from service import clock
 from service.commands.queries import inquiries
 from service.commands.table import table_commands
+from service.commands.table.substitutes import TAKE_BACK
 from service.engine.shared_commands import shared_commands
 from service.inbox.sent_form import to_keep
 from service.inbox.submit import POSTS, TooManyPosts, fingerprint, submit
@@ -53,8 +54,15 @@ from service.web.drafts import has_drafts, post_drafts
 from service.web.forms import forms_for, with_defaults_in_words
 from service.web.lobbies import lobby_context
 from service.web.news import news_of
+from service.web.offers import show_offer
 from service.web.posted_moves import posted_move
 from service.web.posts import take_heading
+from service.web.seat_status import (
+    is_sent_by_its_player,
+    is_signed_in_as,
+    seat_status,
+    without_what_is_followed,
+)
 
 PATIENCE = 2.0
 _POSTINGS_SHOWN = 40
@@ -95,6 +103,8 @@ def _show(
     if table.has_started and seat.standing == Standing.MODERATOR:
         shown = after_post(session, seat, token, open_readings(table, None, seat))
         return moderator.front_page(session, table, seat, shown)
+    if seat.standing == Standing.ASKED:
+        return show_offer(session, table, seat, token)
     if table.has_started and seat.standing == Standing.SEATED:
         return _show_game(session, snapshot, token, as_json)
     seen = lobby_position(session, table, seat)
@@ -127,19 +137,23 @@ def _show_game(
     # A forum has a form of its own for posts.
     apart = match.game.post("").strip() if forums else None
     forms = {q.key: forms_for([c for c in q.ask.commands if c.verb != apart]) for q in questions}
+    status = seat_status(session, table, match, seat)
+    posted["outcome"] = without_what_is_followed(posted["outcome"], status)
+    desk = table_commands(table, match, seat, clock.now(), whole_account=is_signed_in_as(seat))
     return render(
         "web/seat.html",
+        status=status,
         position=with_defaults_in_words(with_sensible_examples(seen, match), forms),
         events=events,
         news=news_of(since_last_move(session, table, seat, EVENTS_SHOWN), events),
         summary=summary_of(match.game) if is_new else None,
         proposed=latest_proposed(people, clock.now()),
         rules_link=rules_path(match.game, table),
-        version=version_of(seen, events) + (readings[0].key if readings else ""),
+        version=version_of(seen, events) + status.version + (readings[0].key if readings else ""),
         forms=forms,
         any_time=forms_for([c for q in questions if q.ask.any_time for c in q.ask.commands]),
         shared=forms_for(shared_commands(match.dealer, seat.name)),
-        table_commands=forms_for(table_commands(table, match, seat, clock.now())),
+        table_commands=forms_for([c for c in desk if c.verb != TAKE_BACK]),
         inquiries=inquiries(site, session, table, match, seat, whole_account=False),
         postings=statement(session, table.id, match, seat.name, _POSTINGS_SHOWN) if books else [],
         history=history(session, table.id, match, _CHARTED)
@@ -182,6 +196,7 @@ def move(token: str) -> ResponseReturnValue:
         key=plain_text(key[:100]) if key else None,
         nonce=nonce,
         capped=site.settings.rate_limits,
+        signed_in=is_sent_by_its_player(token),
     )
     take_heading(row)
     try:
@@ -234,6 +249,8 @@ def _report(outcome: Outcome | None) -> ResponseReturnValue:
             move=step.move or "",
             receipt=outcome.receipt,
             answer=step.answer,
+            done=step.done,
+            waiting=step.waiting,
             left_out=outcome.left_out,
         )
         return Response(applied.model_dump_json(exclude_none=True), mimetype="application/json")

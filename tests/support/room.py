@@ -20,6 +20,7 @@ from service.mail.inbound.receive import receive
 from service.mail.outbound.send import send_due
 from service.mail.outbound.transports import transport_for
 from service.notify.digests import queue_digests
+from service.notify.offers import close_ended_offers
 from service.play.advance import process_deadlines, process_inbox
 from service.settings import Settings
 from service.tables.loading import find_table, load_match, seats_at
@@ -84,6 +85,7 @@ class Room:
         while process_inbox(self.site) or process_deadlines(self.site):
             pass
         queue_digests(self.site)
+        close_ended_offers(self.site)
         send_due(self.site, self)
 
     def start(self, game="mad", names=("north", "east", "south"), bots=0, timing=None, **options):

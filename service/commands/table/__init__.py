@@ -14,11 +14,12 @@ from service.commands.table import (
     consent,
     disputes,
     membership,
+    nudge,
     orders,
     practice,
     preferences,
     renaming,
-    substitute_and_nudge,
+    substitutes,
 )
 from service.commands.table.context import reach
 from service.engine import Command
@@ -41,12 +42,15 @@ def table_commands(
         *in_advance,
         # The moment at which an absence ends would show the player's time zone.
         *absence.commands(
-            zone_of(table, None if table.anonymous else seat), now, "at this table" if table.anonymous else where
+            zone_of(table, None if table.anonymous else seat),
+            now,
+            "at this table" if table.anonymous else where,
         ),
-        *preferences.commands(where),
+        *preferences.commands(where, seat.notify, zone_of(table, seat)),
         *(() if can.governs_itself else consent.commands(draws_cards=can.draws_cards)),
         *renaming.commands(),
-        *substitute_and_nudge.commands(),
+        *nudge.commands(),
+        *substitutes.commands(),
         *disputes.commands(numbered=can.reads_prose),
     ]
     if table.is_practice:

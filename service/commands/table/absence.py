@@ -8,10 +8,12 @@ from service.commands.table.dates import Absence, Until
 from service.commands.table.membership import take_in
 from service.engine import CLOCK, EVERYONE, Command, Refusal, listing
 from service.engine.durations import describe_duration
-from service.store.models import Player, Seat, Table
+from service.notify.offers import close_offer
+from service.store.models import OfferState, Player, Seat, Table
 from service.tables.allowance import granted, until
-from service.tables.position import zone_of
 from service.tables.locked_table import LockedTable
+from service.tables.offers import latest_offer
+from service.tables.position import zone_of
 
 # So that leaving and returning at once can't win time at a table with a fixed hour.
 _LEAST_CHARGE = timedelta(days=1)
@@ -95,7 +97,10 @@ def _leave(context: CommandContext, when: Absence, here: str | None) -> None:
         player.away_until = when.end
     elsewhere = _granted_elsewhere(context, when.end)
     if seat not in locked.people():
-        context.done += ["No clock runs for you at this table, so nothing changes here.", *elsewhere]
+        context.done += [
+            "No clock runs for you at this table, so nothing changes here.",
+            *elsewhere,
+        ]
         return
     _refuse_if_from_elsewhere(context)
     end = set_absence(locked, seat, when.end)
@@ -103,7 +108,7 @@ def _leave(context: CommandContext, when: Absence, here: str | None) -> None:
         none_left = "You have no time away left at this table, so its clock still runs."
         raise Refusal(" ".join([none_left, *elsewhere, *context.waiting]))
     context.tell(f"{seat.name} is away for {describe_duration(end - locked.now)}.")
-    context.done.append(f"At this table you are away {until(end, zone_of(locked.table, seat))}.")
+    context.done.append(away_here(locked.table, seat, end))
     if end < when.end:
         context.done.append("That uses up your time away here, and the clock runs again after it.")
         # What was asked for elsewhere gets no answer from this table, so it must say this itself.
@@ -113,6 +118,10 @@ def _leave(context: CommandContext, when: Absence, here: str | None) -> None:
         context.done.append("That counts at this table alone, since it is anonymous.")
     context.done += elsewhere
     context.log()
+
+
+def away_here(table: Table, seat: Seat, end: datetime) -> str:
+    return f"At this table you are away {until(end, zone_of(table, seat))}."
 
 
 def _granted_elsewhere(context: CommandContext, end: datetime) -> list[str]:
@@ -132,11 +141,12 @@ def _granted_elsewhere(context: CommandContext, end: datetime) -> list[str]:
         else:
             grant = "you have no time away left"
         tables.setdefault(grant, []).append(table.id)
-    return [f"At table{'s' * bool(ids[1:])} {listing(ids)} {grant}." for grant, ids in tables.items()]
+    return [
+        f"At table{'s' * bool(ids[1:])} {listing(ids)} {grant}." for grant, ids in tables.items()
+    ]
 
 
 def _return(context: CommandContext, here: str | None) -> None:
-    locked, seat = context.locked, context.seat
     if player := context.apply_to_all_tables("your return"):
         player.away_until = None
     context.done.append(_come_back(context, here))
@@ -164,6 +174,9 @@ def _come_back(context: CommandContext, here: str | None) -> str:
     if not minded:
         return "You are back at this table."
     seat.misses = 0
+    if (offer := latest_offer(locked.session, seat)) and offer.row.moderator_id:
+        # It was made for a player who had gone quiet.
+        close_offer(locked.site, locked.session, offer, OfferState.WITHDRAWN)
     locked.match.reseat(seat.name)
     locked.log_host_entry("reseat", {"seat": seat.name})
     return "You are back at this table, and have taken your seat from the bot."

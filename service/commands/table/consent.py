@@ -67,13 +67,13 @@ def _agree(context: CommandContext, wish: str) -> None:
     context.tell(f"{seat.name} agrees {_WISHES[wish]}.{needed}", urgent=first)
     context.done.append(f"You have agreed {_WISHES[wish]}.")
     if others:
-        context.waiting.append(awaiting(wish, others))
+        context.waiting.append(_awaiting(wish, others))
     else:
         context.done.append(f"Nobody else's word is needed, so {_EFFECTS[wish]}.")
     context.log()
 
 
-def awaiting(wish: str, others: Sequence[str]) -> str:
+def _awaiting(wish: str, others: Sequence[str]) -> str:
     state = "The table stays paused" if wish == "resume" else "The game and its clock go on"
     return f"{state} until {listing(others)} {'agree' if others[1:] else 'agrees'} {_WISHES[wish]}."
 

@@ -94,11 +94,13 @@ class Until(Slot):
 
 
 def _pieces(words: list[str]) -> list[str]:
-    return re.findall(r"[0-9]{1,4}|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", " ".join(words)))
+    return re.findall(
+        r"[0-9]{1,4}|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", " ".join(words))
+    )
 
 
 def _is_a_day(words: list[str]) -> bool:
-    """Whether they have the look of one, be it in the calendar or not. "Away may be nice" hasn't."""
+    """Whether they look like one, in the calendar or not. "Away may be nice" is chat."""
     pieces = _pieces([word for word in words if word not in (*_FILLERS, *_UNTIL, "and")])
     named = [p for p in pieces if p in ("today", "tomorrow") or clock.weekday(p) is not None]
     numbered = [piece for piece in pieces if piece.isdigit() or _month(piece)]

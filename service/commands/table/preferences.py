@@ -23,7 +23,16 @@ _SPELLINGS = Vocabulary(
 
 
 @dataclass(frozen=True)
+class _Volume(Choice):
+    current: str = "turn"
+    meanings = VOLUMES
+
+
+@dataclass(frozen=True)
 class _Zone(Slot):
+    current: str
+    choices = staticmethod(clock.zones_by_region)
+
     def spans(self, line: Line, at: int) -> Iterator[tuple[int, str]]:
         end = len(line.words) - (line.words[-1:] == ["here"])
         if at < end <= at + 6:
@@ -43,19 +52,22 @@ class _Zone(Slot):
         return "Name a time zone, such as Europe/Berlin."
 
 
-def commands(where: str) -> list[Command]:
+def commands(where: str, volume: str, zone: str) -> list[Command]:
     return [
         Command(
             "notify",
             f"Choose how much mail you get {where}.",
-            [Choice("volume", list(VOLUMES), _SPELLINGS), HERE],
+            [
+                _Volume("volume", list(VOLUMES), _SPELLINGS, current=volume, label="How much mail"),
+                HERE,
+            ],
             aliases=("notify me",),
             action=_notify,
         ),
         Command(
             "zone",
             f"See times in your own time zone {where}.",
-            [_Zone("zone"), HERE],
+            [_Zone("zone", zone, label="Time zone"), HERE],
             aliases=("timezone", "time zone"),
             action=_zone,
         ),

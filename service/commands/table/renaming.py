@@ -52,5 +52,7 @@ def _rename(context: CommandContext, title: str) -> None:
         raise Refusal(f"You may rename the table {_A_DAY.most} times a day.")
     locked.table.title = wanted
     context.tell(f"{seat.name} {renaming(wanted)}.")
-    context.done.append(f'The table is now called "{wanted}".' if wanted else "It has no title now.")
+    context.done.append(
+        f'The table is now called "{wanted}".' if wanted else "It has no title now."
+    )
     context.log()

@@ -43,7 +43,9 @@ def _offer(context: CommandContext, address: None) -> None:
     email = checked_address(context.move.note.text.rstrip("."))
     player = locked.session.get_one(Player, seat.player_id)
     # Whoever has only the link could name themselves, to learn the player's address.
-    is_new = offer_seat(locked, seat, email, by=player.email if context.is_from_the_player else None)
+    is_new = offer_seat(
+        locked, seat, email, by=player.email if context.is_from_the_player else None
+    )
     context.done.append(f"{email} {'is' if is_new else 'has already been'} asked by mail.")
     context.waiting.append("The seat and its deadlines stay yours until they accept.")
     context.log()

@@ -77,6 +77,7 @@ def _folded(updates: Sequence[OwedUpdate]) -> OwedUpdate:
         outcome=_as_one(outcomes) if outcomes else None,
         last_answer=any(update.last_answer for update in updates),
         reminder=updates[-1].reminder,
+        preface=" ".join(update.preface for update in updates if update.preface),
     )
 
 

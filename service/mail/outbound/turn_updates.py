@@ -51,6 +51,7 @@ class TurnUpdate(BaseModel):
     last_answer: bool = False
     reminder: bool = False
     headline: str = ""
+    preface: str = ""
 
 
 def buttons_for(seen: Position, match: Match) -> dict[str, list[Option]]:
@@ -111,6 +112,7 @@ class UpdateWriter:
             last_answer=update.last_answer,
             reminder=update.reminder,
             headline=update.headline,
+            preface=update.preface,
         )
         return letter, kind
 
