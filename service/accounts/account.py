@@ -37,7 +37,7 @@ from service.tables.tokens import seat_link
 _INVITED = (Standing.INVITED, Standing.APPLIED)
 
 
-def change(site: Site, me: Player, verb: str, typed: str) -> list[Inbox]:
+def change(site: Site, me: Player, typed: str) -> list[Inbox]:
     """Apply `notify`, `zone`, `away` or `back` to the account. Returns its tables' rows."""
     with site.database.writing() as session:
         player = browsers.lock_account(session, me)
@@ -46,12 +46,13 @@ def change(site: Site, me: Player, verb: str, typed: str) -> list[Inbox]:
             *absence.commands(zone, clock.now(), where),
             *preferences.commands(where, player.notify, zone),
         ]
+        verb = typed.partition(" ")[0]
         (command,) = [command for command in commands if command.verb == verb]
         try:
-            values = parse(f"{verb} {typed}", [command]).values
+            values = parse(typed, [command]).values
         except (Incomplete, Prose):
             # The parser would speak of a command, and nobody has typed one.
-            raise Refusal(command.slots[0].hint) from None
+            raise Refusal(command.slots[0].request) from None
         player.notify = values.get("volume", player.notify)
         player.zone = values.get("zone", player.zone)
         if verb in ("away", "back"):

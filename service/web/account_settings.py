@@ -72,7 +72,7 @@ def change_settings() -> ResponseReturnValue:
 def _change(me: Player, what: str, value: str) -> str:
     site = current_site()
     if what in ("notify", "zone", "away", "back"):
-        rows = account.change(site, me, what, plain_text(value))
+        rows = account.change(site, me, f"{what} {plain_text(value)}")
         return _CHANGED[what] + ("" if _are_applied(rows) else _STILL_APPLYING)
     if what == "add":
         signin.mail_proof(site, value, request.remote_addr or "", add_to=me)

@@ -63,6 +63,7 @@ from service.web.seat_status import (
     seat_status,
     without_what_is_followed,
 )
+from service.web.sessions import visitor
 
 PATIENCE = 2.0
 _POSTINGS_SHOWN = 40
@@ -81,6 +82,9 @@ _CANNOT_BE_SHOWN = (
 @blueprint.get("/s/<token>")
 def show(token: str) -> ResponseReturnValue:
     site, as_json = current_site(), wants_json()
+    if not as_json:
+        # It is looked up now, so that its transaction is not inside the page's.
+        visitor()
     with site.database.reading(snapshot=not as_json) as session:
         link = open_link(site.settings, "s", token)
         if not (snapshot := seat_snapshot(session, *link) if link else None):
