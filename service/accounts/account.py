@@ -7,6 +7,7 @@ from sqlmodel import Session, col, or_, select, union
 from service import clock
 from service.accounts import browsers
 from service.accounts.erasing import erase
+from service.commands.handler import LINKS_REPLACED
 from service.commands.table import absence, preferences
 from service.engine import Refusal
 from service.engine.parser import parse
@@ -95,7 +96,7 @@ def replace_links(site: Site, me: Player) -> browsers.Ticket:
         for seat in session.exec(select(Seat).where(Seat.player_id == player.id)):
             new_links(seat)
         ticket = browsers.admit(session, player)
-        fan_out(session, live_seats(session, player), "status", Via.ACCOUNT, "confirmed")
+        fan_out(session, live_seats(session, player), "status", Via.ACCOUNT, "new links")
         for seat in _not_playing(session, player):
             _mail_new_link(site, session, seat)
     return ticket
@@ -103,7 +104,7 @@ def replace_links(site: Site, me: Player) -> browsers.Ticket:
 
 def _mail_new_link(site: Site, session: Session, seat: Seat) -> None:
     subject = f"Your new link for table {seat.table_id}"
-    text = "You have replaced your links, so those in earlier mails no longer work."
+    text = LINKS_REPLACED
     if seat.standing == Standing.MODERATOR:
         mail_moderator(site, session, seat, Notice(subject=subject, text=text))
         return

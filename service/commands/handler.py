@@ -14,6 +14,11 @@ from service.store.models import Inbox, Seat
 from service.tables.locked_table import LockedTable
 from service.tables.outcome import Outcome, echo, nothing_done
 
+LINKS_REPLACED = (
+    "You have replaced your links. Those in earlier mails no longer work, and nor do replies to "
+    "those mails. From now on, use the link in this mail, or reply to it."
+)
+
 
 class PlayerHandler(Handler):
     holds_unknown_senders = passes_files_on = True
@@ -37,6 +42,8 @@ class PlayerHandler(Handler):
 
     def execute(self) -> Outcome:
         locked, seat, row = self._locked, self._seat, self._row
+        if row.errand == "new links":
+            return Outcome(steps=[], notice=LINKS_REPLACED)
         executor = CommandExecutor(locked, seat, row)
         was_playing = seat.name in locked.match.dealer.contenders
         locked.log.inbox_id = row.id

@@ -6,6 +6,7 @@ that goes by mail, and it is no sign that the player is at the table. Its errand
     relayed      It has had its answer elsewhere, so only a refusal is mailed.
     unconfirmed  It came through one seat's link, and is held until the player says yes.
     confirmed    The player has said yes, or is signed in. It is always answered.
+    new links    It is no command of the player's. Its answer carries the seat's new link.
 """
 
 import secrets
@@ -20,7 +21,7 @@ from service.store.database import wake_after_commit
 from service.store.models import Inbox, Player, Seat, Standing, Table, Via
 from service.tables.loading import IN_PLAY
 
-Errand = Literal["relayed", "unconfirmed", "confirmed"]
+Errand = Literal["relayed", "unconfirmed", "confirmed", "new links"]
 
 
 def live_seats(session: Session, player: Player) -> Sequence[Seat]:

@@ -10,6 +10,7 @@
   "refresh",
   "drafts",
   "files",
+  "double_taps",
 ] %}
 {% include "web/scripts/" ~ job ~ ".js" %}
 

@@ -17,7 +17,7 @@ def post_forms(response):
 
 
 class Form:
-    """The form of that page whose button has this label, or this value."""
+    """The form of that page whose button has this label, or that sends this value."""
 
     def __init__(self, browser, page, button, /, **typed):
         self.browser = browser
@@ -25,7 +25,8 @@ class Form:
             (path, form, tag)
             for path, form in post_forms(browser.get(page, follow_redirects=True))
             for tag in form.select("button")
-            if button in (words(tag), tag.get("value"), tag.get("aria-label"))
+            if button in (words(tag), tag.get("value"))
+            or form.select(f'input[type=hidden][value="{button}"]')
         )
         filled = [
             tag

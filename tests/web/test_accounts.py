@@ -163,6 +163,18 @@ def test_replacing_links_kills_the_old_ones_and_other_sign_ins(room, turn):
     assert (elsewhere.get("/me").status_code, room.browser.get("/me").status_code) == (302, 200)
 
 
+def test_the_mail_after_replacing_links_says_what_happened_and_can_be_answered(room, turn):
+    mover = room.mover
+    room.sign_in(mover)
+    setting(room, "replace")
+    mail = room.latest(mover)
+    for part in (mail.text, mail.html):
+        assert "You have replaced your links" in part
+        assert "use the link in this mail" in part
+        assert "You asked" not in part
+    assert "Done" in room.reply(mail, mail.example).text
+
+
 def new_mail_after_replacing(room, name):
     room.sign_in(name)
     before = len(room.mails_to(name))
