@@ -80,6 +80,10 @@ class Side:
         return self.dealer.cards(self.seat, POINT_VALUES)
 
     @property
+    def score(self) -> int:
+        return sum(POINT_VALUES[card] for card in self.points)
+
+    @property
     def new_workers(self) -> int:
         return self.dealer.balance(self.seat, WORKER)
 

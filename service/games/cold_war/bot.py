@@ -11,6 +11,8 @@ _LOWEST = 1.0
 # From this turn on the bot grows ever keener to end the game, ahead or not.
 _PATIENCE = 24
 _WORTH_SABOTAGE = 3
+# It starts no war before this turn, or a beginner's game could be over after two turns each.
+_RESTRAINT = 15
 
 
 def choose(view: ColdWarView, ask: Ask, dice: Dice) -> str:
@@ -21,7 +23,8 @@ def choose(view: ColdWarView, ask: Ask, dice: Dice) -> str:
     if view.war and ask.name != "loss":
         return plan.war_move(ask)
     if ask.default == "no war":
-        return "declare war" if plan.lead_after_war() + plan.impatience >= 2 else "no war"
+        is_ahead = plan.lead_after_war() + plan.impatience >= 2
+        return "declare war" if is_ahead and view.turn >= _RESTRAINT else "no war"
     if ask.default == "end":
         return (_offers(ask, "scrap") and plan.play()) or plan.discard() or "end"
     return ask.default or ""

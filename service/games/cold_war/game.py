@@ -125,10 +125,19 @@ def _end(last: Side, cause: str) -> None:
         tally += f" Each has {counted(workers, 'worker')} on the board, so it is a draw."
     elif points == other_points:
         tally += f" Workers on the board break the tie, {workers} against {other_workers}."
+    # Checkpoints hold this reason, and an audit compares them, so its words must stay as they are.
     dealer.finish(winners, f"{cause} {tally}")
+    if len(winners) == 1 and winners[0] in dealer.contenders:
+        dealer.tell(_verdict(winners[0], standing.values()), to=EVERYONE, weight="resolution")
+
+
+def _verdict(winner: str, standings: Iterable[tuple[int, int]]) -> str:
+    (fewer_points, fewer_workers), (points, workers) = sorted(standings)
+    if points == fewer_points:
+        return f"{winner} wins with more workers on the board, {workers} to {fewer_workers}."
+    return f"{winner} wins with more Victory Points, {points} to {fewer_points}."
 
 
 def _standing(side: Side) -> tuple[int, int]:
     """Victory Points, then workers on the board. A missile is a worker."""
-    points = sum(POINT_VALUES[card] for card in side.points)
-    return points, sum(project.workers for project in side.projects)
+    return side.score, sum(project.workers for project in side.projects)

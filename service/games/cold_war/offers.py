@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from service.engine import Choice, Command, Vocabulary, counted
+from service.games.cold_war import stakes
 from service.games.cold_war.board import HAND_LIMIT, NUMBERS, Side
 from service.games.cold_war.cards import Effect
 from service.games.cold_war.names import (
@@ -28,6 +29,7 @@ DECLARE_WAR = Command(
     final=False,
     public=True,
     grave=True,
+    warning=stakes.DECLARE_WAR,
     revocable=True,
 )
 NO_WAR = Command(
@@ -195,10 +197,11 @@ def completions(side: Side) -> list[Command]:
 def scrap(side: Side) -> Command:
     return Command(
         "scrap",
-        "Throw a project away, with its workers.",
+        "Throw a project away, with its workers, to make room for another.",
         [project_slot(side)],
         aliases=("abandon",),
         cues=("throw away", "bin", "ditch", "get rid", "cancel", "tear up", "junk"),
+        warning=stakes.SCRAP,
         final=False,
         public=True,
         revocable=True,
@@ -214,7 +217,7 @@ def discard(side: Side) -> Command:
     within = f"You may discard only down to {HAND_LIMIT} cards, and hold {len(side.hand)}."
     return Command(
         "discard",
-        f"After your last play, go down to {HAND_LIMIT} cards.",
+        f"Go down to {HAND_LIMIT} cards. It ends this turn's plays.",
         [cards_slot(side)],
         aliases=("drop",),
         check=lambda cards: within if len(cards) > excess else None,

@@ -1,20 +1,17 @@
 """A turn before the war: the choice of war, the draw, the plays and the discard."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from service.engine import EVERYONE, Ask, Command, Move, Play, ask, counted, listing
-from service.games.cold_war import offers, projects, war
-from service.games.cold_war.board import HAND_LIMIT, Side
-from service.games.cold_war.cards import Effect
+from service.games.cold_war import offers, projects, stakes, war
+from service.games.cold_war.board import HAND_LIMIT, NUMBERS, POOL, Side
+from service.games.cold_war.cards import WORKER, Effect
 
 NEW_CARDS = 2
 NEW_WORKERS = 2
 # Every step of a turn is one question, so that one mail can answer them all.
 _TURN = "turn"
-_HOW = (
-    "One mail can hold your whole turn, a command a line, such as "
-    '"start CARD", "deploy 2 on CARD", "complete CARD" and, last, "end".'
-)
 
 
 def take_turn(side: Side) -> Play[None]:
@@ -33,7 +30,9 @@ def take_turn(side: Side) -> Play[None]:
         yield from _play(side)
     if unused := side.new_workers:
         side.return_workers(side.seat, unused)
-        side.dealer.tell(f"{side.seat} returns {counted(unused, 'unused worker')}.", to=EVERYONE)
+        workers = counted(unused, "unused worker")
+        side.dealer.tell(f"{side.seat} returns {workers}.", to=EVERYONE)
+        side.dealer.tell(f"You lose {workers}.", to=side.seat, weight="loss")
     side.state.drawn = []
 
 
@@ -44,10 +43,8 @@ def _ask_about_war(side: Side) -> Ask:
         yield from offers.barred('Begin with "no war" or "declare war".', *later)
         yield offers.losses(side)
 
-    prompt = (
-        f"You have {counted(side.missiles, 'missile')}, so before you draw you may start the war. "
-        "The rest of your turn may follow in the same mail, and has the same deadline."
-    )
+    missiles = counted(side.missiles, "missile")
+    prompt = f"You have {missiles}, so before you draw you may start the war."
     return Ask(side.seat, _TURN, prompt, offer(), "no war")
 
 
@@ -95,15 +92,29 @@ def _act(side: Side, move: Move) -> Play[None]:
 
 def _ask_for_plays(side: Side) -> Ask:
     def offer() -> Iterator[Command]:
-        yield from (*offers.actions(side), offers.discard(side), offers.end(side))
+        yield from offers.actions(side)
+        yield replace(offers.discard(side), warning=stakes.discarding(side))
+        yield replace(offers.end(side), warning=stakes.ending_plays(side))
         yield offers.losses(side)
         too_late = "War is declared before the draw, and only by a player with a missile."
         yield from offers.barred(too_late, offers.DECLARE_WAR, offers.fire(side))
 
-    prompt = f"You have {counted(side.new_workers, 'worker')} to deploy. {_HOW}"
+    prompt = _what_is_left(side)
     if side.excess:
-        prompt += f" You hold {len(side.hand)} cards, and may keep {HAND_LIMIT}."
+        prompt += f" You hold {len(side.hand)} cards, and may keep {HAND_LIMIT} after your plays."
     return Ask(side.seat, _TURN, prompt, offer(), "end")
+
+
+def _what_is_left(side: Side) -> str:
+    if side.new_workers:
+        left = f"You have {counted(side.new_workers, 'worker')} to deploy."
+    elif side.dealer.balance(POOL, WORKER):
+        left = "You have no workers left to build with. End your turn, and the next brings more."
+    else:
+        left = "You have no workers, and the pool is empty. Completing or scrapping refills it."
+    if len(side.projects) == len(NUMBERS):
+        return f"{left} Your board is full, so nothing can start until a project leaves it."
+    return left if side.hand else f"{left} You have no card to start a project with."
 
 
 def _await_discard(side: Side, *, ended: bool) -> Play[Move]:
@@ -118,7 +129,7 @@ def _await_discard(side: Side, *, ended: bool) -> Play[Move]:
 
     def build() -> Ask:
         owed = f"You must still discard {counted(side.excess, 'card')}."
-        prompt = owed if side.excess else 'Your turn stays open until you send "end".'
+        prompt = owed if side.excess else "Your plays are over, and it only remains to end your turn."
         default = f"discard {', '.join(side.newest_excess)}" if ended else "end"
         return Ask(side.seat, _TURN, prompt, offer(), default)
 

@@ -1,9 +1,10 @@
 """Start, staff, complete and scrap a project, and what each type of card then does."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from service.engine import EVERYONE, Ask, Move, Play, ask, counted, listing
-from service.games.cold_war import offers
+from service.games.cold_war import offers, stakes
 from service.games.cold_war.board import NUMBERS, WORLD_PEACE, Project, Side
 from service.games.cold_war.cards import WORKER, Effect
 
@@ -27,6 +28,14 @@ def deploy(side: Side, project: Project, workers: int) -> None:
 def scrap(side: Side, project: Project) -> None:
     side.clear(project)
     side.dealer.tell(f"{side.seat} scraps {project.label}.", to=EVERYONE)
+    tell_loss(side, project, "by scrapping it")
+
+
+def tell_loss(owner: Side, project: Project, how: str) -> None:
+    armed = project.face_up and project.card.effect is Effect.NUCLEAR
+    staff = counted(project.workers, "missile" if armed else "worker")
+    lost = f"{project.label} and its {staff}" if project.workers else project.label
+    owner.dealer.tell(f"You lose {lost} {how}.", to=owner.seat, weight="loss")
 
 
 def complete(side: Side, move: Move) -> Play[None]:
@@ -50,7 +59,8 @@ def _used(side: Side, move: Move, effect: Effect) -> Project:
 
 
 def _announce(side: Side, project: Project, outcome: str) -> None:
-    side.dealer.tell(f"{side.seat} completes {project.label}: {outcome}.", to=EVERYONE)
+    text = f"{side.seat} completes {project.label}: {outcome}."
+    side.dealer.tell(text, to=EVERYONE, weight="resolution")
 
 
 def _resolve(side: Side, project: Project) -> str:
@@ -59,14 +69,19 @@ def _resolve(side: Side, project: Project) -> str:
     if card.effect is Effect.POWER or (card.effect is Effect.NUCLEAR and output):
         side.return_workers(project.account, project.workers - output)
         state.face_up.append(project.account)
-        return counted(output, "missile") if output else "it stays face up"
+        return counted(output, "missile") if output else card.text
     side.clear(project)
     if card.effect is Effect.PEACE and not state.war:
         state.peace += output
-        return f"Peace is at {state.peace} of {WORLD_PEACE}"
+        ends = ", so the game ends with this turn" if state.peace >= WORLD_PEACE else ""
+        return f"Peace rises by {output}, to {state.peace} of {WORLD_PEACE}{ends}"
     if card.effect is Effect.LABOUR and not state.war:
         return counted(side.take_workers(card.workers), "more worker")
-    return "nothing comes of it"
+    if card.effect is Effect.SABOTAGE:
+        return "it has nothing to destroy"
+    if card.effect is Effect.NUCLEAR:
+        return "no missile, since its workers only paid the cost"
+    return "nothing comes of it in war"
 
 
 def score(side: Side, project: Project) -> None:
@@ -78,47 +93,58 @@ def score(side: Side, project: Project) -> None:
 
 def tell_points(side: Side, values: Sequence[int]) -> None:
     if values:
-        side.dealer.tell(f"You draw points worth {listing(map(str, values))}.", to=side.seat)
+        text = f"You draw points worth {listing(map(str, values))}, and have {side.score} in all."
+        side.dealer.tell(text, to=side.seat, weight="gain")
 
 
 def _spy(side: Side, project: Project) -> Play[None]:
     enemy = side.opponent
     side.clear(project)
-    _announce(side, project, f"it is aimed at {enemy.seat}'s face-down projects")
-    if (yield from _countered(enemy, f"{side.seat} is about to see your face-down projects.")):
+    threat = f"{side.seat} is about to see your face-down projects."
+    if (yield from _countered(enemy, project, f"{enemy.seat}'s face-down projects", threat)):
         return
     seen = enemy.face_down
     side.state.spied += [p.account for p in seen if p.account not in side.state.spied]
-    side.dealer.tell(f"{side.seat} sees {counted(len(seen), 'project')}.", to=EVERYONE)
+    _announce(side, project, f"it sees {counted(len(seen), 'project')} of {enemy.seat}'s")
     if seen:
-        side.dealer.tell(f"Your spy finds {listing(p.label for p in seen)}.", to=side.seat)
+        found = f"Your spy finds {listing(p.label for p in seen)}."
+        side.dealer.tell(found, to=side.seat, weight="gain")
+        side.dealer.tell("A spy has seen your face-down projects.", to=enemy.seat, weight="loss")
 
 
 def _sabotage(side: Side, project: Project, number: int) -> Play[None]:
     enemy = side.opponent
     side.clear(project)
-    _announce(side, project, f"it is aimed at {enemy.seat}'s #{number}")
-    if (yield from _countered(enemy, f"{side.seat} is about to destroy your #{number}.")):
-        return
     target = enemy.project(number)
+    threat = f"{side.seat} is about to destroy your {target.label}."
+    if (yield from _countered(enemy, project, f"{enemy.seat}'s #{number}", threat)):
+        return
     enemy.clear(target)
-    side.dealer.tell(f"{enemy.seat} loses {target.label} to Sabotage.", to=EVERYONE)
+    _announce(side, project, f"it destroys {enemy.seat}'s {target.label}")
+    tell_loss(enemy, target, f"to {project.card.name}")
 
 
-def _countered(defender: Side, threat: str) -> Play[bool]:
+def _countered(defender: Side, operation: Project, aim: str, threat: str) -> Play[bool]:
     # Whoever might hold the card is asked, so that being asked gives nothing away.
     if not (defender.has_work_in_hand and defender.deck.has(Effect.COUNTER)):
         return False
-    prompt = f"{threat} Do you counter? Anyone with a worker on a face-down card is asked."
-    move = yield from ask(
-        lambda: Ask(
-            defender.seat, "counter", prompt, [offers.counter(defender), offers.ALLOW], "allow"
-        )
-    )
+    dealer, attacker = defender.dealer, defender.opponent.seat
+    dealer.tell(f"{attacker} aims {operation.label} at {aim}.", to=EVERYONE)
+    move = yield from ask(lambda: _ask_to_counter(defender, threat))
     if move.verb == "allow":
-        defender.dealer.tell(f"{defender.seat} does not counter.", to=EVERYONE)
+        dealer.tell(f"{defender.seat} does not counter.", to=EVERYONE)
         return False
     project = _used(defender, move, Effect.COUNTER)
     defender.clear(project)
-    _announce(defender, project, "the operation is cancelled")
+    _announce(defender, project, f"it cancels {attacker}'s {operation.card.name}")
+    dealer.tell(f"Your {operation.card.name} is countered, and lost.", to=attacker, weight="loss")
     return True
+
+
+def _ask_to_counter(defender: Side, threat: str) -> Ask:
+    if defender.ready(Effect.COUNTER):
+        prompt = f"{threat} Do you counter?"
+    else:
+        prompt = f"{threat} You can't counter it, but are asked so that nobody can tell."
+    allow = replace(offers.ALLOW, warning=stakes.allowing(defender))
+    return Ask(defender.seat, "counter", prompt, [offers.counter(defender), allow], "allow")

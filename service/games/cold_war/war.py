@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from service.engine import EVERYONE, Ask, Choice, Command, Move, Play, Vocabulary, ask
-from service.games.cold_war import offers, projects
+from service.engine import EVERYONE, Ask, Choice, Command, Move, Play, Vocabulary, ask, counted
+from service.games.cold_war import offers, projects, stakes
 from service.games.cold_war.board import Side
 from service.games.cold_war.cards import POINT_VALUES, Effect
 from service.games.cold_war.names import POINTS
@@ -16,13 +16,18 @@ _VALUE_NAMES = Vocabulary({"1": ["one"], "2": ["two"], "3": ["three"]})
 def declare(side: Side) -> Play[None]:
     """The declarer may complete one project, and then must fire."""
     side.state.war = True
-    side.dealer.tell(f"{side.seat} declares Nuclear War!", to=EVERYONE)
+    missiles = f"{counted(side.missiles, 'missile')} against {side.opponent.missiles}"
+    _announce(side, f"declares Nuclear War, with {missiles}. The last missile fired ends the game")
     prompt = "You may complete one project. Then you must fire."
     move = yield from _order(side, prompt, first_strike=True)
     if move.verb != "fire":
         yield from projects.complete(side, move)
         move = yield from _order(side, "Now you must fire.", must_fire=True)
     yield from _fire(side, move["target"])
+
+
+def _announce(side: Side, deed: str) -> None:
+    side.dealer.tell(f"{side.seat} {deed}.", to=EVERYONE, weight="resolution")
 
 
 def take_turn(side: Side) -> Play[None]:
@@ -52,13 +57,14 @@ def _order(
     side: Side, prompt: str, *, first_strike: bool = False, must_fire: bool = False
 ) -> Play[Move]:
     def offer() -> Iterator[Command]:
-        yield offers.fire(side)
+        yield replace(offers.fire(side), warning="" if must_fire else stakes.firing(side))
         completions = offers.completions(side)
         if must_fire:
             yield from offers.barred("You have completed a project, and must fire.", *completions)
         else:
             yield from (replace(command, final=not first_strike) for command in completions)
-        yield replace(offers.PASS, barred="You still have a missile." if side.missiles else None)
+        armed = "You still have a missile." if side.missiles else None
+        yield replace(offers.PASS, barred=armed, warning=stakes.passing(side))
         yield offers.losses(side)
         peaceful = (offers.start(side), offers.deploy(side), offers.scrap(side))
         yield from offers.barred("In war you can only complete a project or fire.", *peaceful)
@@ -84,9 +90,9 @@ def _fire(side: Side, target: str | None) -> Play[None]:
         side.return_workers(weapon.account, 1)
     enemy = side.opponent
     if target is None:
-        side.dealer.tell(f"{side.seat} fires, with nothing left to hit.", to=EVERYONE)
+        _announce(side, "fires, with nothing left to hit")
     elif target == POINTS:
-        side.dealer.tell(f"{side.seat} nukes one of {enemy.seat}'s point cards.", to=EVERYONE)
+        _announce(side, f"nukes one of {enemy.seat}'s point cards, leaving {len(enemy.points) - 1}")
         yield from _lose_point(enemy)
     else:
         _strike_project(side, enemy, int(target))
@@ -94,13 +100,14 @@ def _fire(side: Side, target: str | None) -> Play[None]:
 
 def _strike_project(side: Side, enemy: Side, number: int) -> None:
     project = enemy.project(number)
-    strike = f"{side.seat} nukes {enemy.seat}'s {project.label}"
+    strike = f"nukes {enemy.seat}'s {project.label}"
     if project.card.effect is Effect.SHELTER:
         side.state.face_up.append(project.account)
-        side.dealer.tell(f"{strike}, which is unharmed.", to=EVERYONE)
+        _announce(side, f"{strike}, which no missile can harm")
     else:
         enemy.clear(project)
-        side.dealer.tell(f"{strike}, and destroys it.", to=EVERYONE)
+        _announce(side, f"{strike}, and destroys it")
+        projects.tell_loss(enemy, project, "to a missile")
 
 
 def _lose_point(victim: Side) -> Play[None]:
@@ -109,7 +116,9 @@ def _lose_point(victim: Side) -> Play[None]:
         move = yield from ask(lambda: _ask_for_loss(victim))
         card = _VALUES[move["value"]]
     victim.dealer.transfer(victim.seat, victim.lost_points, card, 1, "nuke")
-    victim.dealer.tell(f"You lose a point card worth {POINT_VALUES[card]}.", to=victim.seat)
+    left = counted(victim.score, "point")
+    text = f"You lose a point card worth {POINT_VALUES[card]} to a missile, and have {left} left."
+    victim.dealer.tell(text, to=victim.seat, weight="loss")
 
 
 def _ask_for_loss(victim: Side) -> Ask:

@@ -1,6 +1,7 @@
 """One warhead on its way: the announcement, the defense and the Fallout Dial."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from service.engine import EVERYONE, Ask, Choice, Command, Dealer, Play, ask
 from service.games.nuclear_war.cards import (
@@ -14,6 +15,7 @@ from service.games.nuclear_war.cards import (
     label,
 )
 from service.games.nuclear_war.mat import DISCARDS, Mat
+from service.games.nuclear_war.news import announce, tell_loss
 from service.games.nuclear_war.population import kill
 from service.games.nuclear_war.state import Attack, Fall, Strike, WarState
 
@@ -21,22 +23,27 @@ _DOOMSDAY_WARHEAD = "100mt"
 _WHEEL = [spin for spin in DIAL for _ in range(spin.percent)]
 
 
-def declare_war(state: WarState, dealer: Dealer) -> None:
+def declare_war(state: WarState, dealer: Dealer, seat: str) -> None:
     if not state.war:
         state.war = True
-        dealer.tell("War! Propaganda does nothing until a country falls.", to=EVERYONE)
+        announce(dealer, f"{seat} starts a war. Propaganda does nothing until a country falls.")
 
 
 def deliver(state: WarState, dealer: Dealer, attack: Attack, braced: list[str]) -> Play[bool]:
     """Whether the carrier got through. `braced` lists who has passed on this whole salvo."""
-    weapon = f"{label(attack.warhead)} on a {label(attack.carrier)}"
-    dealer.tell(f"{attack.attacker} attacks {attack.target}: {weapon}.", to=EVERYONE)
-    if attack.target not in braced and (yield from _defend(state, dealer, attack, braced)):
-        return False
+    if attack.target not in braced:
+        dealer.tell(f"{attack.attacker} aims {_weapon(attack)} at {attack.target}.", to=EVERYONE)
+        if (yield from _defend(state, dealer, attack, braced)):
+            return False
     spin = dealer.dice("dial").choice(_WHEEL)
-    dealer.tell(f"The dial: {spin.label}.", to=EVERYONE)
-    state.last_strike = Strike(attack, spin.label, _explode(state, dealer, attack, spin))
+    killed = _explode(state, dealer, attack, spin)
+    state.last_strike = Strike(attack, spin.label, killed)
+    _tell_strike(state, dealer, attack, spin, killed)
     return spin != FAILED_LAUNCH
+
+
+def _weapon(attack: Attack) -> str:
+    return f"{label(attack.warhead)} on a {label(attack.carrier)}"
 
 
 def _explode(state: WarState, dealer: Dealer, attack: Attack, spin: Spin) -> int | None:
@@ -45,6 +52,30 @@ def _explode(state: WarState, dealer: Dealer, attack: Attack, spin: Spin) -> int
         return None
     toll = WARHEADS[attack.warhead].kills * spin.times + spin.plus
     return kill(state, dealer, Fall(attack.target, attack.attacker, retaliates=True), toll)
+
+
+def _tell_strike(
+    state: WarState, dealer: Dealer, attack: Attack, spin: Spin, killed: int | None
+) -> None:
+    attacker, target, warhead = attack.attacker, attack.target, f"{label(attack.warhead)} warhead"
+    strike = f"{attacker} attacks {target} with {_weapon(attack)}. The dial: {spin.label}."
+    if killed is None:
+        announce(dealer, f"{strike} That destroys the whole world.")
+        return
+    toll = f"{killed}M die." if killed else "Nobody is hurt."
+    announce(dealer, f"{strike} {toll}", victim=target)
+    if killed:
+        tell_loss(dealer, target, killed, f"{attacker}'s {warhead}")
+    else:
+        dealer.tell(f"{attacker}'s {warhead} hurts none of your people.", to=target, weight="gain")
+    # A salvo's own events are all the news that its sender gets, so nothing can cover them.
+    if not state.salvo:
+        dealer.tell(
+            f"Your {warhead} kills {f'{killed} million' if killed else 'none'} of {target}'s people.",
+            to=attacker,
+            weight="gain" if killed else "loss",
+            facts={"mark": spin.mark, "spin": spin.label},
+        )
 
 
 def _defend(state: WarState, dealer: Dealer, attack: Attack, braced: list[str]) -> Play[bool]:
@@ -64,12 +95,18 @@ def _defend(state: WarState, dealer: Dealer, attack: Attack, braced: list[str]) 
         return False
     mat = Mat(dealer, target)
     card = move["card"] or _able(mat, attack)[0]
-    dealer.tell(
-        f"{target} shoots down the {label(attack.carrier)} with {label(card)}.", to=EVERYONE
-    )
+    _tell_interception(dealer, attack, card)
     mat.play(card, DISCARDS)
     state.interceptors.append(target)
     return True
+
+
+def _tell_interception(dealer: Dealer, attack: Attack, card: str) -> None:
+    attacker, target, warhead = attack.attacker, attack.target, f"{label(attack.warhead)} warhead"
+    shot = f"{target} shoots down {attacker}'s {_weapon(attack)} with {label(card)}."
+    announce(dealer, f"{shot} Nobody is hurt.")
+    dealer.tell(f"You stop the {warhead}, and lose nobody.", to=target, weight="gain")
+    dealer.tell(f"Your {warhead} is shot down by {target}.", to=attacker, weight="loss")
 
 
 def _able(mat: Mat, attack: Attack) -> list[str]:
@@ -90,6 +127,7 @@ def _ask_to_intercept(state: WarState, mat: Mat, attack: Attack, prompt: str) ->
 def _defenses(state: WarState, mat: Mat, attack: Attack) -> Iterator[Command]:
     able, carrier = _able(mat, attack), label(attack.carrier)
     rule = f"You need an anti-missile that stops a {carrier}, and is not face down."
+    unused = f"You hold {label(able[0])}, which would stop this {carrier}." if able else ""
     yield Command(
         "intercept",
         "Shoot it down and take the next turn. With no card named, the weakest that works is used.",
@@ -122,12 +160,16 @@ def _defenses(state: WarState, mat: Mat, attack: Attack) -> Iterator[Command]:
             "let land",
             "let through",
         ),
+        warning=unused,
         public=True,
     )
-    more = any(pairing.warheads for pairing in state.salvo)
+    coming = [pairing.carrier for pairing in state.salvo if pairing.warheads]
+    stoppable = [one for one in coming if _able(mat, replace(attack, carrier=one))]
+    later = f"You could shoot down the {label(stoppable[0])} that follows." if stoppable else ""
     yield Command(
         "pass all",
         "Let the rest of this retaliation come too, without being asked. Everyone is told.",
-        barred=None if more else 'No other warhead follows this one, so "pass" is enough.',
+        barred=None if coming else 'No other warhead follows this one, so "pass" is enough.',
+        warning=unused or later,
         public=True,
     )

@@ -1,6 +1,6 @@
 """Population: a private number of millions, whose every change is public."""
 
-from service.engine import BANK, EVERYONE, Dealer, Dice
+from service.engine import BANK, Dealer, Dice
 from service.games.nuclear_war.cards import POPULATION_CARDS, POPULATION_DEAL
 from service.games.nuclear_war.state import Fall, WarState
 
@@ -16,22 +16,21 @@ def deal_populations(dealer: Dealer, dice: Dice) -> dict[str, int]:
 def gain(state: WarState, dealer: Dealer, seat: str, millions: int) -> None:
     dealer.transfer(BANK, seat, PEOPLE, millions, "birth")
     state.countries[seat].change += millions
-    dealer.tell(f"{seat} gains {millions}M.", to=EVERYONE)
 
 
 def kill(state: WarState, dealer: Dealer, fall: Fall, millions: int) -> int:
     """How many die. `fall` names the victim, and is what becomes of them if nobody is left."""
     lost = _take(state, dealer, fall.seat, BANK, millions)
-    dealer.tell(f"{fall.seat} loses {lost}M." if lost else "Nobody is hurt.", to=EVERYONE)
     _fall_if_empty(state, dealer, fall)
     return lost
 
 
-def win_over(state: WarState, dealer: Dealer, fall: Fall, millions: int, *, to: str) -> None:
+def win_over(state: WarState, dealer: Dealer, fall: Fall, millions: int, *, to: str) -> int:
+    """How many move."""
     moved = _take(state, dealer, fall.seat, to, millions)
     state.countries[to].change += moved
-    dealer.tell(f"{moved}M people leave {fall.seat} for {to}.", to=EVERYONE)
     _fall_if_empty(state, dealer, fall)
+    return moved
 
 
 def _take(state: WarState, dealer: Dealer, seat: str, target: str, millions: int) -> int:
@@ -46,5 +45,3 @@ def _fall_if_empty(state: WarState, dealer: Dealer, fall: Fall) -> None:
         return
     state.countries[fall.seat].out = True
     state.fallen.append(fall)
-    dealer.tell(f"{fall.seat} has no people left, and is out.", to=EVERYONE)
-    dealer.tell("Your country has fallen.", to=fall.seat, urgent=True)

@@ -6,6 +6,7 @@ from service.engine import EVERYONE, Ask, Command, Dealer, Groups, Move, Play, a
 from service.games.nuclear_war.attack import declare_war, deliver
 from service.games.nuclear_war.cards import CARD_NAMES, CARRIERS, label, labels
 from service.games.nuclear_war.mat import Mat
+from service.games.nuclear_war.news import announce
 from service.games.nuclear_war.pairings import describe, most_damaging, read_pairings, why_not
 from service.games.nuclear_war.state import Attack, Fall, Pairing, WarState
 from service.games.nuclear_war.targets import target_command, target_slot
@@ -32,13 +33,13 @@ def _retaliate(state: WarState, dealer: Dealer, fall: Fall) -> Play[None]:
     move = yield from ask(lambda: _ask_to_retaliate(state, dealer, fall))
     if move.verb == "pass":
         _show_cards(state, dealer, seat)
-        dealer.tell(f"{seat} retires without a shot.", to=EVERYONE)
+        announce(dealer, f"{seat} has fallen, and retires without a shot.")
         return
     named = move["pairings"]
     state.salvo = read_pairings(named) if named else _best(state, dealer, seat)
     _show_cards(state, dealer, seat)
-    dealer.tell(f"{seat} retaliates: {'; '.join(map(describe, state.salvo))}.", to=EVERYONE)
-    declare_war(state, dealer)
+    announce(dealer, f"{seat} has fallen, and retaliates: {'; '.join(map(describe, state.salvo))}.")
+    declare_war(state, dealer, seat)
     yield from _fire_salvo(state, dealer, fall, move["enemy"])
     state.salvo = []
 
@@ -116,4 +117,10 @@ def _last_moves(
         barred=None if best else "You have no carrier with a warhead to fit it.",
         examples=[f"retaliate {spelt_out} at {_usual_foe(state, fall)}", "retaliate"],
     )
-    yield Command("pass", "Retire without a shot.", aliases=("retire",), public=True)
+    yield Command(
+        "pass",
+        "Retire without a shot.",
+        aliases=("retire",),
+        warning="You give up your final retaliation, and get no other." if best else "",
+        public=True,
+    )

@@ -1,8 +1,9 @@
 """Drawing cards, and the Secrets that are played the moment they are drawn."""
 
-from service.engine import EVERYONE, Dealer, Play
+from service.engine import EVERYONE, Ask, Dealer, Play
 from service.games.nuclear_war.cards import SECRETS, Secret, label
 from service.games.nuclear_war.mat import DISCARDS, Mat
+from service.games.nuclear_war.news import announce, tell_gain, tell_loss
 from service.games.nuclear_war.population import gain, kill, win_over
 from service.games.nuclear_war.state import Fall, WarState
 from service.games.nuclear_war.targets import choose_target
@@ -41,28 +42,49 @@ def _recycles(dealer: Dealer) -> bool:
 def _play(state: WarState, dealer: Dealer, seat: str, card: str) -> Play[None]:
     secret = SECRETS[card]
     dealer.transfer(seat, DISCARDS if _recycles(dealer) else SPENT, card, 1, "play")
-    kind = "Top Secret" if secret.top else "Secret"
-    text = f"the {kind} {secret.label}: {_WORDING[secret.effect].format(secret.millions)}"
-    dealer.tell(f"{seat} plays {text}.", to=EVERYONE)
+    text = f"{_title(secret)}: {_WORDING[secret.effect].format(secret.millions)}"
     if secret.peace_only and state.war:
-        dealer.tell("It does nothing in war.", to=EVERYONE)
+        announce(dealer, f"{seat} plays {text}. It does nothing in war.")
     elif secret.effect in ("gain", "stall", "lose"):
         _carry_out(state, dealer, secret, seat, seat)
     else:
+        if len(state.enemies(seat)) > 1:
+            dealer.tell(f"{seat} turns up {text}.", to=EVERYONE)
         enemy = yield from choose_target(state, dealer, seat, f"You play {text}. Which enemy?")
         _carry_out(state, dealer, secret, seat, enemy)
 
 
+def asks_whom_to_give(ask: Ask) -> bool:
+    """Every other Secret that asks for an enemy harms them."""
+    return any(one.label in ask.prompt for one in SECRETS.values() if one.effect == "give")
+
+
+def _title(secret: Secret) -> str:
+    return f"the {'Top Secret' if secret.top else 'Secret'} {secret.label}"
+
+
 def _carry_out(state: WarState, dealer: Dealer, secret: Secret, seat: str, target: str) -> None:
+    title, millions = _title(secret), secret.millions
+    played = f"{seat} plays {title}"
     match secret.effect:
         case "gain":
-            gain(state, dealer, seat, secret.millions)
-        case "take":
-            win_over(state, dealer, Fall(target, seat, retaliates=True), secret.millions, to=seat)
-        case "give":
-            win_over(state, dealer, Fall(seat, seat, retaliates=True), secret.millions, to=target)
+            gain(state, dealer, seat, millions)
+            announce(dealer, f"{played}, and gains {millions}M.")
+            tell_gain(dealer, seat, millions, title)
+        case "take" | "give":
+            loser, winner = (target, seat) if secret.effect == "take" else (seat, target)
+            moved = win_over(state, dealer, Fall(loser, seat, retaliates=True), millions, to=winner)
+            deed = f"takes {moved}M from" if winner == seat else f"gives {moved}M to"
+            announce(dealer, f"{played}, and {deed} {target}.", victim=loser)
+            tell_loss(dealer, loser, moved, title)
+            tell_gain(dealer, winner, moved, title)
         case "destroy" | "lose":
-            kill(state, dealer, Fall(target, seat, retaliates=True), secret.millions)
+            lost = kill(state, dealer, Fall(target, seat, retaliates=True), millions)
+            who = "" if target == seat else f"{target} "
+            announce(dealer, f"{played}, and {who}loses {lost}M.", victim=target)
+            tell_loss(dealer, target, lost, title)
         case "delay" | "stall":
             state.countries[target].lost_turns += 1
-            dealer.tell(f"{target} will miss a turn.", to=EVERYONE)
+            who = "" if target == seat else f"{target} "
+            announce(dealer, f"{played}, and {who}will miss a turn.")
+            dealer.tell(f"You lose a turn to {title}.", to=target, weight="loss")

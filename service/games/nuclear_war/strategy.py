@@ -13,6 +13,8 @@ from service.games.nuclear_war.cards import (
     labels,
 )
 from service.games.nuclear_war.mat import Mat
+from service.games.nuclear_war.news import announce
+from service.games.nuclear_war.outlook import Outlook, Placing
 from service.games.nuclear_war.pairings import fits
 from service.games.nuclear_war.plan import Pad, next_card, two_cards
 from service.games.nuclear_war.state import WarState
@@ -30,7 +32,7 @@ def first_strategy(state: WarState, dealer: Dealer) -> Play[None]:
 
 def restore_peace(state: WarState, dealer: Dealer) -> Play[None]:
     state.war = False
-    dealer.tell("Peace is restored, and propaganda works again.", to=EVERYONE)
+    announce(dealer, "Peace is restored, since a country has fallen. Propaganda works again.")
     if state.committed:
         yield from _commit_all(state, dealer, _ask_to_replace)
 
@@ -69,6 +71,7 @@ def _pad(state: WarState, mat: Mat) -> Pad:
 
 def _place_two(state: WarState, mat: Mat) -> Command:
     cards = mat.free + mat.queue
+    outlook = Outlook(_pad(state, mat), state.war, cards)
 
     def check(first: str, second: str) -> str | None:
         short = first == second and cards.count(first) < 2
@@ -78,8 +81,8 @@ def _place_two(state: WarState, mat: Mat) -> Command:
         "place",
         "Name two cards, in the order in which you will turn them up.",
         [
-            Choice("first", cards, CARD_NAMES, "You don't hold {}."),
-            Choice("second", cards, SECOND_CARD_NAMES, "You don't hold {}."),
+            Placing("first", cards, CARD_NAMES, "You don't hold {}.", outlook=outlook),
+            Placing("second", cards, SECOND_CARD_NAMES, "You don't hold {}.", outlook=outlook),
         ],
         aliases=(*PLACE_ALIASES, "replace"),
         check=check,
@@ -89,8 +92,8 @@ def _place_two(state: WarState, mat: Mat) -> Command:
 
 def _ask_to_open(state: WarState, mat: Mat) -> Ask:
     prompt = (
-        "Place two cards face down, for your first two turns. "
-        "To attack, place a carrier and then a warhead that fits it."
+        "Place two cards face down, for your first two turns: propaganda, "
+        "or a missile or bomber and then a warhead that fits it."
     )
     place = _place_two(state, mat)
     return Ask(mat.seat, "open", prompt, [place, _no_deterrent_now()], place.examples[0])
@@ -122,37 +125,40 @@ def _ask_to_place(state: WarState, dealer: Dealer, mat: Mat) -> Ask:
     pad, queue, enemies = _pad(state, mat), mat.queue, state.enemies(mat.seat)
     turned = queue[0]
     aimed = fits(*pad, turned) or (turned in PROPAGANDA and not state.war)
-    prompt = f"Place a card face down. Then you turn up {label(turned)}, {_fate(turned, aimed)}."
+    fate = _fate(turned, queue[1], aimed=aimed, war=state.war)
+    prompt = f"Place a card face down. Then you turn up {label(turned)}, {fate}."
     default = f"place {next_card(mat.free, pad, queue, war=state.war)}"
     at_anyone = None
     if aimed and len(enemies) > 1:
-        prompt += ' Name the enemy in the same move, or leave it to your "targets" order.'
         at_anyone = default + " at {}"
         default = at_anyone.format(enemies[0])
     offer = _turn_commands(state, dealer, mat, default, aimed=aimed)
     return Ask(mat.seat, "place", prompt, offer, default, aimed_default=at_anyone)
 
 
-def _fate(turned: str, aimed: bool) -> str:
+def _fate(turned: str, behind: str, *, aimed: bool, war: bool) -> str:
     if turned in CARRIERS:
-        return "which waits a turn for its warhead"
+        loaded = fits(turned, 0, behind)
+        return "which waits a turn for its warhead" if loaded else "which has no warhead to follow"
     if not aimed:
         return "which will be discarded unused"
     if turned in PROPAGANDA:
         return f"which takes {PROPAGANDA[turned].takes}M from an enemy"
-    return "and must attack with it"
+    return "and must attack with it" + ("" if war else ", which starts a war")
 
 
 def _turn_commands(
     state: WarState, dealer: Dealer, mat: Mat, example: str, *, aimed: bool
 ) -> Iterator[Command]:
     free = mat.free
-    card = Choice("card", free, CARD_NAMES, _NOT_HELD)
+    outlook = Outlook(_pad(state, mat), state.war, free).after(*mat.queue)
+    card = Placing("card", free, CARD_NAMES, _NOT_HELD, outlook=outlook)
     enemy = target_slot(state, dealer, mat.seat, optional=True)
     help_text = "The card joins the back of your queue."
-    if aimed:
-        alone = len(enemy.options) == 1
-        help_text += " The enemy " + ("can be left out." if alone else "is for the card turned up.")
+    if aimed and len(enemy.options) == 1:
+        help_text += " The enemy can be left out."
+    elif aimed:
+        help_text += ' Name the enemy for the card turned up, or leave it to your "targets" order.'
     yield Command(
         "place",
         help_text,

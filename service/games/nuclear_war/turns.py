@@ -4,6 +4,7 @@ from service.engine import EVERYONE, Dealer, Play
 from service.games.nuclear_war.attack import declare_war, deliver
 from service.games.nuclear_war.cards import CARRIERS, PROPAGANDA, WARHEADS, label
 from service.games.nuclear_war.mat import HAND_SIZE, Mat
+from service.games.nuclear_war.news import announce, tell_gain, tell_loss
 from service.games.nuclear_war.pairings import fits, flies_on
 from service.games.nuclear_war.population import PEOPLE, win_over
 from service.games.nuclear_war.retaliation import retire_the_fallen
@@ -62,16 +63,23 @@ def _place_and_turn_up(state: WarState, dealer: Dealer, seat: str) -> Play[None]
     if mat.carrier and fits(mat.carrier, state.countries[seat].dropped, card):
         yield from _attack(state, dealer, mat.carrier, card, named)
         return
-    if mat.carrier:
-        why = "can't carry it" if card in WARHEADS else "has no warhead"
-        dealer.tell(f"{seat}'s earlier {label(mat.carrier)} {why}, and is discarded.", to=EVERYONE)
+    if carrier := mat.carrier:
+        why = f"it can't carry {label(card)}" if card in WARHEADS else "no warhead followed it"
+        _waste(dealer, seat, carrier, why, felt=not state.countries[seat].dropped)
         _scrap_carrier(state, mat)
     if card in CARRIERS:
         mat.ready(card)
     elif card in PROPAGANDA and not state.war:
         yield from _persuade(state, dealer, card, named)
     else:
-        dealer.tell(f"{label(card)} is discarded: {_why_useless(card)}.", to=EVERYONE)
+        _waste(dealer, seat, card, _why_useless(card))
+
+
+def _waste(dealer: Dealer, seat: str, card: str, why: str, *, felt: bool = True) -> None:
+    """It is not `felt` where the card is a bomber that has already been of use."""
+    dealer.tell(f"{seat}'s {label(card)} is discarded: {why}.", to=EVERYONE)
+    if felt:
+        dealer.tell(f"You lose your {label(card)} unused: {why}.", to=seat, weight="loss")
 
 
 def _why_useless(card: str) -> str:
@@ -89,14 +97,18 @@ def _persuade(state: WarState, dealer: Dealer, card: str, named: str | None) -> 
     seat, takes = state.player, PROPAGANDA[card].takes
     prompt = f"Your {label(card)} card takes {takes}M. From which enemy?"
     enemy = named or (yield from choose_target(state, dealer, seat, prompt))
-    win_over(state, dealer, Fall(enemy, seat, retaliates=False), takes, to=seat)
+    moved = win_over(state, dealer, Fall(enemy, seat, retaliates=False), takes, to=seat)
+    propaganda = f"{label(card)} propaganda"
+    announce(dealer, f"{seat}'s {propaganda} takes {moved}M from {enemy}.", victim=enemy)
+    tell_loss(dealer, enemy, moved, f"{seat}'s {propaganda}")
+    tell_gain(dealer, seat, moved, f"your {propaganda}")
 
 
 def _attack(
     state: WarState, dealer: Dealer, carrier: str, warhead: str, named: str | None
 ) -> Play[None]:
     seat = state.player
-    declare_war(state, dealer)
+    declare_war(state, dealer, seat)
     prompt = f"Your {label(carrier)} carries a {label(warhead)} warhead. Whom do you attack?"
     enemy = named or (yield from choose_target(state, dealer, seat, prompt))
     got_through = yield from deliver(state, dealer, Attack(seat, enemy, carrier, warhead), [])
