@@ -26,7 +26,9 @@ def choose(view: ColdWarView, ask: Ask, dice: Dice) -> str:
         is_ahead = plan.lead_after_war() + plan.impatience >= 2
         return "declare war" if is_ahead and view.turn >= _RESTRAINT else "no war"
     if ask.default == "end":
-        return (_offers(ask, "scrap") and plan.play()) or plan.discard() or "end"
+        return (_offers(ask, "scrap") and plan.play()) or "end"
+    if ask.name == "turn":
+        return plan.discard() or "end"
     return ask.default or ""
 
 

@@ -129,7 +129,9 @@ def _await_discard(side: Side, *, ended: bool) -> Play[Move]:
 
     def build() -> Ask:
         owed = f"You must still discard {counted(side.excess, 'card')}."
-        prompt = owed if side.excess else "Your plays are over, and it only remains to end your turn."
+        prompt = (
+            owed if side.excess else "Your plays are over, and it only remains to end your turn."
+        )
         default = f"discard {', '.join(side.newest_excess)}" if ended else "end"
         return Ask(side.seat, _TURN, prompt, offer(), default)
 

@@ -115,10 +115,10 @@ def _spy(side: Side, project: Project) -> Play[None]:
 def _sabotage(side: Side, project: Project, number: int) -> Play[None]:
     enemy = side.opponent
     side.clear(project)
-    target = enemy.project(number)
-    threat = f"{side.seat} is about to destroy your {target.label}."
+    threat = f"{side.seat} is about to destroy your {enemy.project(number).label}."
     if (yield from _countered(enemy, project, f"{enemy.seat}'s #{number}", threat)):
         return
+    target = enemy.project(number)
     enemy.clear(target)
     _announce(side, project, f"it destroys {enemy.seat}'s {target.label}")
     tell_loss(enemy, target, f"to {project.card.name}")

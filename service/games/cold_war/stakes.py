@@ -1,4 +1,4 @@
-"""What a move would lose, for the page to say before it is made. Each is empty if nothing."""
+"""What a move would lose, for the page to say before it is made. Nothing lost is ""."""
 
 from service.engine import counted, listing
 from service.games.cold_war.board import NUMBERS, WORLD_PEACE, Project, Side
@@ -30,10 +30,7 @@ def ending_plays(side: Side) -> str:
 
 
 def discarding(side: Side) -> str:
-    lost = ending_plays(side)
-    if not lost and (ready := _worth_completing(side, Effect.VICTORY, Effect.NUCLEAR, Effect.PEACE)):
-        lost = f"You could still complete {listing(project.label for project in ready)}."
-    return f"Discarding ends this turn's plays. {lost}" if lost else ""
+    return f"Discarding ends this turn's plays. {ending_plays(side)}".strip()
 
 
 def allowing(side: Side) -> str:
@@ -44,7 +41,9 @@ def allowing(side: Side) -> str:
 def passing(side: Side) -> str:
     ready = _worth_completing(side, Effect.VICTORY, Effect.NUCLEAR)
     names = listing(project.label for project in ready)
-    return f"You could complete {names}, and the war may end before your next turn." if ready else ""
+    return (
+        f"You could complete {names}, and the war may end before your next turn." if ready else ""
+    )
 
 
 def firing(side: Side) -> str:

@@ -70,8 +70,9 @@ def _tell_strike(
         dealer.tell(f"{attacker}'s {warhead} hurts none of your people.", to=target, weight="gain")
     # A salvo's own events are all the news that its sender gets, so nothing can cover them.
     if not state.salvo:
+        dead = f"{killed} million" if killed else "none"
         dealer.tell(
-            f"Your {warhead} kills {f'{killed} million' if killed else 'none'} of {target}'s people.",
+            f"Your {warhead} kills {dead} of {target}'s people.",
             to=attacker,
             weight="gain" if killed else "loss",
             facts={"mark": spin.mark, "spin": spin.label},

@@ -79,7 +79,7 @@ def _place_two(state: WarState, mat: Mat) -> Command:
 
     return Command(
         "place",
-        "Name two cards, in the order in which you will turn them up.",
+        "Choose two cards, in the order in which you will turn them up.",
         [
             Placing("first", cards, CARD_NAMES, "You don't hold {}.", outlook=outlook),
             Placing("second", cards, SECOND_CARD_NAMES, "You don't hold {}.", outlook=outlook),

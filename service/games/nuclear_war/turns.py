@@ -77,7 +77,7 @@ def _place_and_turn_up(state: WarState, dealer: Dealer, seat: str) -> Play[None]
 
 def _waste(dealer: Dealer, seat: str, card: str, why: str, *, felt: bool = True) -> None:
     """It is not `felt` where the card is a bomber that has already been of use."""
-    dealer.tell(f"{seat}'s {label(card)} is discarded: {why}.", to=EVERYONE)
+    dealer.tell(f"{seat} discards {label(card)}: {why}.", to=EVERYONE)
     if felt:
         dealer.tell(f"You lose your {label(card)} unused: {why}.", to=seat, weight="loss")
 

@@ -32,7 +32,7 @@ def all_keep(match):
 
 def test_nobody_loses_more_than_they_have_and_the_fallen_are_always_asked():
     match = east_falls("")
-    assert "east loses 1M." in heard(match, "north")
+    assert "1M die. east has no people left" in heard(match, "north")
     assert asked(match) == ["east retaliate"]
     assert "no carrier with a warhead" in refusal(match, "east", "retaliate")
     time_out(match)
