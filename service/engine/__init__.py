@@ -14,7 +14,7 @@ from service.engine.csv_files import (
     tidy,
     word_of,
 )
-from service.engine.dealer import BANK, DEALER, DECK, EVERYONE, OPENED, ROLLS, Dealer, Paper
+from service.engine.dealer import BANK, DEALER, DECK, EVERYONE, OPENED, ROLLS, Dealer, Paper, Weight
 from service.engine.dice import Dice
 from service.engine.durations import describe_duration, parse_duration, write_duration
 from service.engine.forum import Forum
@@ -37,6 +37,7 @@ from service.engine.slots import (
 )
 from service.engine.throws import MAX_DICE, MAX_SIDES, Notation, Throw, roll_for_all
 from service.engine.verbatim import Duration, Recipients, Seats, Verbatim
+from service.engine.worded import Worded
 from service.engine.words import Line, Vocabulary, barred_lines, counted, excerpt, listing
 
 __all__ = [
@@ -98,6 +99,8 @@ __all__ = [
     "Upload",
     "Verbatim",
     "Vocabulary",
+    "Weight",
+    "Worded",
     "ask",
     "ask_each",
     "barred_lines",

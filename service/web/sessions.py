@@ -2,6 +2,7 @@
 
 import hmac
 from datetime import timedelta
+from urllib.parse import quote
 
 from flask import Flask, Request, abort, g, redirect, request, session
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
@@ -14,6 +15,7 @@ from service.rendering import render
 from service.settings import Settings
 from service.store.models import Player
 from service.web.context import current_site
+from service.web.destinations import HOME, this_page
 
 
 class _Cookies(SecureCookieSessionInterface):
@@ -41,8 +43,22 @@ def configure(app: Flask, settings: Settings) -> None:
     )
 
 
-def sign_in(ticket: browsers.Ticket) -> None:
+def browser_id() -> str | None:
+    """The secret behind its forms' CSRF tokens. Signing in or out gives the browser a new one."""
+    return session.get("csrf_token")
+
+
+def forget_visitor() -> None:
     session.clear()
+    g.visitor = None
+    # It is made at once, so that a repeat of this request is known by the new cookie too.
+    g.pop("csrf_token", None)
+    generate_csrf()
+
+
+def sign_in(ticket: browsers.Ticket) -> None:
+    forget_visitor()
+    g.pop("visitor")
     session.permanent = True
     session["player"] = list(ticket)
 
@@ -50,7 +66,7 @@ def sign_in(ticket: browsers.Ticket) -> None:
 def sign_out() -> None:
     if "player" in session:
         browsers.sign_out(current_site(), browsers.Ticket(*session["player"]))
-    session.clear()
+        forget_visitor()
 
 
 def visitor() -> Player | None:
@@ -64,7 +80,10 @@ def visitor() -> Player | None:
 
 
 def signed_in() -> Player:
-    return visitor() or abort(redirect("/signin"))
+    if not (player := visitor()):
+        wanted = this_page()
+        abort(redirect("/signin" if wanted == HOME else f"/signin?next={quote(wanted)}"))
+    return player
 
 
 def check_csrf() -> None:
