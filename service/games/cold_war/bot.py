@@ -108,7 +108,7 @@ class _Plan:
         if effect is Effect.SABOTAGE:
             loss, target = self._best_target()
             return f"sabotage {target} using {project.number}" if loss >= _WORTH_SABOTAGE else None
-        if effect is Effect.PEACE and self.lead + self.impatience < 0:
+        if effect is Effect.PEACE and (self.lead + self.impatience < 0 or not self.output(project)):
             return None
         return None if effect in (Effect.SHELTER, Effect.COUNTER) else f"complete {project.number}"
 

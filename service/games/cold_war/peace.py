@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from service.engine import EVERYONE, Ask, Command, Move, Play, ask, counted, listing
 from service.games.cold_war import offers, projects, stakes, war
-from service.games.cold_war.board import HAND_LIMIT, NUMBERS, POOL, Side
+from service.games.cold_war.board import HAND_LIMIT, NUMBERS, POOL, WORLD_PEACE, Side
 from service.games.cold_war.cards import WORKER, Effect
 
 NEW_CARDS = 2
@@ -108,6 +108,8 @@ def _ask_for_plays(side: Side) -> Ask:
 def _what_is_left(side: Side) -> str:
     if side.new_workers:
         left = f"You have {counted(side.new_workers, 'worker')} to deploy."
+    elif side.state.peace >= WORLD_PEACE:
+        left = "You have no workers left, and the game ends with this turn."
     elif side.dealer.balance(POOL, WORKER):
         left = "You have no workers left to build with. End your turn, and the next brings more."
     else:
