@@ -109,13 +109,8 @@ def replace_links(site: Site, me: Player) -> browsers.Ticket:
         for seat in session.exec(select(Seat).where(Seat.player_id == player.id)):
             new_links(seat)
         ticket = browsers.admit(session, player)
-<<<<<<< HEAD
-        fan_out(session, live_seats(session, player), "status", Via.ACCOUNT, "confirmed")
-        for seat in [*_not_playing(session, player), *open_to(session, player)]:
-=======
         fan_out(session, live_seats(session, player), "status", Via.ACCOUNT, "new links")
-        for seat in _not_playing(session, player):
->>>>>>> main
+        for seat in [*_not_playing(session, player), *open_to(session, player)]:
             _mail_new_link(site, session, seat)
     return ticket
 

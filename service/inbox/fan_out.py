@@ -5,12 +5,8 @@ that goes by mail, and it is no sign that the player is at the table. Its errand
 
     relayed      It has had its answer elsewhere, so only a refusal is mailed.
     unconfirmed  It came through one seat's link, and is held until the player says yes.
-<<<<<<< HEAD
     confirmed    The player has said yes. It is always answered.
-=======
-    confirmed    The player has said yes, or is signed in. It is always answered.
     new links    It is no command of the player's. Its answer carries the seat's new link.
->>>>>>> main
 """
 
 import secrets
