@@ -11,6 +11,7 @@
   "drafts",
   "files",
   "copy",
+  "double_taps",
 ] %}
 {% include "web/scripts/" ~ job ~ ".js" %}
 

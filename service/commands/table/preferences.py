@@ -23,7 +23,16 @@ _SPELLINGS = Vocabulary(
 
 
 @dataclass(frozen=True)
+class _Volume(Choice):
+    current: str = "turn"
+    meanings = VOLUMES
+
+
+@dataclass(frozen=True)
 class _Zone(Slot):
+    current: str
+    choices = staticmethod(clock.zones_by_region)
+
     def spans(self, line: Line, at: int) -> Iterator[tuple[int, str]]:
         end = len(line.words) - (line.words[-1:] == ["here"])
         if at < end <= at + 6:
@@ -38,20 +47,27 @@ class _Zone(Slot):
     def sample(self, dice: Dice) -> str:
         return "Europe/Berlin"
 
+    @property
+    def hint(self) -> str:
+        return "Name a time zone, such as Europe/Berlin."
 
-def commands() -> list[Command]:
+
+def commands(where: str, volume: str, zone: str) -> list[Command]:
     return [
         Command(
             "notify",
-            'Choose your mail: turn, all, digest or off. Add "here" for this table alone.',
-            [Choice("volume", list(VOLUMES), _SPELLINGS), HERE],
+            f"Choose how much mail you get {where}.",
+            [
+                _Volume("volume", list(VOLUMES), _SPELLINGS, current=volume, label="How much mail"),
+                HERE,
+            ],
             aliases=("notify me",),
             action=_notify,
         ),
         Command(
             "zone",
-            "See deadlines in your time zone, such as Europe/Berlin.",
-            [_Zone("zone"), HERE],
+            f"See times in your own time zone {where}.",
+            [_Zone("zone", zone, label="Time zone"), HERE],
             aliases=("timezone", "time zone"),
             action=_zone,
         ),
@@ -60,19 +76,21 @@ def commands() -> list[Command]:
 
 def _notify(context: CommandContext, volume: str, here: str | None) -> None:
     context.seat.notify = volume
-    if player := context.apply_to_all_tables():
+    if player := context.apply_to_all_tables("your choice of mail"):
         player.notify = volume
     _plan_digest(context)
-    context.tell(f"From this table you now get {VOLUMES[volume]}.")
+    context.done.append(f"From this table you now get {VOLUMES[volume]}.")
+    context.say_if_passed_on()
     context.log()
 
 
 def _zone(context: CommandContext, zone: str, here: str | None) -> None:
     context.seat.zone = zone
-    if player := context.apply_to_all_tables():
+    if player := context.apply_to_all_tables("your time zone"):
         player.zone = zone
     _plan_digest(context)
-    context.tell(f"Your times are now given for {zone}.")
+    context.done.append(f"Your times are now given for {zone} at this table.")
+    context.say_if_passed_on()
     context.log()
 
 
