@@ -66,7 +66,10 @@ def _has_been_used(session: Session, player: Player, seats: Sequence[Seat]) -> b
     )
     return (
         bool(player.signed_in_at or player.on_time or player.late)
-        or any(seat.standing not in (*_UNANSWERED, Standing.DECLINED) for seat in seats)
+        or any(
+            seat.standing not in (*_UNANSWERED, Standing.DECLINED, Standing.REMOVED)
+            for seat in seats
+        )
         or any(session.scalar(trace.limit(1)) for trace in traces)
     )
 
@@ -83,7 +86,7 @@ def _hand_over(session: Session, seat: Seat, player: Player, invitations: Invita
     is_open = seat.standing in _UNANSWERED and (
         seat.standing == Standing.ASKED or is_gathering(session.get_one(Table, seat.table_id))
     )
-    if own and not (is_open and all(other.standing == Standing.DECLINED for other in own)):
+    if own and not (is_open and all(o.has_left or o.standing == Standing.REMOVED for o in own)):
         _disown(seat)
         if is_open:
             fan_out(session, [seat], "decline", Via.ACCOUNT, errand=None)

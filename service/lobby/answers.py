@@ -40,6 +40,7 @@ from service.tables.seats import adopt_settings
 # The key of an invitation, for programs.
 KEY = "invitation"
 _CLOSED = "The table has started without you, or has been called off."
+_GONE = "That account is gone."
 _REMOVED = "The organiser has removed you from this table."
 _DAY = timedelta(days=1)
 # Refusals have the lower cap, since a mail loop is made of them.
@@ -77,6 +78,8 @@ class InviteeHandler(Handler):
         limit(self.site, session, {f"answers:{seat.id}": _CHANGES}, "changed your answer as often")
         if reply.wants_in is False:
             self._leave()
+        elif not seat.player_id:
+            raise Refusal(_GONE)
         elif reply.wants_in and seat.standing != Standing.SEATED:
             self._accept(reply)
         elif reply.name:
@@ -166,10 +169,10 @@ def _deal_to_those_seated(site: Site, session: Session, lobby: Gathering) -> Non
 
 
 def _require_an_invitation(table: Table, seat: Seat) -> None:
+    if seat.standing == Standing.RETIRED:
+        raise Refusal(_GONE)
     if seat.standing == Standing.MODERATOR:
         raise Refusal("The game has not started, so there is nothing to moderate yet.")
-    if not seat.player_id:
-        raise Refusal("That account is gone.")
     if seat.standing == Standing.REMOVED:
         raise Refusal(_REMOVED)
     if not is_gathering(table):

@@ -7,6 +7,7 @@ from service.commands.table.handing_over import check_seat, check_taker, hand_ov
 from service.deadlines.timeouts import note_activity
 from service.engine import Refusal
 from service.lobby.answers import InviteeHandler
+from service.lobby.replies import read_reply
 from service.notify.offers import close_offer
 from service.notify.queue import Notice, mail_seat
 from service.notify.table_changes import changing_table, log_of
@@ -36,9 +37,11 @@ class SubstituteHandler(InviteeHandler):
         try:
             if not offer.is_open:
                 raise Refusal(CLOSED[offer.state])
-            if isinstance(reading := self._reading(), Outcome):
-                return reading
-            move = "decline" if reading.command.verb == "decline" else "accept"
+            if isinstance(reply := read_reply(self.seat, self.row), Outcome):
+                return reply
+            if reply.name:
+                raise Refusal('The seat keeps its name. Answer just "accept" or "decline".')
+            move = "accept" if reply.wants_in else "decline"
             if move == "accept":
                 self._take_over(offer)
             else:
@@ -69,7 +72,7 @@ class SubstituteHandler(InviteeHandler):
         if outcome.result == "applied" or not site.allows(session, {f"lobby:{guest.id}": _ANSWERS}):
             return
         link = seat_link(site, session, guest)
-        text = render("mail/invitee.txt", outcome=outcome, news="")
+        text = render("mail/invitee.txt", outcome=outcome, seat=guest)
         notice = Notice(
             subject=f"The offer of a seat at table {guest.table_id}",
             text=f"{text}\n\nThe offer: {link}",
