@@ -70,8 +70,12 @@ def _file_link(page: str, commitment: str, name: str) -> str:
     return f"{page}/files/{commitment}/{quote(name, safe='')}"
 
 
+def markdown_parser() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": False}).enable("table")
+
+
 def _markdown(text: str) -> Markup:
-    return Markup(MarkdownIt("commonmark", {"html": False}).enable("table").render(text))
+    return Markup(markdown_parser().render(text))
 
 
 def draft_mark(text: str, files: Iterable[str] = ()) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from service.engine import Choice, Command, Groups, Many, Move, Slot, Text, listing
+from service.engine import Command, Many, Move, Slot, listing
 
 
 @dataclass(frozen=True)
@@ -17,31 +17,15 @@ class Hint:
         return self.move.command
 
     @property
-    def label(self) -> str:
-        verb = self.command.verb
-        return verb[:1].upper() + verb[1:]
-
-    @property
-    def meaning(self) -> str:
-        return self.command.help
-
-    @property
-    def words(self) -> str:
-        """Such as "Play 7Pu, C3"."""
-        words, has_value = self.label, False
-        for slot in self.command.slots:
-            if (value := self.move.values.get(slot.name)) is not None:
-                lead = "" if slot.owns_lead else slot.lead
-                words += f" {lead} " if lead else ", " if has_value else " "
-                words, has_value = words + _in_words(slot, value), True
-        return words
+    def choices(self) -> list[tuple[str, str]]:
+        """The caption of each field of its form that it fills in, and with what."""
+        values = ((slot, self.move.values.get(slot.name)) for slot in self.command.slots)
+        return [(slot.caption, _shown(slot, value)) for slot, value in values if value is not None]
 
 
-def _in_words(slot: Slot, value: Any) -> str:
-    if isinstance(slot, Groups):
-        return "; ".join(listing(map(slot.names.label, group)) for group in value)
-    if isinstance(slot, Many):
-        return listing(map(slot.names.label, value))
-    if isinstance(slot, Choice):
-        return slot.names.label(value)
-    return f"“{value}”" if isinstance(slot, Text) else slot.write(value)
+def _shown(slot: Slot, value: Any) -> str:
+    """Commas part names of two words, such as New York, and semicolons part groups."""
+    if not (isinstance(slot, Many) and isinstance(value, tuple | list)):
+        return slot.show(value)
+    parts = [_shown(slot, part) for part in value]
+    return listing(parts) if all(isinstance(part, str) for part in value) else "; ".join(parts)

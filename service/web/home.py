@@ -1,7 +1,6 @@
 """What a newcomer sees: the games, their rules and pictures, and a game to practise with."""
 
 from dataclasses import dataclass
-from inspect import cleandoc
 
 from flask import Blueprint, Response, abort, current_app, redirect, request, session
 from flask.typing import ResponseReturnValue
@@ -11,10 +10,12 @@ from service.engine import excerpt
 from service.engine.game import AnyGame
 from service.games import all_games
 from service.lobby import practice
+from service.notify.summaries import has_own_summary, opening_of, summary_of
 from service.rendering import render, rules_text
 from service.store.models import Table, TableStatus
 from service.tables.tokens import seat_for_link, seat_link
 from service.web.context import current_site, linked_seat
+from service.web.rules_html import rules_html
 from service.web.sessions import check_csrf, page
 
 _REMEMBERED = 3
@@ -30,8 +31,7 @@ class Tile:
 
 
 def _tile(game: AnyGame) -> Tile:
-    described = cleandoc(type(game).__doc__ or "").partition("\n\n")[0]
-    line = game.tagline or excerpt(described, 140)
+    line = game.tagline or excerpt(opening_of(game), 140)
     return Tile(game, line, practice.is_offered(current_site().settings, game))
 
 
@@ -69,7 +69,8 @@ def rules(name: str) -> str:
     game = _game(name)
     # The page has a heading of its own.
     text = rules_text(game).removeprefix(f"# {game.title}\n")
-    return page("web/rules.html", tile=_tile(game), text=text)
+    summary = summary_of(game) if has_own_summary(game) else ""
+    return page("web/rules.html", tile=_tile(game), summary=summary, rules=rules_html(text))
 
 
 @blueprint.get("/pictures/<name>.svg")
