@@ -29,7 +29,7 @@ from service.web.sessions import browser_id
 # Views and blueprints that take a POST and are left alone, each with its reason.
 UNGUARDED = {
     "seats.move": "The inbox knows a repeated move by its fingerprint, which holds `once`.",
-    "log_files.verify": "It stores nothing.",
+    "proofs.check": "It stores nothing.",
     "webhooks": "A provider sends no form, and the inbox knows a repeated mail.",
 }
 

@@ -70,6 +70,7 @@ def test_with_no_script_double_taps_sign_in_make_one_table_and_replace_once(
     page.goto("/new/mad")
     page.get_by_label("Your mail address").fill("north@example.org")
     page.get_by_role("button", name="Mail me a link").click()
+    expect(page.locator("h1")).to_have_text("Look in your mail")
     page.reload()
     expect(page.locator("h1")).to_have_text("Look in your mail")
     (mail,) = room.mails
@@ -153,6 +154,7 @@ def test_removing_an_address_and_deleting_the_account_ask_first_and_end_signed_o
     page.get_by_text("Delete my account").click()
     page.get_by_label("Type your address").fill("north@example.org")
     page.get_by_role("button", name="Delete for good").click()
+    expect(page.locator("h1")).to_have_text("Your account is deleted")
     page.reload()
     expect(page.locator("h1")).to_have_text("Your account is deleted")
     expect(page.get_by_role("link", name="Settings")).to_have_count(0)
