@@ -239,10 +239,12 @@ def test_a_deleted_address_is_struck_from_other_peoples_mail_and_no_other_is(any
 
 @pytest.mark.slow
 def test_mail_that_is_written_after_a_seat_has_changed_hands_shows_its_old_player_nothing(room):
-    room.workers_are_up = False
     room.start()
-    sql(room, "UPDATE outbox SET status = 'sending'")
     room.post("north", "substitute new@example.org")
+    invitation, room.workers_are_up = room.latest("new"), False
+    room.mails.clear()
+    sql(room, "UPDATE outbox SET status = 'sending', due = queued_at WHERE seat_id IS NOT NULL")
+    room.deliver(invitation.answer("accept"), invitation.reply_to)
     room.sweep()
     assert [mail.text.count("YOUR HAND") for mail in room.mails_to("north")] == [0]
     assert "YOUR HAND" in room.latest("new").text

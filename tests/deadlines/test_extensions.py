@@ -204,13 +204,20 @@ def test_a_turn_mail_that_is_given_up_earns_one_more_turns_time(room, time, monk
 
 
 def test_mail_that_a_substitution_drops_is_no_longer_on_its_way(room, no_waiting):
-    room.workers_are_up = False
     room.start("pooker")
     room.post("north", "substitute new@example.org")
+    invitation, room.workers_are_up = room.latest("new"), False
+    room.post("east", "tell north hello")
+    process_inbox(room.site)
+    room.deliver(invitation.answer("accept"), invitation.reply_to)
     process_inbox(room.site)
     with room.site.database.reading() as session:
         theirs = select(Outbox).where(Outbox.recipient == "north@example.org")
-        assert [mail.status for mail in session.exec(theirs.order_by("id"))] == ["void", "queued"]
+        assert [mail.status for mail in session.exec(theirs.order_by("id"))] == [
+            "sent",
+            "void",
+            "queued",
+        ]
 
 
 def test_a_bounce_leaves_the_deadlines_to_the_tables_next_sitting(any_room, time):

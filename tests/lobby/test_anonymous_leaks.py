@@ -8,6 +8,7 @@ from service.games import all_games
 from tests.support.aliases import alias_of
 from tests.support.exports import verified
 from tests.support.room import JSON, run
+from tests.support.substitutes import accept
 
 ZONES = ["Asia/Kathmandu", "Pacific/Chatham", "America/Paramaribo", "Indian/Cocos"]
 QUESTIONS = "status\nhelp\nlog 2000\nrecord\ncalendar"
@@ -95,8 +96,9 @@ def test_nobody_is_given_anything_of_anyone_else_until_the_end(room, game):
         "back",
     ):
         assert "Done" in room.reply(first, command + signature).text
-    assert "Done" in room.reply(leaver, "dispute 1 it is unfair").text
+    assert "Noted" in room.reply(leaver, "dispute 1 it is unfair").text
     room.reply(leaver, "substitute qzspare@example.org")
+    accept(room, "qzspare")
     who[alias_of(room, "qzspare")].append("qzspare")
     playing = [name for name in [*seats, "qzspare"] if name != leaver]
 
@@ -108,8 +110,9 @@ def test_nobody_is_given_anything_of_anyone_else_until_the_end(room, game):
     for reader, texts in given.items():
         everything = "\n".join([*texts, *map(mail_text, room.mails_to(reader))]).lower()
         named = {name for name in (*seats, "qzspare", "qzabsent") if name in everything}
-        assert named <= {reader}, reader
-        # A substitute gets the seat's private history.
+        # A substitute has been told who asks them.
+        assert named <= {reader, leaver if reader == "qzspare" else reader}, reader
+        # A substitute gets the seat's log.
         own = seats.index(leaver if reader == "qzspare" else reader) if reader in playing else None
         assert [z for n, z in enumerate(ZONES) if n != own and z.lower() in everything] == []
 

@@ -9,6 +9,7 @@ from service.engine import Refusal
 from service.lobby.plans import line_up
 from service.lobby.requests import find_request, read_plan
 from tests.support.room import run
+from tests.support.substitutes import pass_on
 
 GUESTS = "East Wind <east@example.org>, south@example.org"
 
@@ -97,7 +98,7 @@ def test_a_rematch_has_the_same_referee(room, anonymous):
 
 def test_a_rematch_invites_whoever_took_over_the_referees_seat(room):
     room.start("freeform", options={"referee": "east"})
-    room.reply("east", "substitute west@example.org")
+    pass_on(room, "east", "west")
     room.move("east", "finish")
     page = room.browser.post(f"{room.link('north')}/rematch").text
     assert "The rematch is table" in page

@@ -6,6 +6,7 @@ import pytest
 
 from service.games.mad import game as rules
 from tests.support.room import run
+from tests.support.substitutes import pass_on
 
 
 def act(room, command, reason="it is only fair"):
@@ -213,7 +214,7 @@ def test_a_moderator_can_neither_take_a_seat_nor_become_neutral_by_leaving_one(r
     start(room)
     assert "moderates the table" in act(room, "replace north referee+2@example.org")["reason"]
     room.start(moderators=["north+moderating@example.org"])
-    assert room.post("north", "substitute friend@example.org").status_code == 200
+    pass_on(room, "north", "friend")
     assert "You play at this table" in act(room, "unseal")["reason"]
 
 

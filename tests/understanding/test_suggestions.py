@@ -10,6 +10,7 @@ from service.tables.suggestions import Suggestion
 from tests.support import cold_war
 from tests.support.plugins import Auction, register
 from tests.support.scenes import played, sit
+from tests.support.substitutes import pass_on
 
 TWO_TENS = "put the 10 on c3 thx"
 
@@ -147,7 +148,7 @@ def test_the_reminder_makes_it_again(room, monkeypatch, time):
 def test_a_substitute_does_not_inherit_it(room, monkeypatch):
     mail = sit(room, monkeypatch, "mad")
     room.reply(mail, "7u on e5 thx")
-    room.post("north", "substitute friend@example.org")
+    pass_on(room, "north", "friend")
     assert "7u e5" not in room.reply("friend", "yes").text.partition("YOUR")[0]
     assert played(room) == []
 

@@ -7,6 +7,7 @@ from service.store.models import Player
 from service.web.app import create_app
 from tests.support.room import run
 from tests.support.stored import everything_stored
+from tests.support.substitutes import accept
 
 
 def setting(room, what, value=""):
@@ -80,7 +81,7 @@ def test_settings_reach_every_table(room, time):
     room.sign_in("north")
     assert "is not a time zone" in setting(room, "zone", "Atlantis").text
     for what, value in (("zone", "tokyo"), ("notify", "digest"), ("away", "5 days")):
-        assert "Sent to all your tables" in setting(room, what, value).text
+        assert "is saved" in setting(room, what, value).text
     seen = room.look("north")
     assert (seen["zone"], seen["asks"][0]["due"]) == ("Asia/Tokyo", "2027-01-08T12:00:00Z")
     assert '"digest"' in room.post("north", "status").json["answer"]
@@ -229,6 +230,7 @@ def test_a_deleted_account_leaves_nothing_of_an_address_that_it_had_removed(any_
     room = any_room
     room.start()
     room.reply("north", "substitute new@example.org")
+    accept(room, "new")
     room.start()
     unsubscribe = room.latest("north").link_to("unsubscribe")
     room.sign_in("north")

@@ -7,6 +7,7 @@ import pytest
 
 from service.mail.retention import forget_old_mail
 from tests.moderation.test_commands import act
+from tests.support.substitutes import pass_on
 
 
 def get(room, path=""):
@@ -122,7 +123,7 @@ def test_hints_name_shared_mailboxes_and_repeated_trades(room):
     names = ["north", "east", "south"]
     room.start("pooker", names=names, moderators=["referee@example.org"], options={"packs": "1"})
     assert "A hint" not in get(room).text
-    room.post("south", "substitute north+2@example.org")
+    pass_on(room, "south", "north+2")
     for number in (1, 2, 3):
         card = offer(room)
         room.post("east", f"accept {number}")

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from tests.support.room import run
+from tests.support.substitutes import accept, pass_on
 
 DAY = timedelta(days=1)
 
@@ -182,6 +183,7 @@ def test_a_substitute_gets_the_history_but_not_the_record_and_old_links_die(room
     assert "north has met 0 of 2" in room.post("east", "record").json["answer"]
     if way == "player":
         room.deliver(old.answer("substitute New <new@example.org>"), old.reply_to)
+        accept(room, "new")
     elif way == "moderator":
         room.reply("referee", "replace north new@example.org because they have gone quiet")
     else:
@@ -193,12 +195,13 @@ def test_a_substitute_gets_the_history_but_not_the_record_and_old_links_die(room
         )
         room.sweep()
 
-    (welcome,) = room.mails_to("new")
+    (welcome,) = [mail for mail in room.mails_to("new") if mail.kind != "invitation"]
     assert "You are dealt" in welcome.text
     assert "our secret" in welcome.text
     assert "north has met 0 of 0" in room.post("east", "record").json["answer"]
-    assert room.browser.get(old.link_to("s")).status_code == 404
-    assert "Your links are dead" in room.latest("north").text
+    assert "has passed on" in room.browser.get(old.link_to("s")).text
+    assert "links to it no longer work" in room.latest("north").text
+    assert 'Reply "back"' not in welcome.text
     assert ("new@example.org" in room.latest("north").text) == (way == "player")
     assert "/s/" not in room.latest("north").text
     room.deliver(old.answer("resign"), old.reply_to)
@@ -213,7 +216,7 @@ def test_a_substitute_gets_the_history_but_not_the_record_and_old_links_die(room
 def test_a_substitute_for_a_resigned_seat_can_win_and_a_rival_cannot_be_one(room, turn):
     room.post("north", "resign")
     assert "already has one" in room.post("north", "substitute east@example.org").json["reason"]
-    room.post("north", "substitute new@example.org")
+    pass_on(room, "north", "new")
     room.post("east", "resign")
     room.post("south", "resign")
     assert room.match.result.winners == ["north"]
@@ -245,18 +248,23 @@ def test_a_table_where_nobody_answers_sleeps_until_someone_does(room, time, game
 
 def test_nothing_after_a_substitution_acts_for_the_newcomer(room, turn):
     mail = room.latest("north")
-    room.deliver(mail.answer("substitute new@example.org\n\nnotify off\n\nresign"), mail.reply_to)
+    room.post("north", "substitute new@example.org")
+    invitation, room.workers_are_up = room.latest("new"), False
+    room.deliver(invitation.answer("accept"), invitation.reply_to)
+    room.deliver(mail.answer("notify off\n\nresign"), mail.reply_to)
+    room.workers_are_up = True
+    room.sweep()
     assert '"turn"' in room.post("north", "status").json["answer"]
     assert room.moves() == []
 
 
-def test_a_substitute_brings_their_absence_and_no_new_allowance(room):
+def test_a_substitute_brings_their_absence_and_has_an_allowance_of_their_own(room):
     room.start(names=["new"], bots=1)
     room.reply("new", "away 10 days")
     room.start(names=["north"], bots=1, timing={"away_seconds": 8 * 86400})
     room.post("north", "away 5 days")
-    room.post("north", "substitute new@example.org")
-    assert due(room, "north") == "2027-01-06T12:00"
+    pass_on(room, "north", "new")
+    assert due(room, "north") == "2027-01-11T12:00"
 
 
 def test_short_absences_at_a_fixed_hour_are_charged_for_the_time_they_win(room, time):

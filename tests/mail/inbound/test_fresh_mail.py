@@ -19,6 +19,7 @@ from tests.support.room import run
 from tests.support.servers import eventually
 from tests.support.signing import GMAIL, USUAL, publish, signed, written
 from tests.support.stored import sql
+from tests.support.substitutes import pass_on
 
 pytestmark = pytest.mark.usefixtures("dns")
 
@@ -212,7 +213,7 @@ def test_mail_from_before_a_substitution_acts_for_neither_person(time, room):
     room.start()
     theirs = [signed(fresh(room, name, "resign")) for name in ("north", "west")]
     time.tick(60)
-    room.post("north", "substitute west@example.org")
+    pass_on(room, "north", "west")
     assert "no seat at a table" in send(room, theirs[0])[0].text
     assert "present links" in send(room, theirs[1])[0].text
     time.tick(60)
