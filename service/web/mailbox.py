@@ -92,7 +92,8 @@ def html(key: str) -> Response:
     sandbox = "sandbox allow-top-navigation-by-user-activation"
     headers = {"Content-Security-Policy": f"default-src 'none'; {allowed}; {sandbox}"}
     # No page of the site lets itself be framed, so a link must open in the main window.
-    return Response(_part(_message(key), "html") + '<base target="_top">', headers=headers)
+    markup = _part(_message(key), "html").replace(' target="_blank"', "")
+    return Response(f'{markup}<base target="_top">', headers=headers)
 
 
 @blueprint.post("/<key>")
