@@ -9,6 +9,7 @@ from service.audit.replay import Timing
 from service.clock import Rate
 from service.engine import Refusal
 from service.engine.dealer import Messages
+from service.engine.worded import Worded
 from service.games import find_game
 from service.lobby.anonymity import check_anonymity
 from service.lobby.create import (
@@ -21,7 +22,7 @@ from service.lobby.create import (
     seat_at_once,
 )
 from service.lobby.named_seats import person_meant
-from service.notify.invitations import deliverable, has_room, invite, limit, roles_at
+from service.notify.invitations import about, deliverable, has_room, invite, limit, roles_at
 from service.notify.mailing_list import checked_list
 from service.notify.subscribing import check_following
 from service.settings import Settings
@@ -102,14 +103,11 @@ def line_up(plan: Plan, organiser: str) -> tuple[list[Entrant], list[Entrant]]:
 
 
 def check_addresses(site: Site, plan: Plan) -> None:
-    """A refusal starts with the label of the form's field."""
     guests = [address for _, address in plan.guests]
-    for label, addresses in (("Invitations", guests), ("Moderator", plan.moderators)):
-        try:
+    for field, addresses in (("guests", guests), ("moderator", plan.moderators)):
+        with about(field):
             for address in addresses:
                 deliverable(site, address)
-        except Refusal as refusal:
-            raise Refusal(f"{label}: {refusal}") from refusal
 
 
 def organise(site: Site, organiser: str, plan: Plan, request: str | None = None) -> str:
@@ -174,7 +172,7 @@ def apply_for_seat(site: Site, table_id: str, name: str, address: str) -> Seat:
         if not has_room(table):
             raise Refusal("This table has no free seat any more.")
         for role in (role for n, role in roles_at(table).items() if spoken(n) == spoken(name)):
-            raise Refusal(f"That name is kept for the {role}. Choose another.")
+            raise Refusal(Worded(f"That name is kept for the {role}.", field="name"))
         return invite(site, session, table, name, address, None)
 
 

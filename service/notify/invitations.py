@@ -1,7 +1,8 @@
 """Invitations, to a table that is gathering or to a game that takes latecomers."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import timedelta
 
 from sqlmodel import Session, col, update
@@ -10,6 +11,7 @@ from service.audit.chain import secret_commitment
 from service.audit.replay import Timing
 from service.clock import Rate
 from service.engine import Refusal
+from service.engine.worded import Worded
 from service.games import find_game
 from service.inputs.addresses import check_deliverable
 from service.notify.queue import Notice, mail_seat
@@ -66,6 +68,15 @@ def limit(site: Site, session: Session, caps: dict[str, Rate], done: str) -> Non
         raise Refusal(f"You have {done} as one day allows. Try again tomorrow.")
 
 
+@contextmanager
+def about(field: str) -> Iterator[None]:
+    """A refusal in the block is about this field of a form."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(Worded(str(refusal), field=field)) from refusal
+
+
 def deliverable(site: Site, typed: str) -> str:
     try:
         check_deliverable(address := checked_address(typed), site.settings.domain)
@@ -87,18 +98,20 @@ def invite(
 
     `company` names those who are being invited with them.
     """
-    address = deliverable(site, address)
-    guest = player_for(session, address)
-    theirs = _seats_of(session, table, guest)
-    if any(seat.expected for seat in theirs):
-        raise Refusal(f"{address} has been invited already. Its mail has the link.")
+    with about("address"):
+        address = deliverable(site, address)
+        guest = player_for(session, address)
+        theirs = _seats_of(session, table, guest)
+        if any(seat.expected for seat in theirs):
+            raise Refusal(f"{address} has been invited already. Its mail has the link.")
     # Someone who has declined comes back under their name, by which an opening balance goes.
     seat = next((seat for seat in theirs if seat.holds_name), None)
-    if not seat and (rival := namesake(session, table, name)):
-        raise Refusal(
-            f"{rival.name} has been invited at another address. If that was a slip, the organiser "
-            "or a moderator can correct it. If this is someone else, choose another name."
-        )
+    with about("name"):
+        if not seat and (rival := namesake(session, table, name)):
+            raise Refusal(
+                f"{rival.name} has been invited at another address. If that was a slip, the organiser "
+                "or a moderator can correct it. If this is someone else, choose another name."
+            )
     game = find_game(table.game, table.version)
     # Applications through a join link are not the organiser's doing, and have a cap of their own.
     sender = f"invitations:{by.id}" if by else f"applications:{table.id}"
@@ -108,8 +121,9 @@ def invite(
     )
     _count(site, session, guest, sender, Rate(game.max_players, _DAY) if founding else None)
     if not seat:
-        seat = theirs[0] if theirs else add_seat(session, table, name, address)
-        seat.name = claim_name(session, table, name, seat) if theirs else seat.name
+        with about("name"):
+            seat = theirs[0] if theirs else add_seat(session, table, name, address)
+            seat.name = claim_name(session, table, name, seat)
         seat.standing, seat.by_link = Standing.APPLIED, True
     if by:
         seat.standing, seat.by_link = Standing.INVITED, False

@@ -10,6 +10,7 @@ from service import clock
 from service.audit.replay import Timing
 from service.engine import Refusal, whole_number
 from service.engine.game import AnyGame
+from service.engine.worded import Worded, field_of
 from service.games import all_games, find_game
 from service.inputs.addresses import parse_address
 from service.inputs.guest_lists import parse_addresses
@@ -19,9 +20,10 @@ from service.lobby.anonymity import parse_messages
 from service.lobby.gathering import Gathering
 from service.lobby.plans import Plan
 from service.mail.inbound import new_tables
+from service.notify.invitations import about
 from service.tables.followed_lists import read_terms
 from service.tables.schedule import checked_deadline, usual_timing
-from service.tables.seat_names import name_for
+from service.tables.seat_names import checked_name, name_for
 from service.tables.titles import checked_title
 from service.tables.tokens import DISCUSSION, table_for_join_link
 from service.web import nomic_import
@@ -31,6 +33,9 @@ from service.web.lobbies import lobby_context
 from service.web.sessions import check_csrf, page, signed_in
 
 T = TypeVar("T")
+
+# The fields that every game's form has as a box, beside which a refusal can stand.
+_BOXES = ("guests", "bots", "open_seats", "deadline", "moderator", "grace", "away")
 
 blueprint = Blueprint("organisers", __name__)
 
@@ -77,7 +82,9 @@ def _form(
     preview: Sequence[str] = (),
     doubts: Sequence[str] = (),
 ) -> str:
-    return page("web/new.html", game=game, typed=typed, fault=fault, preview=preview, doubts=doubts)
+    faulty = field_of(fault or "")
+    shown = {"typed": typed, "fault": fault, "faulty": faulty, "preview": preview, "doubts": doubts}
+    return page("web/new.html", game=game, **shown)
 
 
 def _plan(game: AnyGame, typed: Mapping[str, str]) -> Plan:
@@ -85,7 +92,9 @@ def _plan(game: AnyGame, typed: Mapping[str, str]) -> Plan:
         try:
             return parse(text) if (text := typed.get(name, "").strip()) else default
         except ValueError as error:
-            raise Refusal(f"{label}: {error}.") from error
+            raise Refusal(
+                Worded(f"{label}: {error}.", field=name if name in _BOXES else "")
+            ) from error
 
     usual, count = usual_timing(game), whole_number(0, 100)
     period = "Voting period" if game.capabilities.governs_itself else "Time for a move"
@@ -95,10 +104,12 @@ def _plan(game: AnyGame, typed: Mapping[str, str]) -> Plan:
         field("follow", "Your present list", read_terms, None),
         field("discussion", "Discussion list", lambda text: read_terms(text, DISCUSSION), None),
     ]
+    with about("name"):
+        name = checked_name(own, ()) if (own := typed.get("name", "").strip()) else None
     return Plan(
         game=game.name,
         title=checked_title(typed.get("title", "")),
-        name=typed.get("name", "").strip() or None,
+        name=name,
         phrase=typed.get("phrase", "").strip()[:200],
         guests=field("guests", "Invitations", parse_addresses, []),
         bots=field("bots", "Bots", count, 0),
@@ -133,8 +144,10 @@ def join(token: str) -> ResponseReturnValue:
             plans.apply_for_seat(site, table.id, name, email)
             return page("web/applied.html", email=email.strip())
     except Refusal as refusal:
-        return page("web/join.html", fault=str(refusal), **shown), 422
-    return page("web/join.html", fault=None, **shown)
+        return page(
+            "web/join.html", fault=str(refusal), faulty=field_of(str(refusal)), **shown
+        ), 422
+    return page("web/join.html", fault=None, faulty="", **shown)
 
 
 @blueprint.route("/confirm/<token>", methods=["GET", "POST"])

@@ -65,6 +65,8 @@
   // The address is asked for whole, since its query names the answer or the refusal on show.
   const fetchPage = async () => {
     const response = await fetch(location.href, { signal: AbortSignal.timeout(4 * SECONDS * 1000) });
+    // The organiser's page leads to their seat once the game starts, and its forms post to that address.
+    if (response.redirected && new URL(response.url).pathname.startsWith("/s/")) return location.replace(response.url);
     return response.ok ? new DOMParser().parseFromString(await response.text(), "text/html") : null;
   };
 
