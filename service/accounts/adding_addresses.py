@@ -12,9 +12,11 @@ from service.engine import Refusal
 from service.inbox.fan_out import fan_out
 from service.notify.invitations import is_gathering
 from service.store.models import Address, FormerAddress, Player, Seat, SignIn, Standing, Table, Via
+from service.tables.offers import open_to
 from service.tables.seats import adopt_settings, new_links
 
-_UNANSWERED = (Standing.INVITED, Standing.APPLIED, Standing.ASKED)
+_UNANSWERED = (Standing.INVITED, Standing.APPLIED)
+_NEVER_TAKEN = (*_UNANSWERED, Standing.ASKED, Standing.DECLINED, Standing.REMOVED)
 
 
 @dataclass
@@ -46,7 +48,7 @@ def add_address(session: Session, player: Player, email: str) -> Invitations:
     seats = session.exec(select(Seat).where(Seat.player_id == other.id)).all()
     if _has_been_used(session, other, seats):
         raise Refusal(f"{email} has an account of its own, so it has not been added.")
-    invitations = Invitations()
+    invitations = Invitations(moved=[seat.table_id for seat in open_to(session, other)])
     for seat in seats:
         _hand_over(session, seat, player, invitations)
     session.get_one(Address, email).player_id = player.id
@@ -66,10 +68,7 @@ def _has_been_used(session: Session, player: Player, seats: Sequence[Seat]) -> b
     )
     return (
         bool(player.signed_in_at or player.on_time or player.late)
-        or any(
-            seat.standing not in (*_UNANSWERED, Standing.DECLINED, Standing.REMOVED)
-            for seat in seats
-        )
+        or any(seat.standing not in _NEVER_TAKEN for seat in seats)
         or any(session.scalar(trace.limit(1)) for trace in traces)
     )
 
@@ -77,28 +76,28 @@ def _has_been_used(session: Session, player: Player, seats: Sequence[Seat]) -> b
 def _hand_over(session: Session, seat: Seat, player: Player, invitations: Invitations) -> None:
     """Nobody may end up with two places at a table, even one that they could only come back to."""
     there = select(Seat).where(Seat.table_id == seat.table_id, Seat.player_id == player.id)
-    # A moderator may be invited to play, but may not take over a seat whose secrets they can see.
-    own = [
-        other
-        for other in session.exec(there)
-        if other.standing != Standing.MODERATOR or seat.standing == Standing.ASKED
-    ]
-    is_open = seat.standing in _UNANSWERED and (
-        seat.standing == Standing.ASKED or is_gathering(session.get_one(Table, seat.table_id))
-    )
-    if own and not (is_open and all(o.has_left or o.standing == Standing.REMOVED for o in own)):
+    own = [other for other in session.exec(there) if _is_a_place(other)]
+    is_open = seat.standing in _UNANSWERED and is_gathering(session.get_one(Table, seat.table_id))
+    if not _is_a_place(seat):
+        own = []
+    elif own and not (is_open and all(other.has_left for other in own)):
         _disown(seat)
         if is_open:
             fan_out(session, [seat], "decline", Via.ACCOUNT, errand=None)
             invitations.declined.append(seat.table_id)
         return
-    for declined in own:
-        _disown(declined)
+    for given_up in own:
+        _disown(given_up)
     # Its link stays, since it was mailed to the address that has just been proved.
     seat.player_id = player.id
     adopt_settings(seat, player)
     if is_open:
         invitations.moved.append(seat.table_id)
+
+
+def _is_a_place(seat: Seat) -> bool:
+    """A moderator may play too, and the offer of a seat is checked when it is accepted."""
+    return seat.standing not in (Standing.MODERATOR, Standing.ASKED, Standing.REMOVED)
 
 
 def _disown(seat: Seat) -> None:

@@ -48,6 +48,22 @@ def test_an_invitation_to_a_table_that_was_called_off_is_no_obstacle(room):
     assert room.table not in page
 
 
+def test_an_invitation_that_the_organiser_took_back_is_no_obstacle(room):
+    invite(room, "work@example.org, east@example.org")
+    room.submit(f"/me/tables/{room.table}", do="remove", name="work")
+    assert places(room, "work")[0][1] == "removed"
+    assert "The address is added" in add_work(room).text
+
+
+def test_the_offer_of_a_seat_in_a_game_under_way_moves_too(room):
+    room.start(names=["east", "south"])
+    room.reply("east", "substitute work@example.org")
+    offer = room.latest("work")
+    assert f"invitation to table {room.table} is now yours" in add_work(room).text
+    answer(room, offer, "accept")
+    assert ("east", "seated") in places(room)
+
+
 @pytest.mark.parametrize("own", ["seated", "invited"])
 def test_at_a_table_where_both_have_a_place_the_second_is_declined(any_room, own):
     room = any_room
