@@ -4,6 +4,7 @@ Time starts on Friday 1 January 2027 at 12:00 UTC, and a move has two days.
 """
 
 import re
+import secrets
 
 import pytest
 from bs4 import BeautifulSoup
@@ -33,14 +34,14 @@ def words(response, selector="main"):
 
 
 def tap(room, move, *boxes, **headers):
-    fields = {"once": str(len(room.export())), "tapped": "yes", "move": move, "slot0": boxes}
+    fields = {"once": secrets.token_hex(8), "tapped": "yes", "move": move, "slot0": [*boxes]}
     return room.browser.post(
         room.link("north"), data=fields, headers=headers, follow_redirects=True
     )
 
 
 def setting(room, what, *value):
-    return room.submit("/me/settings", do=what, value=value)
+    return room.submit("/me/settings", do=what, value=[*value])
 
 
 def due(room, table):
@@ -182,7 +183,8 @@ def test_a_mails_answer_says_what_each_table_grants(room):
         ("dispute 1 it is unfair", "has no moderator"),
     ],
 )
-def test_any_other_command_says_what_it_waits_for(room, turn, command, waits):
+def test_any_other_command_says_what_it_waits_for(room, command, waits):
+    room.start()
     assert waits in room.post("north", command).json["waiting"]
 
 

@@ -58,6 +58,7 @@ def test_the_seat_stays_with_its_player_until_the_substitute_accepts(any_room):
     assert not opens(room, link)
     assert room.browser.post(link, json={"move": "resign"}).status_code == 404
     assert "example.org" not in str(room.export())
+    act(room, "end")
     assert "every move" in run("verify", "-", input=run("export", room.table).stdout).stdout
 
 
@@ -194,7 +195,7 @@ def test_passing_a_seat_round_renews_its_time_away_only_twice(room):
 
 
 def test_an_anonymous_table_shows_no_alias_and_does_not_say_who_sits_there(room):
-    start(room, anonymous=True)
+    room.start(anonymous=True)
     aliases = room.match.dealer.seats
     assert "is asked by mail" in room.reply("north", "substitute east@example.org").text
     invitation = room.latest("east")
