@@ -10,6 +10,7 @@
   "refresh",
   "drafts",
   "files",
+  "copy",
   "double_taps",
 ] %}
 {% include "web/scripts/" ~ job ~ ".js" %}
