@@ -24,7 +24,10 @@ def check_sender(session: Session, seat: Seat, row: Inbox) -> None:
             f"It came through {channel.token} that was replaced before it could be carried out."
         )
     if row.errand == "unconfirmed":
-        raise UnknownSender("It came through your link, so for now it counts at this table alone.")
+        raise UnknownSender(
+            "It came through your link, so for now it counts at this table alone. "
+            "Your other tables wait for your yes."
+        )
     if row.doubt:
         raise UnknownSender(row.doubt)
     if row.fault:

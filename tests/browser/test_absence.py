@@ -66,7 +66,7 @@ def test_settings_show_what_each_table_grants(room, page):
     room.submit("/signin", email="north@example.org")
     page.set_viewport_size(SMALL_PHONE)
     page.goto(room.latest("north").link_to("signin"))
-    press(page, "Sign in")
+    page.locator("main").get_by_role("button").click()
     page.goto("/me/settings")
     page.get_by_label("How long").fill("90 days")
     press(page, "Save: Going away")
