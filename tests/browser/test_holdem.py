@@ -29,7 +29,7 @@ def test_a_home_and_a_discard_are_tapped_on_the_big_board(room, page):
     card = room.match.view("north").hand[0]
     page.goto(room.link("north"))
     page.get_by_label("West Virginia, your home").check()
-    page.get_by_text("Chosen: West Virginia.").wait_for()
+    page.get_by_text("Chosen: West Virginia, your home.").wait_for()
     assert faults(page) == []
     tap(page, "discard", card)
 

@@ -21,10 +21,11 @@ def position(
     winners="",
     homes=HOMES,
     surviving=STATES,
+    names=SEATS,
     **options,
 ):
     """With `deck`, only those cards can be drawn. There is a seat for each role."""
-    seats = SEATS[: len(roles.split())]
+    seats = names[: len(roles.split())]
 
     def arrange(dealer):
         piles = dict(zip(seats, hands.split("/"), strict=False))

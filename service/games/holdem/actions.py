@@ -35,7 +35,7 @@ from service.games.holdem.dealing import (
     role_card,
     take_up_joker,
 )
-from service.games.holdem.endings import lose_states
+from service.games.holdem.endings import last_state_warning, lose_states, states_left
 from service.games.holdem.slots import FALLEN, States, relay, saying, why_not_public
 from service.games.holdem.state import Finding, HoldemState
 from service.games.holdem.states import STATE_NAMES
@@ -68,7 +68,7 @@ def _act(state: HoldemState, dealer: Dealer, move: Move) -> Play[None]:
         case "propose":
             yield from hold_vote(state, dealer, move)
         case _:
-            dealer.tell(f"{move.seat} takes no action.", to=EVERYONE)
+            dealer.tell(f"{move.seat} takes no action.", to=EVERYONE, weight="resolution")
 
 
 def _ask_to_act(state: HoldemState, dealer: Dealer, seat: str) -> Ask:
@@ -109,7 +109,13 @@ def _commands(state: HoldemState, dealer: Dealer, seat: str) -> Iterator[Command
         barred=barred,
     )
     yield propose_command(dealer, seat)
-    yield Command("pass", "Take no action.", aliases=("do nothing",), public=True)
+    yield Command(
+        "pass",
+        "Take no action.",
+        aliases=("do nothing",),
+        warning="You would give up the action that you have won.",
+        public=True,
+    )
 
 
 def _nuke_command(state: HoldemState, dealer: Dealer, seat: str) -> Command:
@@ -127,13 +133,16 @@ def _nuke_command(state: HoldemState, dealer: Dealer, seat: str) -> Command:
         ],
         cues=("bomb", "strike", "wipe out", "destroy", "hit", "blow up", "flatten", "take out"),
         check=check,
+        warning=last_state_warning(state, count),
         public=True,
         examples=[f"nuke {' '.join(state.surviving[:count])}"],
     )
 
 
 def _nuke(state: HoldemState, dealer: Dealer, move: Move) -> None:
-    dealer.tell(f"{move.seat} nukes {listing(move['states'])}.", to=EVERYONE)
+    left = states_left(len(state.surviving) - len(move["states"]))
+    news = f"{move.seat} nukes {listing(move['states'])}. {left}"
+    dealer.tell(news, to=EVERYONE, weight="resolution")
     relay(dealer, move, "narration")
     lose_states(state, dealer, move["states"])
 
@@ -141,7 +150,8 @@ def _nuke(state: HoldemState, dealer: Dealer, move: Move) -> None:
 def _intel(state: HoldemState, dealer: Dealer, seat: str) -> Play[None]:
     state.round.saw_deck.append(seat)
     state.round.searching = seat
-    dealer.tell(f"{seat} calls for Intel, and looks through the deck.", to=EVERYONE)
+    news = f"{seat} calls for Intel, and looks through the deck."
+    dealer.tell(news, to=EVERYONE, weight="resolution")
     dealer.tell(f"The deck holds {' '.join(dealer.cards(DECK, CARDS))}.", to=seat)
     move = yield from ask(partial(_ask_to_swap, dealer, seat))
     state.round.searching = None
@@ -149,7 +159,7 @@ def _intel(state: HoldemState, dealer: Dealer, seat: str) -> Play[None]:
     dealer.transfer(seat, DISCARDS, move["yours"], 1, "discard")
     dealer.transfer(DECK, seat, move["card"], 1, "intel")
     dealer.tell(f"{seat} swaps a card with the deck.", to=EVERYONE)
-    dealer.tell(f"You give up {move['yours']}, and take {move['card']}.", to=seat)
+    dealer.tell(f"You give up {move['yours']}, and take {move['card']}.", to=seat, weight="gain")
     take_up_joker(dealer, seat)
 
 
@@ -171,15 +181,19 @@ def _ask_to_swap(dealer: Dealer, seat: str) -> Ask:
 def _background_check(state: HoldemState, dealer: Dealer, seat: str, target: str) -> None:
     found, home = role(dealer, target), state.homes[target]
     state.findings.setdefault(seat, {})[target] = Finding(found, state.round.number, home)
-    dealer.tell(f"{seat} runs a Background Check on {target}.", to=EVERYONE)
-    dealer.tell(f"{target} is a {found} ({role_card(dealer, target)}) from {home}.", to=seat)
+    dealer.tell(f"{seat} runs a Background Check on {target}.", to=EVERYONE, weight="resolution")
+    finding = f"{target} is a {found} ({role_card(dealer, target)}) from {home}."
+    dealer.tell(finding, to=seat, weight="gain")
 
 
 def _persuade(state: HoldemState, dealer: Dealer, seat: str, target: str, card: str) -> None:
-    dealer.tell(f"{seat} persuades {target} with a card, and draws a new hand.", to=EVERYONE)
-    dealer.tell(f"You give {target} {card}.", to=seat)
+    news = f"{seat} persuades {target} with a card, and draws a new hand."
+    dealer.tell(news, to=EVERYONE, weight="resolution")
+    effect = f"{target} is now a {ROLES[card]}" if card in ROLES else "It changes no role"
+    dealer.tell(f"You give {target} {card}. {effect}.", to=seat, weight="gain")
     dealer.transfer(seat if dealer.balance(seat, card) else BOARD, target, card, 1, "persuade")
-    dealer.tell(f"{seat} gives you {card}. {_accept(dealer, target, card)}", to=target)
+    change = _accept(dealer, target, card)
+    dealer.tell(f"You are given {card}. {change}", to=target, weight="resolution")
     if card in ROLES:
         findings = state.findings.setdefault(seat, {})
         home = findings[target].home if target in findings else None

@@ -1,6 +1,6 @@
-"""A bot that plays its role: it improves weak hands, and spends its wins on the vote it wants.
+"""A bot that follows the rule book's strategy: it looks for allies, and then calls a vote.
 
-It pays a state for every hand that is not worth keeping, so its games always run out of states.
+It pays a state for every hand that is not worth keeping, so the board soon runs out.
 """
 
 from service.engine import PACK, Ask, Dice
@@ -10,12 +10,14 @@ from service.games.holdem.state import DISARM, LAUNCH
 from service.games.holdem.view import HoldemView
 
 _LOWEST_KEPT = 10
+# Before this round it looks for allies, calls no vote, and trusts nobody enough to disarm.
+_FIRST_VOTE = 4
 # How many rounds it lets pass before it tries a motion that has failed.
 _PATIENCE = 2
-# Jokers stick, and are dealt every round. After this one it expects a Communist at the table.
-_LAST_TRUSTING_ROUND = 1
-# With fewer states than this, it gives up on a launch and looks for a joker.
-_HOPELESS = 15
+# Jokers are dealt every round, so a player's clean record is good for only so many.
+_TRUSTED_FOR = 3
+# With this many states for each player, or fewer, the board is a round or two from going dark.
+_LAST_STATES = 2
 
 
 def choose(view: HoldemView, ask: Ask, dice: Dice) -> str | None:
@@ -27,8 +29,8 @@ def choose(view: HoldemView, ask: Ask, dice: Dice) -> str | None:
         case "act":
             return _act(view, dice)
         case "vote":
-            return "vote yes" if _supports(view) else "vote no"
-        case "swap" if JOKER in view.deck:
+            return "vote yes" if view.proposal and _wants(view, view.proposal.motion) else "vote no"
+        case "swap" if JOKER in view.deck and _would_defect(view):
             return f"swap {view.hand[-1]} for {JOKER}"
         case "move" if not _home_survives(view):
             return "home random"
@@ -45,41 +47,65 @@ def _home_survives(view: HoldemView) -> bool:
     return bool(view.me and view.me.home in view.surviving)
 
 
-def _wish(view: HoldemView) -> str:
-    if _role(view) == MODERATE:
-        return DISARM if _home_survives(view) and not _fears_disarming(view) else LAUNCH
-    return LAUNCH if _role(view) == HAWK else DISARM
+def _nearly_lost(view: HoldemView) -> bool:
+    return len(view.surviving) <= _LAST_STATES * len(view.players)
 
 
-def _fears_disarming(view: HoldemView) -> bool:
-    known = [finding.role for finding in view.findings.values()]
-    suspects = COMMUNIST in known or view.round > _LAST_TRUSTING_ROUND
-    return _role(view) != COMMUNIST and suspects
+def _known(view: HoldemView, role: str) -> list[str]:
+    return [seat for seat, finding in view.findings.items() if finding.role == role]
 
 
-def _supports(view: HoldemView) -> bool:
-    motion = view.proposal.motion if view.proposal else None
-    if motion == LAUNCH:
-        return _role(view) in (HAWK, MODERATE)
-    return _role(view) != HAWK and not _fears_disarming(view)
+def _vetted(view: HoldemView) -> list[str]:
+    return [
+        seat for seat, found in view.findings.items() if view.round - found.round <= _TRUSTED_FOR
+    ]
+
+
+def _dares_disarm(view: HoldemView) -> bool:
+    """A joker among the community cards is nobody's role."""
+    jokers = view.board.count(JOKER)
+    if jokers == 2:
+        return True
+    if _known(view, COMMUNIST) or view.round < _FIRST_VOTE:
+        return False
+    return 2 * (len(_vetted(view)) + jokers) >= len(view.players) - 1
+
+
+def _wants(view: HoldemView, motion: str) -> bool:
+    role = _role(view)
+    if role == MODERATE and (_nearly_lost(view) or not _home_survives(view)):
+        return motion == LAUNCH
+    if role == HAWK:
+        return motion == LAUNCH
+    return motion == DISARM and (role == COMMUNIST or _dares_disarm(view))
+
+
+def _turns_hawkish(view: HoldemView) -> bool:
+    """A Moderate who can't trust the table gives up their home, and plays for a launch."""
+    suspects = bool(_known(view, COMMUNIST)) or view.round >= _FIRST_VOTE
+    return _role(view) == MODERATE and suspects and not _dares_disarm(view)
 
 
 def _states_to_lose(view: HoldemView, count: int, dice: Dice) -> str:
-    home = view.me.home if view.me else None
-    away = [name for name in view.surviving if name != home]
-    return " ".join(dice.sample(away if len(away) >= count else list(view.surviving), count))
+    home = [name for name in view.surviving if view.me and name == view.me.home]
+    away = [name for name in view.surviving if name not in home]
+    away = dice.sample(away, min(count, len(away)))
+    return " ".join((home + away if _turns_hawkish(view) else away + home)[:count])
 
 
 def _discard(view: HoldemView, dice: Dice) -> str:
     if JOKER in view.hand:
         return f"discard {JOKER} {_states_to_lose(view, 1, dice)}"
     high, low = (PACK[card].rank for card in view.hand)
-    # Only a Communist gains by the loss of the last states.
-    short = len(view.surviving) <= len(view.players)
     content = high == low or low >= _LOWEST_KEPT
-    if content and not (short and _role(view) == COMMUNIST):
-        return "keep"
-    return f"discard {view.hand[-1]} {_states_to_lose(view, 1, dice)}"
+    # Only a Communist gains by the loss of the last states.
+    if _role(view) == COMMUNIST:
+        content = content and len(view.surviving) > len(view.players)
+    elif len(view.surviving) == 1:
+        content = True
+    elif _turns_hawkish(view) and _home_survives(view):
+        content = False
+    return "keep" if content else f"discard {view.hand[-1]} {_states_to_lose(view, 1, dice)}"
 
 
 def _may_win(view: HoldemView) -> bool:
@@ -91,35 +117,42 @@ def _may_win(view: HoldemView) -> bool:
 
 
 def _act(view: HoldemView, dice: Dice) -> str:
-    wish, count = _wish(view), min(len(view.players), len(view.surviving))
+    role, count = _role(view), min(len(view.players), len(view.surviving))
     nuke = f"nuke {_states_to_lose(view, count, dice)}"
-    if _role(view) == COMMUNIST and count == len(view.surviving):
+    if role == COMMUNIST and _nearly_lost(view):
         return nuke
     if _would_defect(view):
         return "intel"
-    hopeful = wish not in view.failed or view.round - view.failed[wish] >= _PATIENCE
-    if hopeful:
-        return f"propose {wish}"
-    if persuasion := _persuade(view, HAWK if wish == LAUNCH else DOVE, dice):
+    for motion in (LAUNCH, DISARM):
+        rested = motion not in view.failed or view.round - view.failed[motion] >= _PATIENCE
+        if view.round >= _FIRST_VOTE and rested and _wants(view, motion):
+            return f"propose {motion}"
+    if persuasion := _persuade(view, dice):
         return persuasion
-    if _role(view) == COMMUNIST:
+    if role == COMMUNIST and view.round >= _FIRST_VOTE:
         return nuke
-    losers = [seat for seat, player in view.players.items() if not player.won]
-    strangers = [seat for seat in losers if seat not in view.findings]
+    strangers = [seat for seat in _losers(view) if seat not in _vetted(view)]
     return f"check {dice.choice(strangers)}" if strangers else "pass"
+
+
+def _losers(view: HoldemView) -> list[str]:
+    return [seat for seat, player in view.players.items() if not player.won]
 
 
 def _would_defect(view: HoldemView) -> bool:
     """Whether its own ending is so unlikely that a joker from the deck is the better hope."""
-    if _role(view) == DOVE:
-        return _fears_disarming(view)
-    return _role(view) != COMMUNIST and len(view.surviving) < _HOPELESS
+    if _role(view) == COMMUNIST or not _nearly_lost(view):
+        return False
+    return not _wants(view, LAUNCH) or view.failed.get(LAUNCH) == view.round
 
 
-def _persuade(view: HoldemView, ally: str, dice: Dice) -> str | None:
-    cards = [card for card in (*view.hand, *view.board_left) if ROLES.get(card) == ally]
-    known = {seat: finding.role for seat, finding in view.findings.items()}
-    losers = [seat for seat, player in view.players.items() if not player.won]
-    communists = [seat for seat in losers if known.get(seat) == COMMUNIST]
-    targets = communists or [seat for seat in losers if known.get(seat) != ally]
+def _persuade(view: HoldemView, dice: Dice) -> str | None:
+    hawkish = _wants(view, LAUNCH) or _turns_hawkish(view)
+    sides = (HAWK, MODERATE) if hawkish else (DOVE, MODERATE)
+    # A Communist has no use for a Moderate, nor any wish to convert a comrade.
+    allies = (DOVE, COMMUNIST) if _role(view) == COMMUNIST else sides
+    cards = [c for ally in allies for c in (*view.hand, *view.board_left) if ROLES.get(c) == ally]
+    friends = [seat for ally in allies for seat in _known(view, ally)]
+    targets = [seat for seat in _losers(view) if seat not in friends]
+    targets = [seat for seat in targets if seat in _known(view, COMMUNIST)] or targets
     return f"persuade {dice.choice(targets)} with {cards[0]}" if cards and targets else None

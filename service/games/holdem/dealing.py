@@ -26,7 +26,8 @@ def holds_joker(dealer: Dealer, seat: str) -> bool:
 def deal_roles(dealer: Dealer) -> None:
     for seat in dealer.seats:
         card = dealer.draw(DECK, role_account(seat), ROLES, "role")
-        dealer.tell(f"Your role card is {card}: you are a {ROLES[card]}.", to=seat)
+        news = f"Your role card is {card}: you are a {ROLES[card]}."
+        dealer.tell(news, to=seat, weight="resolution")
 
 
 def begin_round(state: HoldemState, dealer: Dealer) -> None:
@@ -58,7 +59,7 @@ def swap_joker_for_role(dealer: Dealer, seat: str) -> str | None:
 def take_up_joker(dealer: Dealer, seat: str) -> None:
     if old := swap_joker_for_role(dealer, seat):
         news = f"The joker becomes your role card: you are a Communist. {old} joins your hand."
-        dealer.tell(news, to=seat)
+        dealer.tell(news, to=seat, weight="resolution")
 
 
 def end_round(state: HoldemState, dealer: Dealer) -> None:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from service.engine import EVERYONE, Ask, Command, Dealer, Move, Play, counted, listing
+from service.engine import EVERYONE, Ask, Command, Dealer, Move, Play, Worded, counted, listing
 from service.games.holdem.asking import poll
-from service.games.holdem.burial import BURY, bury, bury_command
+from service.games.holdem.burial import BURY, bury, bury_command, bury_prompt
 from service.games.holdem.cards import CARD_NAMES, DISCARDS, JOKER
 from service.games.holdem.dealing import draw, hand, holds_joker, left_of_button
-from service.games.holdem.endings import lose_states
+from service.games.holdem.endings import last_state_warning, lose_states, states_left
 from service.games.holdem.slots import FALLEN, SomeOf, States, relay, saying, why_not_public
 from service.games.holdem.state import HoldemState
 from service.games.holdem.states import STATE_NAMES
@@ -27,6 +27,7 @@ def take_discards(state: HoldemState, dealer: Dealer) -> Play[None]:
         seats = [] if state.ending else left_of_button(state, dealer)
         return [seat for seat in seats if seat not in state.round.stood]
 
+    lit = list(state.surviving)
     yield from poll(
         pending,
         partial(_ask_to_discard, state, dealer),
@@ -34,6 +35,9 @@ def take_discards(state: HoldemState, dealer: Dealer) -> Play[None]:
         together=dealer.options["simultaneous"],
         offers=partial(_offers_to_show, state),
     )
+    if state.surviving and (lost := [name for name in lit if name not in state.surviving]):
+        news = f"Lost to discards: {listing(lost)}. {states_left(len(state.surviving))}"
+        dealer.tell(news, to=EVERYONE, weight="resolution")
     state.face_down = {}
     state.phase = "epilogue" if state.ending else "showdown"
 
@@ -41,18 +45,13 @@ def take_discards(state: HoldemState, dealer: Dealer) -> Play[None]:
 def _ask_to_discard(state: HoldemState, dealer: Dealer, seat: str) -> Ask:
     default = "keep"
     if holds_joker(dealer, seat):
-        prompt = (
-            f"{_MUST_DISCARD} It looks like any other discard. "
-            "If you miss the deadline it is changed unseen, and you seem to keep your cards."
-        )
+        duty = f"{_MUST_DISCARD} Nobody can tell."
+        prompt = bury_prompt(duty, "changed unseen, while you seem to keep your cards")
         default = BURY
     elif seat in state.round.discards:
         prompt = "You may discard once more, at the cost of another state, or keep what you hold."
     else:
-        prompt = (
-            "You may change up to two cards, together or one at a time. "
-            "Each costs a state of your choice."
-        )
+        prompt = "You may change up to two cards. Each costs a state of your choice."
     return Ask(seat, "discard", prompt, _commands(state, dealer, seat), default=default)
 
 
@@ -69,7 +68,10 @@ def _commands(state: HoldemState, dealer: Dealer, seat: str) -> Iterator[Command
             return _MUST_DISCARD
         if len(cards) != len(states):
             named = f"{counted(len(cards), 'card')} and {counted(len(states), 'state')}"
-            return f"Each card costs one state, and you name {named}."
+            reason = "Each card costs one state, and you"
+            return Worded(
+                f"{reason} name {named}.", tapped=f"{reason} chose {named}.", field="states"
+            )
         return why_not_public(dealer, seat, narration)
 
     words = "Its light just went out."
@@ -83,6 +85,7 @@ def _commands(state: HoldemState, dealer: Dealer, seat: str) -> Iterator[Command
             saying("narration", words),
         ],
         check=check,
+        warning=last_state_warning(state, left),
         # The first discard leaves the question open, so that one mail can hold both answers.
         final=left == 1,
         examples=[f"{example} saying {words}", example],
@@ -130,7 +133,7 @@ def _keep(state: HoldemState, dealer: Dealer, seat: str) -> None:
 def _discard(state: HoldemState, dealer: Dealer, seat: str, card: str, name: str) -> None:
     if card != JOKER and holds_joker(dealer, seat):
         # The first of two discards drew it. To ask again would show the table as much.
-        dealer.tell(f"{_MUST_DISCARD} It goes in place of {card}.", to=seat)
+        dealer.tell(f"{_MUST_DISCARD} It goes in place of {card}.", to=seat, weight="resolution")
         card = JOKER
     dealer.transfer(seat, DISCARDS, card, 1, "discard")
     dealer.tell(f"{seat} discards a card, and {name} goes dark.", to=EVERYONE)

@@ -3,7 +3,18 @@
 import re
 from functools import partial
 
-from service.engine import EVERYONE, Ask, Command, Dealer, Move, Play, ask, ask_each, listing
+from service.engine import (
+    EVERYONE,
+    Ask,
+    Command,
+    Dealer,
+    Move,
+    Play,
+    Worded,
+    ask,
+    ask_each,
+    listing,
+)
 from service.games.holdem.asking import answered, poll
 from service.games.holdem.dealing import begin_round, deal_roles
 from service.games.holdem.slots import Home, Year, relay, saying, why_not_public
@@ -78,13 +89,16 @@ def introduce(state: HoldemState, dealer: Dealer) -> Play[None]:
 def _ask_to_introduce(state: HoldemState, dealer: Dealer, seat: str) -> Ask:
     def check(year: int | None, introduction: str | None) -> str | None:
         if state.year and year not in (None, state.year):
-            return f"The year is already {state.year}."
+            return Worded(f"The year is already {state.year}.", field="year")
         mentioned = map(int, _YEAR.findall(introduction or ""))
         years = [number for number in mentioned if FIRST_YEAR <= number <= LAST_YEAR]
         if years and not (year or state.year):
-            return (
+            return Worded(
                 f'Is the year {years[0]}? If so, start with "introduce {years[0]} saying". '
-                "If not, name another year there, or leave this one out."
+                "If not, name another year there, or leave this one out.",
+                tapped=f"Your words mention {years[0]}. Give the game's year here, or leave it out"
+                " of your words.",
+                field="year",
             )
         return why_not_public(dealer, seat, introduction)
 

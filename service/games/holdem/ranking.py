@@ -1,6 +1,8 @@
 """Hands rank as in ordinary poker. A joker is no part of any hand."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import combinations
 
 from phevaluator.evaluator import evaluate_cards
 
@@ -30,3 +32,18 @@ def place(cards: Iterable[str]) -> int:
 def category(cards: Iterable[str]) -> str:
     standing = place(cards)
     return next(name for last, name in _CATEGORIES.items() if standing <= last)
+
+
+# Every view of a round asks about the same few hands.
+@lru_cache(maxsize=1024)
+def _best_of(cards: tuple[str, ...]) -> tuple[str, ...]:
+    return min(combinations(cards, 5), key=place)
+
+
+def best_five(hand: Sequence[str], board: Sequence[str]) -> list[str]:
+    """The cards that count, the weightiest first. Of two equal cards it takes the board's."""
+    five = _best_of(tuple(card for card in (*board, *hand) if card in PACK))
+    ranks = [PACK[card].rank for card in five]
+    cards = sorted(five, key=lambda card: (-ranks.count(PACK[card].rank), -PACK[card].rank))
+    ace_is_low = [PACK[card].rank for card in cards] == [14, 5, 4, 3, 2]
+    return [*cards[1:], cards[0]] if ace_is_low else cards

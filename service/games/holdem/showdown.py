@@ -4,10 +4,12 @@ from functools import partial
 
 from service.engine import DECK, EVERYONE, Ask, Command, Dealer, Move, Play, listing
 from service.games.holdem.asking import poll
-from service.games.holdem.burial import BURY, bury, bury_command
+from service.games.holdem.burial import BURY, bury, bury_command, bury_prompt
 from service.games.holdem.cards import BOARD, CARDS, DISCARDS, JOKER
 from service.games.holdem.dealing import hand, holds_joker, left_of_button
-from service.games.holdem.ranking import category, place
+from service.games.holdem.describing import describe
+from service.games.holdem.ranking import best_five, place
+from service.games.holdem.standings import announce
 from service.games.holdem.state import HoldemState
 
 _STREETS = {"Flop": 3, "Turn": 1, "River": 1}
@@ -47,6 +49,10 @@ def _deal_board(state: HoldemState, dealer: Dealer) -> None:
 
 def _ask_to_reveal(state: HoldemState, dealer: Dealer, seat: str) -> Ask:
     barred = _MUST_FOLD if holds_joker(dealer, seat) else None
+    board, shown = state.round.board, state.round.revealed.values()
+    five = [] if barred else best_five(hand(dealer, seat), board)
+    rivals = [best_five(cards, board) for cards in shown]
+    may_win = not barred and all(place(five) <= place(rival) for rival in rivals)
     reveal = Command(
         "reveal",
         "Show your hand. The best one shown wins an action.",
@@ -57,14 +63,14 @@ def _ask_to_reveal(state: HoldemState, dealer: Dealer, seat: str) -> Ask:
         "fold",
         "Concede the round, and keep your cards hidden.",
         aliases=("fold hand", "fold my hand", "muck"),
+        warning="No hand shown so far beats yours, and a folded hand can't win." if may_win else "",
     )
     if barred:
-        prompt = (
-            f"{barred} It looks like any other fold. "
-            "If you miss the deadline it is changed unseen for a poor card, and you reveal."
-        )
+        duty = f"{barred} Nobody can tell."
+        prompt = bury_prompt(duty, "changed unseen for a poor card, and you reveal")
         return Ask(seat, "reveal", prompt, [reveal, fold, bury_command("folds"), _NO_BETS], BURY)
-    prompt = f"You have {category([*hand(dealer, seat), *state.round.board])}. Reveal or fold?"
+    beaten = "" if may_win else " A better hand has been shown."
+    prompt = f"You have {describe(five, rivals)}.{beaten} Reveal or fold?"
     return Ask(seat, "reveal", prompt, [reveal, fold, _NO_BETS], "reveal")
 
 
@@ -77,17 +83,14 @@ def _resolve(state: HoldemState, dealer: Dealer, move: Move) -> None:
         dealer.tell(f"{seat} folds.", to=EVERYONE)
         return
     cards = state.round.revealed[seat] = hand(dealer, seat)
-    made = category([*cards, *state.round.board])
+    made = describe(best_five(cards, state.round.board))
     dealer.tell(f"{seat} reveals {listing(cards)}: {made}.", to=EVERYONE)
 
 
 def _name_winners(state: HoldemState, dealer: Dealer) -> None:
     current = state.round
     places = {seat: place([*cards, *current.board]) for seat, cards in current.revealed.items()}
-    if not places:
-        dealer.tell("Everyone has folded, so nobody acts.", to=EVERYONE)
-        return
-    best = min(places.values())
-    current.winners = [seat for seat in dealer.seats_from(state.button) if places.get(seat) == best]
-    wins = "wins" if len(current.winners) == 1 else "tie, and each wins"
-    dealer.tell(f"{listing(current.winners)} {wins} an action.", to=EVERYONE)
+    best = min(places.values(), default=None)
+    seats = [seat for seat in dealer.seats_from(state.button) if seat in places]
+    current.winners = [seat for seat in seats if places[seat] == best]
+    announce(current, sorted(seats, key=places.__getitem__), dealer)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from service.engine import EVERYONE, Choice, Dealer, Line, Many, Move, Number, Refusal, Text
+from service.engine import EVERYONE, Choice, Dealer, Line, Many, Move, Number, Refusal, Text, Worded
 from service.games.holdem.cards import CARD_NAMES, CARDS, role_account
 from service.games.holdem.states import DOUBTFUL_CODES
 
@@ -96,7 +96,15 @@ class BallotNote(Text):
 
 def saying(name: str, example: str, *, usual: bool = False) -> Text:
     """Optional words for the whole table."""
-    return Text(name, lead="saying", optional=True, example=example, runs_on=True, usual=usual)
+    return Text(
+        name,
+        lead="saying",
+        optional=True,
+        example=example,
+        runs_on=True,
+        usual=usual,
+        label=f"{name.capitalize()}, for all to read",
+    )
 
 
 def why_not_public(dealer: Dealer, seat: str, text: str | None) -> str | None:
@@ -107,14 +115,18 @@ def why_not_public(dealer: Dealer, seat: str, text: str | None) -> str | None:
     held = [*dealer.cards(seat, CARDS), *dealer.cards(role_account(seat), CARDS)]
     for at, word in enumerate(line.words):
         if word == "tell" and dealer.seat_names.find(line, at + 1):
-            return 'Everyone would read that "tell". Give it a paragraph of its own.'
+            return Worded(
+                'Everyone would read that "tell". Give it a paragraph of its own.',
+                tapped="Everyone would read these words. For a private message, use Tell below.",
+            )
         if word in _LOOK_ALIKES and not line.as_typed(at).isupper():
             continue
         for _, (card, *_) in CARD_NAMES.find(line, at):
             if card in held:
-                return (
+                return Worded(
                     f"Everyone would read those words, and they name your {card}. Give each "
-                    'command a paragraph of its own, or use "say" if you mean to make it public.'
+                    'command a paragraph of its own, or use "say" if you mean to make it public.',
+                    tapped=f"Everyone would read these words, and they name your {card}.",
                 )
     return None
 

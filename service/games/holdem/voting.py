@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from service.engine import EVERYONE, Ask, Command, Dealer, Move, Play, Vocabulary, listing
+from service.engine import EVERYONE, Ask, Command, Dealer, Move, Play, Vocabulary, Worded, listing
 from service.games.holdem.asking import answered, poll
 from service.games.holdem.endings import disarm, launch
 from service.games.holdem.slots import BallotNote, OneOf, relay, saying, why_not_public
@@ -12,9 +12,9 @@ from service.games.holdem.state import DISARM, LAUNCH, HoldemState, Vote
 _MOTIONS = {LAUNCH: ["launching"], DISARM: ["disarming", "disarmament"]}
 _MOTION_NAMES = Vocabulary(_MOTIONS)
 _BALLOTS = {"yes": ["aye", "yea", "for", "in favor", "in favour"], "no": ["nay", "against"]}
-_NEEDS = {
-    LAUNCH: "It needs two more votes for than against.",
-    DISARM: "Two votes against defeat it.",
+_STAKES = {
+    LAUNCH: "the Hawks and Moderates who voted yes win",
+    DISARM: "any Communists win, or else the Doves and Moderates who voted yes",
 }
 _STRAY_BALLOT = re.compile(r"\bvoting (no|nay|against)\W*$", re.IGNORECASE)
 
@@ -35,15 +35,29 @@ def propose_command(dealer: Dealer, seat: str) -> Command:
 
     def check(motion: str, ballot: str | None, speech: str | None) -> str | None:
         if speech and _STRAY_BALLOT.search(speech):
-            return 'Everyone would read your ballot. Put "voting no" before "saying".'
+            return Worded(
+                'Everyone would read your ballot. Put "voting no" before "saying".',
+                tapped="Everyone would read your ballot. Choose it above, and leave it out here.",
+                field="speech",
+            )
         return why_not_public(dealer, seat, speech)
 
     return Command(
         "propose",
-        'Call a vote to launch or to disarm. You vote yes, unless you add "voting no".',
+        Worded(
+            'Call a vote to launch or to disarm. You vote yes, unless you add "voting no".',
+            tapped="Call a vote to launch or to disarm. If it passes, the game ends.",
+        ),
         [
-            OneOf("motion", list(_MOTIONS), _MOTION_NAMES),
-            OneOf("ballot", list(_BALLOTS), _OWN_BALLOT_NAMES, lead="voting", optional=True),
+            OneOf("motion", list(_MOTIONS), _MOTION_NAMES, label="A vote to"),
+            OneOf(
+                "ballot",
+                list(_BALLOTS),
+                _OWN_BALLOT_NAMES,
+                lead="voting",
+                optional=True,
+                label="Your own ballot, if not yes",
+            ),
             saying("speech", "Think of your families.", usual=True),
         ],
         aliases=("propose a vote", "propose a vote for", "propose vote", "propose we"),
@@ -55,29 +69,32 @@ def propose_command(dealer: Dealer, seat: str) -> Command:
 
 def hold_vote(state: HoldemState, dealer: Dealer, move: Move) -> Play[None]:
     vote = state.vote = Vote(move.seat, move["motion"], {move.seat: move["ballot"] != "no"})
-    dealer.tell(f"{vote.proposer} proposes a vote to {vote.motion}.", to=EVERYONE)
+    news = f"{vote.proposer} proposes a vote to {vote.motion}."
+    dealer.tell(news, to=EVERYONE, weight="resolution")
     relay(dealer, move, "speech")
+    build = partial(_ask_to_vote, vote, len(dealer.seats))
     yield from poll(
         lambda: [seat for seat in dealer.seats if seat not in vote.ballots],
-        partial(_ask_to_vote, vote),
+        build,
         partial(_collect, vote, dealer),
         together=True,
         # The proposer reads the others' notes, and so keeps the ballot that came before them.
-        offers=lambda: answered(list(vote.ballots)[1:], partial(_ask_to_vote, vote)),
+        offers=lambda: answered(list(vote.ballots)[1:], build),
     )
     state.vote = None
     _count(state, dealer, vote)
 
 
-def _ask_to_vote(vote: Vote, seat: str) -> Ask:
+def _ask_to_vote(vote: Vote, voters: int, seat: str) -> Ask:
     command = Command(
         "vote",
         f"Yes or no. Only {vote.proposer} sees your ballot, and your note if you add one.",
         [
-            OneOf("ballot", list(_BALLOTS), _BALLOT_NAMES[vote.motion]),
+            OneOf("ballot", list(_BALLOTS), _BALLOT_NAMES[vote.motion], label="Your secret ballot"),
             BallotNote(
                 "note",
                 lead="with",
+                label=f"A note for {vote.proposer} alone",
                 optional=True,
                 private=True,
                 runs_on=True,
@@ -86,7 +103,8 @@ def _ask_to_vote(vote: Vote, seat: str) -> Ask:
         ],
         examples=["vote yes", "vote no", "vote no with a note: Ask me next round."],
     )
-    prompt = f"{vote.proposer} proposes to {vote.motion}. {_NEEDS[vote.motion]}"
+    needed = _needed(vote.motion, voters)
+    prompt = f"Do you vote to {vote.motion}? If {needed} do, {_STAKES[vote.motion]}."
     return Ask(seat, "vote", prompt, [command], default="vote no")
 
 
@@ -103,14 +121,23 @@ def passes(motion: str, in_favour: int, opposed: int) -> bool:
     return in_favour >= opposed + 2 if motion == LAUNCH else opposed < 2
 
 
+def _needed(motion: str, voters: int) -> str:
+    least = next(yes for yes in range(voters + 1) if passes(motion, yes, voters - yes))
+    return f"{least} of the {voters}"
+
+
 def _count(state: HoldemState, dealer: Dealer, vote: Vote) -> None:
     in_favour = [seat for seat in dealer.seats if vote.ballots[seat]]
     opposed = [seat for seat in dealer.seats if not vote.ballots[seat]]
     tally = f"For: {listing(in_favour) or 'nobody'}. Against: {listing(opposed) or 'nobody'}."
-    dealer.tell(f"You count the ballots. {tally}", to=vote.proposer)
+    count = f"{len(in_favour)} to {len(opposed)}"
+    dealer.tell(f"You count the ballots, {count}. {tally}", to=vote.proposer, weight="resolution")
     if not passes(vote.motion, len(in_favour), len(opposed)):
         state.failed[vote.motion] = state.round.number
-        dealer.tell(f"The vote to {vote.motion} fails.", to=EVERYONE)
+        # While the game goes on, a count such as 1 to 3 would give away every ballot.
+        short = f"fewer than {_needed(vote.motion, len(dealer.seats))} voted yes"
+        news = f"The vote to {vote.motion} fails: {short}. Only {vote.proposer} sees the count."
+        dealer.tell(news, to=EVERYONE, weight="resolution")
         return
-    dealer.tell(f"The vote to {vote.motion} passes.", to=EVERYONE)
+    dealer.tell(f"The vote to {vote.motion} passes, {count}.", to=EVERYONE, weight="resolution")
     (launch if vote.motion == LAUNCH else disarm)(state, dealer, in_favour)

@@ -2,7 +2,7 @@
 document.addEventListener("change", (event) => {
   const states = event.target.closest(".holdem-states");
   if (states) {
-    const names = [...states.querySelectorAll("td :checked")].map((box) => box.value);
-    states.querySelector("output").textContent = names.length ? `Chosen: ${names.join(", ")}.` : "";
+    const names = [...states.querySelectorAll("td :checked")].map((box) => box.ariaLabel);
+    states.querySelector("output").textContent = names.length ? `Chosen: ${names.join("; ")}.` : "";
   }
 });

@@ -7,6 +7,7 @@ import pytest
 from service.engine import DECK
 from service.games.holdem.cards import CARDS
 from service.games.holdem.game import Holdem
+from service.notify.summaries import summary_of
 from tests.support.bunkers import FOUR, at_the_showdown, position
 from tests.support.positions import heard, play
 
@@ -85,4 +86,5 @@ def test_a_buried_joker_shows_in_no_mail_or_log_of_another_seat(time, holders_ta
     room.sweep()
     assert room.moves()[-1] == ("north", "clock", "bury joker")
     assert "north reveals" in room.latest("east").text
-    assert "joker" not in room.latest("east").text + str(room.export(sealed_for="east"))
+    mail = room.latest("east").text.replace(summary_of(Holdem()), "")
+    assert "joker" not in mail + str(room.export(sealed_for="east"))

@@ -107,7 +107,7 @@ def test_only_the_proposer_sees_ballots_and_notes_and_the_count_waits_for_all():
     assert "For: north and west. Against: east and south." in heard(match, "north")
     assert "east's note to north: I suspect south" in heard(match, "north")
     assert "Enough is enough." in heard(match, "west")
-    assert "The vote to disarm fails." in heard(match, "west")
+    assert "The vote to disarm fails: fewer than 3 of the 4 voted yes." in heard(match, "west")
     assert "suspect" not in heard(match, "west")
     assert "Against" not in heard(match, "west")
 
