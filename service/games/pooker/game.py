@@ -23,7 +23,7 @@ from service.engine import (
     switch,
     whole_number,
 )
-from service.games.pooker import bot, market, open_offers, showdown
+from service.games.pooker import announcements, bot, market, open_offers, showdown
 from service.games.pooker.state import POINTS, PookerState
 from service.games.pooker.trade import MAX_HAND
 from service.games.pooker.view import PookerView, best_inquiry, view
@@ -98,8 +98,10 @@ class PookerVersion1(Game[PookerState, PookerView]):
         most, target = max(points.values()), dealer.options["target"]
         leaders = [seat for seat in points if points[seat] == most]
         if target and most >= target:
+            announcements.final_points(dealer, points)
             dealer.finish(leaders, f"The target of {target} points is reached.")
         elif state.closing and not state.showdown:
+            announcements.final_points(dealer, points)
             dealer.finish(leaders, f"The last Showdown is over, and {most} points lead.")
         elif market.round_is_over(state) and state.round == dealer.options["rounds"]:
             state.closing = True
@@ -130,7 +132,7 @@ class PookerVersion1(Game[PookerState, PookerView]):
 
 
 class Pooker(PookerVersion1):
-    """Version 2 adds the house's open market."""
+    """Version 2 adds the house's open market, and keeps a round's deadline through a Showdown."""
 
     version = 2
     verbs = (*market.VERBS, *market.OPEN_MARKET_VERBS)

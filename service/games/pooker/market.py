@@ -62,7 +62,11 @@ def tidy(state: PookerState, dealer: Dealer) -> None:
 
 
 def round_is_over(state: PookerState) -> bool:
-    return not state.showdown and all(seat in state.ready for seat in state.players)
+    return not state.showdown and _all_are_ready(state)
+
+
+def _all_are_ready(state: PookerState) -> bool:
+    return all(seat in state.ready for seat in state.players)
 
 
 def next_round(state: PookerState, dealer: Dealer) -> None:
@@ -78,15 +82,22 @@ def next_round(state: PookerState, dealer: Dealer) -> None:
 
 
 def asks(state: PookerState, dealer: Dealer) -> list[Ask]:
-    if state.showdown:
-        return showdown.asks(state, dealer)
     name = f"round{state.round}"
+    if state.showdown:
+        # The round's time runs on. If it runs out, the next deal still waits for the Showdown.
+        runs_on = state.open_market and not _all_are_ready(state)
+        timers = [_timer(name, f"Trading in round {state.round} ends")] if runs_on else []
+        return [*showdown.asks(state, dealer), *timers]
     prompt = "The market is open. Nothing is required of you."
     return [
         *showdown.ballots(state),
         *(Ask(seat, name, prompt, _market(state, dealer, seat)) for seat in state.players),
-        Ask(CLOCK, name, f"Round {state.round} ends", [_END_ROUND], default=_END_ROUND.verb),
+        _timer(name, f"Round {state.round} ends"),
     ]
+
+
+def _timer(name: str, what: str) -> Ask:
+    return Ask(CLOCK, name, what, [_END_ROUND], default=_END_ROUND.verb)
 
 
 def is_its_own(ask: Ask) -> bool:

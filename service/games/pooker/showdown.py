@@ -1,6 +1,6 @@
 """The rule "Pooker: the Showdown": the Motion, the declaration, the showing and the prize."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from service.engine import (
@@ -16,9 +16,8 @@ from service.engine import (
     Groups,
     Move,
     Vocabulary,
-    counted,
-    listing,
 )
+from service.games.pooker import announcements
 from service.games.pooker.best import best
 from service.games.pooker.scoring import Arrangement, describe, total
 from service.games.pooker.state import POINTS, Motion, PookerState, Showdown
@@ -81,6 +80,16 @@ def asks(state: PookerState, dealer: Dealer) -> list[Ask]:
     ]
 
 
+def _last_chance(state: PookerState, hand: Sequence[str]) -> str:
+    """Cards that are kept from the last Showdown never score."""
+    assert state.showdown
+    score = total(best(hand)) if state.closing else 0
+    published = [] if state.sealed else state.showdown.shown.values()
+    if not score or score < max(map(total, published), default=0):
+        return ""
+    return f"This is the last Showdown. Your cards score {score} now, and nothing if you keep them."
+
+
 def _ask_to_show(state: PookerState, dealer: Dealer, seat: str) -> Ask:
     declarer = bool(state.showdown and state.showdown.declarer == seat)
     must_show = "You declared this Showdown, so you must show two cards or more."
@@ -117,6 +126,7 @@ def _ask_to_show(state: PookerState, dealer: Dealer, seat: str) -> Ask:
                 "none",
             ),
             barred=must_show if declarer else None,
+            warning=_last_chance(state, hand),
             public=not state.sealed,
         )
 
@@ -150,7 +160,9 @@ def play(state: PookerState, dealer: Dealer, move: Move) -> None:
 
 
 def begin(state: PookerState, dealer: Dealer, cause: str, declarer: str | None = None) -> None:
-    dealer.tell(f"{cause} The Motion lapses." if state.motion else cause, to=EVERYONE)
+    dealer.tell(
+        f"{cause} The Motion lapses." if state.motion else cause, to=EVERYONE, weight="resolution"
+    )
     state.motion, state.showdown, state.settled = None, Showdown(declarer), {}
 
 
@@ -159,12 +171,15 @@ def count_votes(state: PookerState, dealer: Dealer) -> None:
     if not state.motion:
         return
     votes = [state.motion.votes.get(seat) for seat in state.players]
+    count = announcements.vote_count(votes)
     if 2 * votes.count(True) > len(votes):
         state.motion = None
-        begin(state, dealer, "The Motion passes, and a Showdown begins.")
+        begin(state, dealer, f"The Motion passes, with {count}. A Showdown begins.")
     elif 2 * votes.count(False) >= len(votes):
         state.motion = None
-        dealer.tell("The Motion fails.", to=EVERYONE)
+        needed = len(votes) // 2 + 1
+        text = f"The Motion fails, with {count}. It needed {needed}."
+        dealer.tell(text, to=EVERYONE, weight="resolution")
 
 
 def _publish(dealer: Dealer, seat: str, hands: Arrangement) -> None:
@@ -185,12 +200,8 @@ def settle(state: PookerState, dealer: Dealer) -> None:
         for card in (card for hand in hands for card in hand):
             dealer.transfer(seat, DECK, card, 1, "return", memo)
     highest = max(map(total, shown.values()), default=0)
-    if not highest:
-        dealer.tell("Nobody scores, so there is no prize.", to=EVERYONE)
-        return
-    winners = [seat for seat, hands in shown.items() if total(hands) == highest]
-    share = highest // len(winners)
+    winners = [seat for seat, hands in shown.items() if highest and total(hands) == highest]
+    share = highest // len(winners) if winners else 0
     for seat in winners:
         dealer.transfer(BANK, seat, POINTS, share, "prize", memo)
-    wins = "wins" if len(winners) == 1 else "tie, and each win"
-    dealer.tell(f"{listing(winners)} {wins} {counted(share, 'point')}.", to=EVERYONE)
+    announcements.showdown_result(dealer, shown, winners, share)

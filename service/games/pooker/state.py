@@ -63,7 +63,8 @@ class PookerState:
     settled: dict[str, list[list[str]]] = field(default_factory=dict)
     # Set once the last round has ended.
     closing: bool = False
-    # The house rules of version 2: notices, open offers, and offers for any card of a kind.
+    # Version 2: notices, open offers, offers for any card of a kind, and a round's deadline that
+    # outlasts a Showdown.
     open_market: bool = False
     open_offers: list[OpenOffer] = field(default_factory=list)
     notices: dict[str, Notice] = field(default_factory=dict)

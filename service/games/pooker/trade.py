@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from service.engine import EVERYONE, PACK, PACK_NAMES, Dealer, Many, Slot, listing
+from service.engine import EVERYONE, PACK, PACK_NAMES, Dealer, Many, Slot, counted, listing
 from service.games.pooker import wants
 from service.games.pooker.appraisal import gain
 from service.games.pooker.state import POINTS, Offer, OpenOffer, PookerState
@@ -113,4 +113,9 @@ def swap(
             dealer.transfer(giver, receiver, card, 1, "trade", memo)
         dealer.transfer(giver, state.collector, POINTS, FEE, "fee", memo)
         text = f"You give {receiver} {' '.join(given)}, and get {' '.join(got)}."
-        dealer.tell(text, to=giver, urgent=giver == sender)
+        left = counted(dealer.balance(giver, POINTS), "point")
+        text = f"{text} The fee leaves you {left}."
+        dealer.tell(text, to=giver, urgent=giver == sender, weight="gain")
+    if state.collector in dealer.seats:
+        text = f"You collect {counted(2 * FEE, 'point')} in fees."
+        dealer.tell(text, to=state.collector, weight="gain")

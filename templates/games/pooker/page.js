@@ -28,6 +28,11 @@
   const placedIn = (arranger, number) =>
     all(arranger, "select").filter((select) => select.value.startsWith(`${number} `));
 
+  const shortfall = (total, { best, lead }) => {
+    if (total < lead) return `That does not reach ${lead}, so you would lose these cards and win nothing.`;
+    return total < best ? `That is ${best - total} less than your best, and the cards that you keep do not score.` : "";
+  };
+
   const drawArranger = (arranger) => {
     const scores = JSON.parse(arranger.dataset.scores);
     let total = 0;
@@ -48,6 +53,8 @@
       tray.querySelector(".pk-small").replaceChildren(...placed.map(faceOf));
     }
     arranger.querySelector(".pk-total").textContent = total;
+    const isBegun = all(arranger, "select").some((select) => select.value);
+    arranger.querySelector(".pk-short").textContent = isBegun ? shortfall(total, arranger.dataset) : "";
   };
 
   const drawTally = (tally) => {
@@ -98,4 +105,5 @@
   document.addEventListener("change", ({ target }) => target.form && draw(target.form));
   // Going back restores a form's choices with no event of their own.
   window.addEventListener("pageshow", () => draw(document));
+  document.addEventListener("refreshed", () => draw(document));
 }
