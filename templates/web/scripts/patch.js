@@ -1,7 +1,7 @@
 // Makes a part of the page like a fresh copy of it, and touches only the nodes that differ.
 const patching = (() => {
   // Each copy of a page has its own tokens. A form keeps those it came with, so a second tap repeats the first.
-  const TOKENS = /name="(once|csrf)" value="[^"]*"/g;
+  const TOKENS = /name="(once|csrf|form_id)" value="[^"]*"/g;
   const markup = (node) => node.outerHTML?.replace(TOKENS, "$1") ?? node.data;
   const valueOf = (control) => `${control.name}=${control.value}`;
 
@@ -15,7 +15,7 @@ const patching = (() => {
 
   // What a form answers.
   const aimOf = (form) => {
-    const hidden = form.querySelectorAll("[type=hidden]:not([name=once], [name=csrf])");
+    const hidden = form.querySelectorAll("[type=hidden]:not([name=once], [name=csrf], [name=form_id])");
     const fixed = "follows" in form.dataset ? [] : [...hidden].map(valueOf);
     return [form.getAttribute("action"), form.getAttribute("id"), form.dataset.verb, ...fixed].join();
   };
