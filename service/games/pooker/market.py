@@ -19,6 +19,7 @@ from service.engine import (
     Dealer,
     Dice,
     Move,
+    Worded,
 )
 from service.games.pooker import notices, open_offers, showdown, trading
 from service.games.pooker.state import PookerState
@@ -78,7 +79,7 @@ def next_round(state: PookerState, dealer: Dealer) -> None:
         return
     dealer.tell(f"Round {state.round} begins.", to=EVERYONE)
     for seat in short:
-        dealer.tell(f"You are dealt {dealer.draw(DECK, seat, PACK)}.", to=seat)
+        dealer.tell(f"You are dealt {dealer.draw(DECK, seat, PACK)}.", to=seat, weight="gain")
 
 
 def asks(state: PookerState, dealer: Dealer) -> list[Ask]:
@@ -105,10 +106,11 @@ def is_its_own(ask: Ask) -> bool:
 
 
 def _market(state: PookerState, dealer: Dealer, seat: str) -> Iterator[Command]:
+    ending = "Let the round end early, once all are ready. You can still trade until then."
     order = ' "always ready" says it every round.' if state.open_market else ""
     yield Command(
         "ready",
-        f"Let the round end early, once all are ready. You can still trade until then.{order}",
+        Worded(f"{ending}{order}", tapped=ending),
         aliases=("im ready", "am ready", "pass"),
         cues=(
             *("done", "finished", "next round", "move on", "no trades", "nothing to trade"),

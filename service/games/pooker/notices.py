@@ -5,7 +5,7 @@ A notice is never checked against a hand. If it were, its going would show what 
 
 from collections.abc import Iterator, Sequence
 
-from service.engine import EVERYONE, PACK, Command, Dealer, Many, Move, listing
+from service.engine import EVERYONE, PACK, Command, Dealer, Many, Move, Worded, listing
 from service.games.pooker.appraisal import sensible_swap
 from service.games.pooker.state import Notice, PookerState
 from service.games.pooker.wants import LOOSE, NOTICE_NAMES, spelt
@@ -13,12 +13,14 @@ from service.games.pooker.wants import LOOSE, NOTICE_NAMES, spelt
 VERBS = ("notice", "withdraw notice")
 MAX_NAMED = 5
 _NAMEABLE = [*PACK, *LOOSE]
+_HALVES = (("wanted", "want", "What you want"), ("spare", "have", "What you can spare"))
 
 
 def commands(state: PookerState, dealer: Dealer, seat: str) -> Iterator[Command]:
     def check(wanted: Sequence[str] | None, spare: Sequence[str] | None) -> str | None:
         if not wanted and not spare:
-            return 'Say what you want or have, as in "notice want any 8 have 6S".'
+            typed = 'Say what you want or have, as in "notice want any 8 have 6S".'
+            return Worded(typed, tapped="Choose a card that you want or can spare.", field="wanted")
         if _amended(state, seat, wanted, spare) == state.notices.get(seat):
             return "Your notice says that already."
         return None
@@ -29,8 +31,10 @@ def commands(state: PookerState, dealer: Dealer, seat: str) -> Iterator[Command]
         "notice",
         "Tell everyone what you want or have. It binds nobody.",
         [
-            Many(name, _NAMEABLE, NOTICE_NAMES, lead=lead, optional=True, most=MAX_NAMED)
-            for name, lead in (("wanted", "want"), ("spare", "have"))
+            Many(
+                name, _NAMEABLE, NOTICE_NAMES, lead=lead, optional=True, most=MAX_NAMED, label=label
+            )
+            for name, lead, label in _HALVES
         ],
         aliases=("post notice", "post a notice"),
         cues=(

@@ -16,6 +16,7 @@ from service.engine import (
     Groups,
     Move,
     Vocabulary,
+    Worded,
 )
 from service.games.pooker import announcements
 from service.games.pooker.best import best
@@ -57,7 +58,7 @@ def calls(state: PookerState, dealer: Dealer, seat: str) -> Iterator[Command]:
 def ballots(state: PookerState) -> list[Ask]:
     if not state.motion:
         return []
-    side = Choice("side", ["for", "against"], _SIDES)
+    side = Choice("side", ["for", "against"], _SIDES, label="Your vote")
     cues = ("support", "oppose", "second", "agree", "disagree", "the motion")
     vote = Command("vote", "Vote for or against the Motion.", [side], cues=cues, public=True)
     prompt = f"{state.motion.mover} has made a Motion to Show Cards."
@@ -105,7 +106,10 @@ def _ask_to_show(state: PookerState, dealer: Dealer, seat: str) -> Ask:
         shortcuts = {"best": lambda: best(hand) or [hand[-2:]]}
         yield Command(
             "show",
-            'Show hands of up to five cards, with "/" between them, or "show best".',
+            Worded(
+                'Show hands of up to five cards, with "/" between them, or "show best".',
+                tapped="Show hands of up to five cards.",
+            ),
             [Groups("hands", hand, PACK_NAMES, "You don't hold {}.", most=5, shortcuts=shortcuts)],
             cues=("reveal", "lay down", "put down", "play", "best hand", "my hand"),
             check=check,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from service.engine import EVERYONE, PACK, PACK_NAMES, Dealer, Many, Slot, counted, listing
+from service.engine import EVERYONE, PACK, PACK_NAMES, Dealer, Many, Slot, Worded, counted, listing
 from service.games.pooker import wants
 from service.games.pooker.appraisal import gain
 from service.games.pooker.state import POINTS, Offer, OpenOffer, PookerState
@@ -41,7 +41,15 @@ class Side:
     def payment(self) -> Slot:
         """The cards with which a taker chooses to fill an offer."""
         missing = "You don't hold {}."
-        return Many("cards", self.hand, PACK_NAMES, missing, lead="with", optional=True)
+        return Many(
+            "cards",
+            self.hand,
+            PACK_NAMES,
+            missing,
+            lead="with",
+            optional=True,
+            label="What you give",
+        )
 
     def cannot_pay(self) -> str | None:
         if self.dealer.balance(self.seat, POINTS) < FEE:
@@ -76,10 +84,9 @@ class Side:
             return None
         named = [" ".join(way) for way in every[:_MAX_WAYS_NAMED]]
         choice = listing(named + ["others"] * (len(every) > len(named)), "or")
-        return (
-            f"Offer {name} asks for {wants.spelt(offer.wants)}, and you can give {choice}. "
-            f'Say which, as in "accept {name} with {named[0]}".'
-        )
+        asks = f"Offer {name} asks for {wants.spelt(offer.wants)}, and you can give {choice}."
+        typed = f'{asks} Say which, as in "accept {name} with {named[0]}".'
+        return Worded(typed, tapped=f"{asks} Choose which.", field="cards")
 
 
 _NO_CHANGE = "Identical cards are interchangeable, so that Trade would change nothing."
@@ -87,9 +94,11 @@ _NO_CHANGE = "Identical cards are interchangeable, so that Trade would change no
 
 def check_terms(yours: Sequence[str], theirs: Sequence[str]) -> str | None:
     if len(yours) != len(theirs):
-        return f"A Trade swaps equal numbers of cards, not {len(yours)} for {len(theirs)}."
+        uneven = f"A Trade swaps equal numbers of cards, not {len(yours)} for {len(theirs)}."
+        return Worded(uneven, field="yours" if len(yours) < len(theirs) else "theirs")
     if sum(want in wants.LOOSE for want in theirs) > wants.MAX_LOOSE:
-        return f'An offer may ask for "any" card {wants.MAX_LOOSE} times at most.'
+        too_loose = f'An offer may ask for "any" card {wants.MAX_LOOSE} times at most.'
+        return Worded(too_loose, field="theirs")
     return _NO_CHANGE if sorted(yours) == sorted(theirs) else None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from service.engine import PACK, Choice, Command, Dealer, Move, Numbered, counted
+from service.engine import PACK, Choice, Command, Dealer, Move, Numbered, Worded, counted
 from service.games.pooker.appraisal import sensible_swap, spares
 from service.games.pooker.state import POINTS, Offer, PookerState
 from service.games.pooker.trade import FEE, Side, check_terms, swap
@@ -38,9 +38,18 @@ class Trader(Side):
         loosely = ': KH, "any 8" or "any diamond"' if state.open_market else ""
         yield Command(
             "offer",
-            f"Offer cards in private, for as many of theirs{loosely}.",
+            Worded(
+                f"Offer cards in private, for as many of theirs{loosely}.",
+                tapped="Offer one player a swap, in private.",
+            ),
             [
-                Choice("name", others, self.dealer.seat_names, "{} can't trade with you."),
+                Choice(
+                    "name",
+                    others,
+                    self.dealer.seat_names,
+                    "{} can't trade with you.",
+                    label="Trade with",
+                ),
                 *terms,
             ],
             aliases=("trade", "swap"),

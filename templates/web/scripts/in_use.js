@@ -25,7 +25,8 @@ const inUse = (() => {
 
   const forms = (main) => {
     const folds = all(main, "form details").filter(isOpened);
-    return [...new Set([...fields(main), ...folds].map((part) => part.form ?? part.closest("form")).filter(Boolean))];
+    const sent = all(main, "form[data-refused], [aria-busy]");
+    return [...new Set([...fields(main), ...folds, ...sent].map((part) => part.form ?? part.closest("form")).filter(Boolean))];
   };
 
   const selected = (main) => {
