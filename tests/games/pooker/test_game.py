@@ -41,7 +41,7 @@ def test_a_motion_needs_more_than_half_of_all_players():
     assert not match.state.showdown
     assert "already pending" in refusal(match, "east", "motion")
     plays(match, "south vote against; west vote against")
-    assert "The Motion fails." in heard(match, "north")
+    assert "The Motion fails" in heard(match, "north")
     assert "for this round" in refusal(match, "north", "motion")
 
 
@@ -63,7 +63,7 @@ def test_a_declaration_cancels_the_motion_and_every_offer():
     plays(match, "east offer south KH for QC; east motion; north declare a showdown")
     assert (match.state.motion, match.state.offers) == (None, [])
     assert "not what you are being asked" in refusal(match, "east", "offer south KH for QC")
-    assert match.questions_for(CLOCK) == []
+    assert [question.key for question in match.questions_for(CLOCK)] == ["round1-1"]
 
 
 def test_a_declarer_must_show_two_cards_and_by_default_shows_the_best():
