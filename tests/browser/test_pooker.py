@@ -1,5 +1,8 @@
+import pytest
+
 from service.games.pooker.scoring import SCORES, name_of, total
 from tests.support.browser import faults
+from tests.support.scenes import sit
 
 # Each line of the scoring rule and its near misses, since no deal would hold them all.
 HANDS = [
@@ -25,7 +28,7 @@ def test_cards_are_traded_arranged_and_shown_by_tapping(room, page):
 
     def press(button, move):
         page.get_by_role("button", name=button, exact=True).click()
-        page.get_by_text(f'Done: "{move}').wait_for()
+        page.locator(f'.done[data-move^="{move}"]').wait_for()
         assert room.moves()[-1][:2] == ("north", "link")
         assert room.moves()[-1][2].startswith(move)
 
@@ -62,7 +65,7 @@ def test_cards_are_traded_arranged_and_shown_by_tapping(room, page):
 def test_the_market_is_used_by_tapping(room, page):
     def press(within, button, move):
         within.get_by_role("button", name=button, exact=True).click()
-        page.get_by_text(f'Done: "{move}').wait_for()
+        page.locator(f'.done[data-move^="{move}"]').wait_for()
         assert room.moves()[-1] == ("north", "link", move)
 
     def fill(verb, *values):
@@ -93,3 +96,18 @@ def test_the_market_is_used_by_tapping(room, page):
     assert faults(page) == []
     press(form, "Offer anyone", f"offer anyone {card} for any club")
     press(page.get_by_role("group", name="Offer M2"), "Withdraw", "withdraw M2")
+
+
+@pytest.mark.parametrize("page", ["phone"], indirect=True)
+def test_an_uneven_offer_comes_back_with_its_cards_and_the_reason(room, page, monkeypatch):
+    sit(room, monkeypatch, "market")
+    page.goto(room.link("north"))
+    form = page.locator("form[data-verb=offer]")
+    page.locator("summary", has_text="Offer one player").click()
+    for name, value in (("slot0", "east"), ("slot1", "2D"), ("slot1", "3D"), ("slot2", "any 7")):
+        form.locator(f'[name={name}][value="{value}"]').first.check()
+    form.get_by_role("button", name="Offer").click()
+    form.get_by_text("A Trade swaps equal numbers of cards").wait_for()
+    page.screenshot(path="/tmp/shots/pooker/refused.png")  # SHOT
+    assert form.get_by_role("status").inner_text() == "Pick 1 more that you want."
+    assert form.locator(":checked").count() == 4

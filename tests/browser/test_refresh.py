@@ -105,6 +105,7 @@ def test_a_counter_whose_offer_has_gone_stays_as_it_is_and_says_so(room, page, m
     assert (top(form), form.evaluate(sends), form.inner_text()) == before
     notice = page.get_by_text(MOVED_ON)
     assert 0 <= notice.bounding_box()["y"] < 100
+    page.screenshot(path="/tmp/shots/pooker/moved.png")  # SHOT
     assert faults(page) == []
     notice.get_by_role("link").click()
     assert not notice.count()
@@ -150,6 +151,7 @@ def test_a_stored_move_gives_way_to_its_outcome_and_spares_what_is_typed(room, p
     room.start()
     page.goto(room.link(room.mover))
     room.workers_are_up = False
+    page.get_by_text("Type a command instead").click()
     page.get_by_label("Type a command").fill("play nonsense")
     page.get_by_label("Type a command").press("Enter")
     page.get_by_text("safely stored").wait_for()
@@ -160,7 +162,7 @@ def test_a_stored_move_gives_way_to_its_outcome_and_spares_what_is_typed(room, p
     room.sweep()
     refresh(page)
     assert not page.get_by_text("safely stored").count()
-    assert page.locator(".notice.bad[role]").count()
+    assert page.locator("#refused").is_visible()
     assert page.locator("form[data-verb=say] textarea").input_value() == "still here"
 
 
@@ -175,3 +177,38 @@ def test_the_console_keeps_its_filter_and_its_open_list_as_entries_arrive(room, 
     assert "News number 0" in page.inner_text("main")
     assert "Not this one" not in page.inner_text("main")
     assert choice.evaluate("choice => choice === document.activeElement")
+
+
+def test_news_that_is_scrolled_keeps_its_line_in_place(room, page):
+    room.start("pooker", names=["north", "east"])
+    talk(room, 4)
+    page.goto(room.link("north"))
+    news = page.locator("#news")
+    news.evaluate("news => { news.style.maxHeight = '70px'; news.scrollTop = 60 }")
+    line = news.locator("li", has_text="News number 2").element_handle()
+    before = top(line)
+    talk(room, 1)
+    refresh(page)
+    assert news.get_by_text("News number 0").count() == 2
+    assert top(line) == before
+
+
+def test_an_organiser_types_on_while_a_guest_accepts(room, page):
+    page.goto("/signin")
+    room.submit("/signin", email="north@example.org")
+    page.goto(room.latest("north").link_to("signin"))
+    page.get_by_role("button", name="Sign in as").click()
+    page.goto("/new/mad")
+    page.get_by_label("Invite").fill("East <east@example.org>\nSouth <south@example.org>")
+    page.get_by_role("button", name="Create the table").click()
+    box = page.get_by_label("title")
+    for fold in page.locator("details", has=box).all():
+        fold.locator("summary").first.click()
+    box.fill("Friday")
+    before, seated = top(box), page.get_by_text("seated").count()
+    room.reply("east", "accept")
+    refresh(page)
+    page.keyboard.type(" night")
+    assert page.get_by_text("seated").count() == seated + 1
+    assert (box.input_value(), top(box)) == ("Friday night", before)
+    assert not page.get_by_text(MOVED_ON).count()

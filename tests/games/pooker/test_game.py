@@ -73,7 +73,8 @@ def test_a_declarer_must_show_two_cards_and_by_default_shows_the_best():
         assert "two cards or more" in refusal(match, "north", move)
     run_out_the_clock(match)
     assert points(match) == [60, 10, 10, 10]
-    assert hand(match, "east") == "KH KD 4S"
+    # The round's time has run out too, so a card has been dealt.
+    assert {"KH", "KD", "4S"} < set(hand(match, "east").split())
 
 
 def test_the_prize_is_the_highest_total_and_every_shown_card_returns():
