@@ -21,9 +21,7 @@ def test_at_a_full_table_each_stage_starts_with_its_news_and_its_likeliest_butto
         page.goto(room.link(me))
         for size in (SMALL_PHONE, PHONE):
             page.set_viewport_size(size)
-            page.screenshot(path=f"/tmp/shots/pooker/{stage}-{size['width']}.png")  # SHOT
             assert (stage, first_screen(page)) == (stage, [])
-        page.screenshot(path=f"/tmp/shots/pooker/{stage}-full.png", full_page=True)  # SHOT
         first = page.locator("#move button:visible").first
         assert first.inner_text() == button
         assert first.bounding_box()["y"] + first.bounding_box()["height"] < PHONE["height"]
