@@ -131,7 +131,7 @@ def test_a_button_that_takes_anothers_place_is_not_pressed_by_the_same_tap(room,
     sit(room, monkeypatch, "offered")
     page.goto(room.link("north"))
     accept = page.get_by_role("button", name="Accept", exact=True)
-    accept.scroll_into_view_if_needed()
+    page.evaluate("document.querySelector('#move').scrollIntoView()")
     place = accept.bounding_box()
     room.post("east", "withdraw 1")
     room.post("south", "offer north QC for 7S")
@@ -146,7 +146,10 @@ def test_a_button_that_takes_anothers_place_is_not_pressed_by_the_same_tap(room,
     assert page.evaluate("spot => document.elementFromPoint(...spot).tagName", spot) != "BUTTON"
 
 
-def test_a_stored_move_gives_way_to_its_outcome_and_spares_what_is_typed(room, page, monkeypatch):
+@pytest.mark.parametrize("summary", ["Talk to the whole table", "Type a command instead"])
+def test_a_stored_move_gives_way_to_its_outcome_and_spares_what_is_typed(
+    room, page, monkeypatch, summary
+):
     monkeypatch.setattr("service.web.seats.PATIENCE", 0)
     room.start()
     page.goto(room.link(room.mover))
@@ -156,14 +159,15 @@ def test_a_stored_move_gives_way_to_its_outcome_and_spares_what_is_typed(room, p
     page.get_by_label("Type a command").press("Enter")
     page.get_by_text("safely stored").wait_for()
     assert not page.locator("meta[http-equiv=refresh]").count()
-    page.locator("summary", has_text="Talk to the whole table").click()
-    page.locator("form[data-verb=say] textarea").fill("still here")
+    page.locator("summary", has_text=summary).click()
+    box = page.locator(f"details:has(> summary:has-text('{summary}'))").get_by_role("textbox")
+    box.fill("still here")
     room.workers_are_up = True
     room.sweep()
     refresh(page)
     assert not page.get_by_text("safely stored").count()
     assert page.locator("#refused").is_visible()
-    assert page.locator("form[data-verb=say] textarea").input_value() == "still here"
+    assert box.input_value() == "still here"
 
 
 def test_the_console_keeps_its_filter_and_its_open_list_as_entries_arrive(room, page):

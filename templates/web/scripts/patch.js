@@ -7,8 +7,10 @@ const patching = (() => {
 
   // Each node as the site sent it. What a script has done to it since is then not a difference.
   const served = new WeakMap();
+  const servedOpen = new WeakSet();
   const remember = (node) => {
     served.set(node, markup(node));
+    if (node.open) servedOpen.add(node);
     node.childNodes.forEach(remember);
     return node;
   };
@@ -69,6 +71,11 @@ const patching = (() => {
       if (name === "open" || old.getAttribute(name) === fresh.getAttribute(name)) continue;
       if (fresh.hasAttribute(name)) old.setAttribute(name, fresh.getAttribute(name));
       else if (name !== "style") old.removeAttribute(name);
+    }
+    // The site may open a fold, once. Only the reader closes one.
+    if (fresh.open && !servedOpen.has(old)) {
+      servedOpen.add(old);
+      old.open = true;
     }
     const holds = (node) => [...frozen, ...kept].some((held) => node.contains(held));
     const olds = [...old.childNodes].filter((node) => served.has(node) || node.nodeType === Node.TEXT_NODE);

@@ -19,6 +19,14 @@
     }
   };
 
+  // A late refusal belongs in its form, which may be in use again by then.
+  let standIn = null;
+  const showRefusal = (fresh) => {
+    standIn?.remove();
+    standIn = main.querySelector("#refused") ? null : fresh.querySelector("#refused")?.cloneNode(true);
+    if (standIn) main.firstElementChild.after(standIn);
+  };
+
   const notice = Object.assign(document.createElement("p"), { className: "notice bad moved-on", role: "alert" });
   const link = Object.assign(document.createElement("a"), { href: location.pathname, textContent: "Look again" });
   notice.append("The table has moved on, so what you began may no longer fit. ", link);
@@ -49,6 +57,7 @@
     const behind = steady.change(main, used, () => {
       const left = patching.patch(main, fresh, { frozen, kept });
       carryOver(before, fields);
+      showRefusal(fresh);
       return left;
     });
     if (fields.includes(focused) && focused !== document.activeElement) focused.focus({ preventScroll: true });
