@@ -105,7 +105,6 @@ def test_a_counter_whose_offer_has_gone_stays_as_it_is_and_says_so(room, page, m
     assert (top(form), form.evaluate(sends), form.inner_text()) == before
     notice = page.get_by_text(MOVED_ON)
     assert 0 <= notice.bounding_box()["y"] < 100
-    page.screenshot(path="/tmp/shots/pooker/moved.png")  # SHOT
     assert faults(page) == []
     notice.get_by_role("link").click()
     assert not notice.count()
@@ -188,7 +187,7 @@ def test_news_that_is_scrolled_keeps_its_line_in_place(room, page):
     talk(room, 4)
     page.goto(room.link("north"))
     news = page.locator("#news")
-    news.evaluate("news => { news.style.maxHeight = '70px'; news.scrollTop = 60 }")
+    news.evaluate("news => { news.style.maxHeight = '100px'; news.scrollTop = 1000 }")
     line = news.locator("li", has_text="News number 2").element_handle()
     before = top(line)
     talk(room, 1)
@@ -198,7 +197,6 @@ def test_news_that_is_scrolled_keeps_its_line_in_place(room, page):
 
 
 def test_an_organiser_types_on_while_a_guest_accepts(room, page):
-    page.goto("/signin")
     room.submit("/signin", email="north@example.org")
     page.goto(room.latest("north").link_to("signin"))
     page.get_by_role("button", name="Sign in as").click()
@@ -209,10 +207,11 @@ def test_an_organiser_types_on_while_a_guest_accepts(room, page):
     for fold in page.locator("details", has=box).all():
         fold.locator("summary").first.click()
     box.fill("Friday")
-    before, seated = top(box), page.get_by_text("seated").count()
+    accepted = page.locator(".tag", has_text="accepted")
+    before, seated = top(box), accepted.count()
     room.reply("east", "accept")
     refresh(page)
     page.keyboard.type(" night")
-    assert page.get_by_text("seated").count() == seated + 1
+    assert accepted.count() == seated + 1
     assert (box.input_value(), top(box)) == ("Friday night", before)
     assert not page.get_by_text(MOVED_ON).count()
