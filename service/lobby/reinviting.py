@@ -14,7 +14,7 @@ from service.lobby.seating import unseat
 from service.notify.invitations import invite, invite_again, is_gathering, make_room, unseated
 from service.notify.lobby_news import tell_seat
 from service.site import Site
-from service.store.models import Player, Standing, Table
+from service.store.models import Player, Standing, StoppedAddress, Table
 from service.tables.held_names import held_names
 from service.tables.loading import lock_table
 from service.tables.seat_names import free_names, name_for
@@ -86,7 +86,12 @@ class GuestList:
             raise Refusal(f'"{name[:40]}" is no longer on the list.')
         if seat.standing == Standing.SEATED:
             self._require_a_lobby()
-        is_told = seat.expected and seat.player_id not in (None, self.table.organiser_id)
+        guest = self.session.get(Player, seat.player_id or 0) if seat.expected else None
+        is_told = bool(
+            guest
+            and guest.id != self.table.organiser_id
+            and not self.session.get(StoppedAddress, guest.email)
+        )
         lost = "seat" if seat.standing == Standing.SEATED else "invitation"
         unseat(self.session, self.table, seat, Standing.REMOVED)
         if is_told:

@@ -109,8 +109,9 @@ def invite(
     with about("name"):
         if not seat and (rival := namesake(session, table, name)):
             raise Refusal(
-                f"{rival.name} has been invited at another address. If that was a slip, the organiser "
-                "or a moderator can correct it. If this is someone else, choose another name."
+                f"{rival.name} has been invited at another address. If that was a slip, the "
+                "organiser or a moderator can correct it. If this is someone else, choose another "
+                "name."
             )
     game = find_game(table.game, table.version)
     # Applications through a join link are not the organiser's doing, and have a cap of their own.
@@ -122,8 +123,10 @@ def invite(
     _count(site, session, guest, sender, Rate(game.max_players, _DAY) if founding else None)
     if not seat:
         with about("name"):
-            seat = theirs[0] if theirs else add_seat(session, table, name, address)
-            seat.name = claim_name(session, table, name, seat)
+            if seat := next(iter(theirs), None):
+                seat.name = claim_name(session, table, name, seat)
+            else:
+                seat = add_seat(session, table, name, address)
         seat.standing, seat.by_link = Standing.APPLIED, True
     if by:
         seat.standing, seat.by_link = Standing.INVITED, False

@@ -35,7 +35,7 @@ from service.web.sessions import check_csrf, page, signed_in
 T = TypeVar("T")
 
 # The fields that every game's form has as a box, beside which a refusal can stand.
-_BOXES = ("guests", "bots", "open_seats", "deadline", "moderator", "grace", "away")
+_BOXES = ("guests", "deadline", "moderator", "grace", "away")
 
 blueprint = Blueprint("organisers", __name__)
 

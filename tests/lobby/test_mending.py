@@ -52,7 +52,7 @@ def test_each_state_of_an_invitation_is_told_apart(room):
         "north": "accepted",
         "sent": "sent",
         "full": "bounced",
-        "spam": "refused",
+        "spam": "not sent",
         "stop": "stopped",
         "yea": "accepted",
         "nay": "declined",
@@ -206,3 +206,12 @@ def test_a_rematch_that_was_called_off_can_be_asked_for_again(room):
     assert "You are dealt" in room.reply("north", "accept").text
     room.sign_in("south")
     assert room.browser.get(f"/me/tables/{second}/mine").status_code == 404
+
+
+def test_a_nomic_invites_two_hundred_and_no_more(room):
+    room.sign_in("north")
+    room.workers_are_up = False
+    guests = "\n".join(f"Member{n} Family\tmember{n}@example.org" for n in range(199))
+    path = room.submit("/new/nomic", name="north", guests=guests).request.path
+    page = main_text(room.submit(path, do="add-guests", guests="late@example.org"))
+    assert ("No answer yet: 199" in page, "table is full" in page) == (True, True)
