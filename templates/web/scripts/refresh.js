@@ -1,7 +1,7 @@
 // Brings a page up to date, but for what is in use.
 {
   const SECONDS = 5;
-  const ANSWERS = "[role=status] + :is(pre, .prose)";
+  const ANSWERS = "#answer, [role=status] + :is(pre, .prose)";
   const QUESTION = "section, .panel, [role=group], #move";
   const main = document.querySelector("main[data-version]");
   // The latest copy of the page, for as long as some of it has had to be held back.
@@ -17,6 +17,14 @@
       heir.replaceWith(box);
       for (let fold = box; (fold = fold.parentElement.closest("details")); ) fold.open = true;
     }
+  };
+
+  // A late refusal belongs in its form, which may be in use again by then.
+  let standIn = null;
+  const showRefusal = (fresh) => {
+    standIn?.remove();
+    standIn = main.querySelector("#refused") ? null : fresh.querySelector("#refused")?.cloneNode(true);
+    if (standIn) main.firstElementChild.after(standIn);
   };
 
   const notice = Object.assign(document.createElement("p"), { className: "notice bad moved-on", role: "alert" });
@@ -49,6 +57,7 @@
     const behind = steady.change(main, used, () => {
       const left = patching.patch(main, fresh, { frozen, kept });
       carryOver(before, fields);
+      showRefusal(fresh);
       return left;
     });
     if (fields.includes(focused) && focused !== document.activeElement) focused.focus({ preventScroll: true });
