@@ -71,7 +71,8 @@ def without_what_is_followed(outcome: Outcome | None, status: SeatStatus) -> Out
     """An answer stays on show after what it waited for has happened. The status keeps up."""
     for step in outcome.steps if outcome else ():
         if step.waiting and step.topic in _FOLLOWED:
-            step.waiting = None
+            # It is still no plain "Done".
+            step.waiting = ""
         if step.done and status.away and step.topic == "absence":
             step.done = step.done.replace(status.away, "Your absence is booked at this table.")
     return outcome

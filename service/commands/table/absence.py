@@ -103,11 +103,14 @@ def _leave(context: CommandContext, when: Absence, here: str | None) -> None:
         ]
         return
     _refuse_if_from_elsewhere(context)
+    before = locked.deadlines.back_at(seat.name)
     end = set_absence(locked, seat, when.end)
     if end <= locked.now:
         none_left = "You have no time away left at this table, so its clock still runs."
         raise Refusal(" ".join([none_left, *elsewhere, *context.waiting]))
-    context.tell(f"{seat.name} is away for {describe_duration(end - locked.now)}.")
+    # A confirmation brings the same command to this table a second time.
+    if before == locked.now or abs(end - before) > timedelta(minutes=1):
+        context.tell(f"{seat.name} is away for {describe_duration(end - locked.now)}.")
     context.done.append(away_here(locked.table, seat, end))
     if end < when.end:
         context.done.append("That uses up your time away here, and the clock runs again after it.")

@@ -61,8 +61,8 @@ def hand_over(locked: LockedTable, seat: Seat, taker: Player, welcome: str, fare
         locked.deadlines.fresh.add((seat.name, question.key))
     locked.log_host_entry("reseat", {"seat": seat.name, "substitute": True})
     locked.prefaces[seat.name] = (
-        f"{welcome} You play as {seat.name}, from where the game stands. What is told below was "
-        "done by the player before you, and no deadline that they missed counts against you."
+        f"{welcome} You play as {seat.name}, from where the game stands. The news below is from "
+        "before you came, and no deadline that was missed then counts against you."
     )
     bring_absence(locked, seat)
 
