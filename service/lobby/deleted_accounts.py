@@ -10,6 +10,8 @@ from service.notify.invitations import roles_at
 from service.notify.lobby_news import tell_guests, tell_organiser
 from service.site import Site
 from service.store.models import Player, Seat, Standing, Table, TableStatus
+from service.tables.aliases import ERASED
+from service.tables.held_names import set_aside
 from service.tables.loading import replay_to
 
 
@@ -24,6 +26,10 @@ def clear_deleted_accounts(
     expected = [seat.name for seat in gone if seat.expected]
     for seat in gone:
         leave(session, table, seat, Standing.REMOVED)
+        if table.anonymous:
+            # No log has the name, so nothing needs it.
+            seat.name = ERASED
+            set_aside(session, seat)
     lobby = Gathering.at(session, table)
     others = ["A moderator has deleted their account, and no longer moderates."] * moderator_gone
     headline = "a seat is free" if expected else "a moderator has left"
@@ -41,12 +47,11 @@ def clear_deleted_accounts(
     if not (expected or others):
         return
     told = lobby.standing(Standing.MODERATOR, Standing.SEATED)
-    for_guests = [_left(name, roles, hidden=table.anonymous) for name in expected]
-    tell_guests(site, session, table, told, " ".join([*for_guests, *others]))
-    own = [*(_left(name, roles, hidden=False) for name in expected), *others]
+    news = [*(_left(name, roles, hidden=table.anonymous) for name in expected), *others]
+    tell_guests(site, session, table, told, " ".join(news))
     if headline == "you organise it now":
-        own[-1] = "The organiser has deleted their account, so you organise the table now."
-    tell_organiser(site, session, table, headline, " ".join([*own, lobby.outlook()]))
+        news[-1] = "The organiser has deleted their account, so you organise the table now."
+    tell_organiser(site, session, table, headline, " ".join([*news, lobby.outlook()]))
 
 
 def _left(name: str, roles: dict[str, str], *, hidden: bool) -> str:

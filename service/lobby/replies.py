@@ -69,6 +69,8 @@ def read_reply(seat: Seat, row: Inbox) -> Reply | Outcome:
         return _checked(_reply_in(chosen.commands), how)
     if not channel_of(row).free_text:
         return _checked(_reply_in([text]), how)
+    # A nomic's mail keeps the lines that it quotes.
+    text = re.sub(r"(?m)^[ \t]*>.*\n?", "", text)
     naming = _NAMING.search(text)
     names = [f"name {naming['name'].strip()}"] if naming else []
     rest = _NAMING.sub("", text, count=1)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import count
 
 from service.engine import Line, Refusal, Vocabulary
@@ -14,6 +15,8 @@ _NAME = re.compile(r"[^\W\d_][\w.-]{0,23}")
 _RESERVED = ("bank", "clock", "dealer", "deck", "host")
 
 
+# A large lobby compares each new name with all the others.
+@lru_cache(maxsize=2048)
 def spoken(name: str) -> str:
     return "".join(Line(name).words)
 

@@ -193,4 +193,4 @@ def test_an_account_that_is_deleted_before_the_deal_leaves_no_phrase(room):
     delete_account(room, EAST)
     room.reply(SOUTH, "accept")
     assert not re.search(f"{EAST}|qzphrase", everything_stored(room))
-    assert len(room.match.dealer.books.resigned) == 1
+    assert (len(room.match.dealer.seats), room.match.dealer.books.resigned) == (2, [])

@@ -20,8 +20,8 @@ def test_a_guests_seat_is_freed_and_the_others_are_told(room, accepted, anonymou
     for name in ("south", "east")[: 1 + accepted]:
         lobby.send(name, "accept")
     lobby.delete_account("east")
-    assert "east has deleted their account" in lobby.last("north")
-    assert f"{'A player' if anonymous else 'east'} has deleted their" in lobby.last("south")
+    news = f"{'A player' if anonymous else 'east'} has deleted their account"
+    assert [news in lobby.last(name) for name in ("north", "south")] == [True, True]
     lobby.send("west", "accept")
     assert (len(lobby.seats), room.match.dealer.books.resigned) == (3, [])
     assert lobby.is_verified_once_ended()
