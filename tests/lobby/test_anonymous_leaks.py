@@ -114,6 +114,8 @@ def test_nobody_is_given_anything_of_anyone_else_until_the_end(room, game):
         assert named <= {reader, leaver if reader == "qzspare" else reader}, reader
         # A substitute gets the seat's log.
         own = seats.index(leaver if reader == "qzspare" else reader) if reader in playing else None
+        # Every page lists all zones to choose from. Only the one that is selected says anything.
+        everything = re.sub(r"<option>[\w/+-]+</option>", "", everything)
         assert [z for n, z in enumerate(ZONES) if n != own and z.lower() in everything] == []
 
     neutral = "\n".join(given_to_moderator(room, consoles["referee"]))
