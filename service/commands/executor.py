@@ -274,7 +274,8 @@ class CommandExecutor:
         if move.question and self.match.is_bot(move.seat):
             resigned = move.seat not in self.match.dealer.contenders
             way_back = "You have resigned." if resigned else 'Send "back" to take it again.'
-            raise Refusal(f"A bot minds your seat. {way_back}")
+            tapped = "" if resigned else "A bot minds your seat. Take it back first."
+            raise Refusal(f"A bot minds your seat. {way_back}", tapped=tapped)
         refuse_if_muted(self.seat, move)
         refuse_if_paused(self.locked, move)
         if move.files:
@@ -285,7 +286,10 @@ class CommandExecutor:
         if most := _REPLACEMENTS if replaces else move.command.daily:
             cap = {f"{move.verb}:{self.seat.id}": Rate(most, timedelta(days=1))}
             if not self.locked.site.allows(self.locked.session, cap):
-                raise Refusal(f'You may use "{move.verb}" {most} times a day.')
+                raise Refusal(
+                    f'You may use "{move.verb}" {most} times a day.',
+                    tapped=f"You may do that {most} times a day.",
+                )
 
     def _replays_alike(self, move: Move) -> bool:
         """An entry that replayed differently would leave a table that can never be loaded."""

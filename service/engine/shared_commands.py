@@ -7,9 +7,11 @@ from typing import Any
 from service.engine.commands import Command, Move
 from service.engine.dealer import EVERYONE, Dealer
 from service.engine.slots import Many, Meanings, Message
+from service.engine.worded import Worded
 from service.engine.words import Line, as_told, listing
 
 _TALK = 200
+_RESIGNING = "You leave the game and give up your chance to win it. You can't take that back."
 _OFF = "Messages are off at this table, so this was shown to nobody."
 
 
@@ -44,7 +46,7 @@ class _Listeners(Many):
 
 def shared_commands(dealer: Dealer, seat: str) -> list[Command]:
     others = [other for other in dealer.seats if other != seat]
-    listeners = _Listeners("name", others, dealer.seat_names, "You are {} yourself.")
+    listeners = _Listeners("name", others, dealer.seat_names, "You are {} yourself.", label="To")
     over = "The game is over." if dealer.books.result else None
     resigned = "You have already resigned." if seat in dealer.books.resigned else None
     silent = over or (_OFF if dealer.books.messages == "off" else None)
@@ -62,13 +64,23 @@ def shared_commands(dealer: Dealer, seat: str) -> list[Command]:
         ),
         Command(
             "tell",
-            f'Talk in private to one player, or to several with "and" between.{unsigned}',
+            Worded(
+                f'Talk in private to one player, or to several with "and" between.{unsigned}',
+                tapped=f"Talk in private to one player, or to several.{unsigned}",
+            ),
             [listeners, Message("message", private=True)],
             takes_files=True,
             barred=silent,
             daily=_TALK,
         ),
-        Command("resign", "Leave the game.", public=True, grave=True, barred=over or resigned),
+        Command(
+            "resign",
+            "Leave the game.",
+            public=True,
+            grave=True,
+            warning=_RESIGNING,
+            barred=over or resigned,
+        ),
     ]
 
 

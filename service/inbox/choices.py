@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from service import clock
-from service.engine import File, excerpt
+from service.engine import File, Worded, excerpt
 from service.inbox.channel import channel_of
 from service.store.models import Inbox, Seat
 from service.tables.outcome import Outcome, nothing_done
@@ -13,7 +13,10 @@ from service.tables.suggestions import Suggestion, number_in, open_suggestion, s
 from service.understanding.choosing import ANOTHER, LAST, NONE, choice_in
 
 _QUOTED = re.compile(r"^[ \t]*>.*\n?", re.MULTILINE)
-CLOSED = "That suggestion is no longer open. Please write what you mean."
+CLOSED = Worded(
+    "That suggestion is no longer open. Please write what you mean.",
+    tapped="That suggestion is no longer open.",
+)
 _DROPPED = 'I took your no to be about my suggestion. If you do mean "{}", send those words.'
 
 

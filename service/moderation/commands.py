@@ -64,12 +64,17 @@ def commands(seats: Sequence[str]) -> list[Command]:
         Command(
             "extend",
             "Give a player, or all, more time.",
-            [Choice("name", [*seats, "all"]), Text("time", example="2d")],
+            [
+                Choice("name", [*seats, "all"]),
+                Text("time", example="2d", label="Time, such as 2 days"),
+            ],
+            warning="Time that is given can't be taken back.",
         ),
         Command(
             "replace",
             "Give a seat to someone else.",
             [name, Text("address", example="friend@example.org")],
+            warning="The player loses the seat, and the newcomer sees all its secrets.",
         ),
         Command(
             "reinvite",
@@ -77,11 +82,17 @@ def commands(seats: Sequence[str]) -> list[Command]:
             [Text("whom", example="NAME friend@example.org", most=400)],
             aliases=("invite again",),
         ),
-        Command("remove", "Resign for a player.", [name]),
+        Command(
+            "remove",
+            "Resign for a player.",
+            [name],
+            warning="They are out of the game, and all are told.",
+        ),
         Command(
             "move",
             'Move for a seat. While sealed, only "default".',
             [name, Text("move", example="default")],
+            warning="It is played at once, in the player's place.",
         ),
         Command(
             "adjust", "Add points, or take them away.", [name, Number("points", -_MOST, _MOST)]
@@ -92,9 +103,14 @@ def commands(seats: Sequence[str]) -> list[Command]:
             "end",
             "End the game, with these winners or none.",
             [Many("winners", seats, optional=True)],
+            warning="The game ends for everyone, and can't be opened again.",
         ),
         Command(
-            "rollback", "Go back to just after an entry.", [entry, switches], aliases=("roll back",)
+            "rollback",
+            "Go back to just after an entry.",
+            [entry, switches],
+            aliases=("roll back",),
+            warning="Every move after that entry is undone, for all the players.",
         ),
         Command(
             "copy",
@@ -115,9 +131,14 @@ def commands(seats: Sequence[str]) -> list[Command]:
             TAKE_DOWN,
             "Delete a file, given its link or the start of its commitment.",
             [Text("file", example="3fa90c17d2e8", most=1000)],
+            warning="The file is deleted for good.",
         ),
         RENAME,
-        Command("unseal", "See the secrets of the live game."),
+        Command(
+            "unseal",
+            "See the secrets of the live game.",
+            warning="Every player is told, and what you have seen can't be unseen.",
+        ),
         Command(
             "rule",
             "Settle the dispute at an entry. The reason is the ruling.",
@@ -169,13 +190,13 @@ class ModeratorCommands:
             words = [word for word in time.lower().split() if word not in _AROUND_A_TIME]
             by = parse_duration(" ".join(_NUMERALS.get(word, word) for word in words) or time)
         except ValueError as error:
-            raise Refusal(f"{error}.") from None
+            raise Refusal(f"{error}.", field="time") from None
         deadlines = self.locked.deadlines
         theirs = {
             (row.seat, row.key): by for row, _ in deadlines.running() if name in (row.seat, "all")
         }
         if not theirs:
-            raise Refusal(f"No deadline is running for {name}.")
+            raise Refusal(f"No deadline is running for {name}.", field="name")
         self._announce(f"gives {name} more time", "act", act="extend")
         deadlines.extend(theirs, "the moderator's decision")
 
@@ -192,7 +213,8 @@ class ModeratorCommands:
             awaited = listing(unseated(session, table)) or "nobody"
             raise Refusal(
                 f"Start with the name of someone who has not accepted: {awaited}. For a player who "
-                'has a seat, use "replace NAME ADDRESS".'
+                'has a seat, use "replace NAME ADDRESS".',
+                field="whom",
             )
         require_open_door(self.locked)
         before, address = seat.player_id, rest[-1].strip("<>") if rest else None
@@ -274,7 +296,9 @@ class ModeratorCommands:
         """The log keeps its commitment. Once the log is closed, only its link says why it went."""
         session, named = self.locked.session, _COMMITMENT.fullmatch(file.strip().lower())
         if not named:
-            raise Refusal("Give the file's link, or at least 8 digits of its commitment.")
+            raise Refusal(
+                "Give the file's link, or at least 8 digits of its commitment.", field="file"
+            )
         carried = select(SentFile).where(
             SentFile.table_id == self.locked.table.id,
             col(SentFile.commitment).startswith(named[1]),
@@ -306,7 +330,7 @@ class ModeratorCommands:
     def rule(self, entry: int) -> None:
         found = self.locked.session.get(LogEntry, (self.locked.table.id, entry))
         if not found or found.via != Via.DESK or not found.move.startswith("dispute"):
-            raise Refusal(f"Entry {entry} is not a dispute.")
+            raise Refusal(f"Entry {entry} is not a dispute.", field="entry")
         self._announce(f"rules on the dispute of {found.actor}", "act", act="rule", dispute=entry)
 
     def rollback(self, entry: int, choices: Sequence[str] | None) -> None:
@@ -321,7 +345,10 @@ class ModeratorCommands:
         if "confirm" not in (choices or ()):
             raise Refusal(
                 f'{seen} To go on, send it again with "confirm". Add "reshuffle" too if what was '
-                "undrawn should not come out as it did."
+                "undrawn should not come out as it did.",
+                tapped=f"{seen} To go on, tick confirm. Tick reshuffle too if what was undrawn "
+                "should not come out as it did.",
+                field="choices",
             )
         number_papers(locked.session, locked.table)
         locked.match.become(

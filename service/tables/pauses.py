@@ -43,7 +43,10 @@ def refuse_if_paused(locked: LockedTable, move: Move) -> None:
     if locked.table.status != TableStatus.PAUSED or not move.question:
         return
     if not game.capabilities.governs_itself:
-        raise Refusal('The table is paused. It goes on once everyone has sent "resume".')
+        raise Refusal(
+            'The table is paused. It goes on once everyone has sent "resume".',
+            tapped="The table is paused. It goes on once everyone has chosen to resume.",
+        )
     if move.verb not in game.talk_verbs:
         raise Refusal(
             "A moderator has paused the table, and no action counts until a moderator ends the "

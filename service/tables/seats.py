@@ -17,7 +17,7 @@ def checked_address(text: str) -> str:
     try:
         return parse_address(text)
     except ValueError as error:
-        raise Refusal(f"{error}.") from error
+        raise Refusal(f"{error}.", field="address") from error
 
 
 def owner_of(session: Session, email: str) -> Player | None:

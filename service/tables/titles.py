@@ -19,10 +19,12 @@ def checked_title(typed: str) -> str | None:
     title = " ".join(plain_text(typed).split())
     title = title[1:-1].strip() if is_quoted(title) else title
     if len(title) > MAX_TITLE:
-        raise Refusal(f"A title may have {MAX_TITLE} characters, and this has {len(title)}.")
+        raise Refusal(
+            f"A title may have {MAX_TITLE} characters, and this has {len(title)}.", field="title"
+        )
     # Spectators see it, and a change of it stays in the log for good.
     if without_addresses(redact(title)) != title:
-        raise Refusal("A title can't hold a mail address or a seat's link.")
+        raise Refusal("A title can't hold a mail address or a seat's link.", field="title")
     return None if title.lower() in _NO_TITLE else title
 
 

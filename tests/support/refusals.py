@@ -8,7 +8,7 @@ from tests.support.pages import words
 
 # A usage line, a move in quotes to be typed, or a way of speaking that only suits a mail.
 SYNTAX = re.compile(
-    r'The form is|leaves out the|Nearest legal|not a command|You name |[Rr]eply\b|'
+    r"The form is|leaves out the|Nearest legal|not a command|You name |[Rr]eply\b|"
     r'(?:[Ss]end|[Ss]ent|[Pp]ut|[Aa]dd|[Ww]rite|as in|like) "|\b(?:NAME|YOURS|THEIRS|CARDS?|TEXT)\b'
 )
 _CONTROLS = "input[name]:not([type=file]), textarea[name], select[name]"

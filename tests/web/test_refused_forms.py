@@ -35,7 +35,11 @@ class Market(Relay):
             return too_dear if price > len(goods) * 2 else "No pears." if "pears" in goods else None
 
         goods = Many("goods", ["figs", "figs", "pears"], label="Your stall", if_empty="Pick fruit.")
-        slots = [goods, Number("price", 1, 9, lead="for"), Text("cry", lead="crying", optional=True)]
+        slots = [
+            goods,
+            Number("price", 1, 9, lead="for"),
+            Text("cry", lead="crying", optional=True),
+        ]
         sell = Command("sell", "Sell fruit.", slots, check=check)
         stall = Command(
             "sell", "Sell up.", [Choice("what", ["stall", "cart"])], warning="It is gone for good."
@@ -72,7 +76,7 @@ def check_every_form(room, link, within="main"):
             continue
         for name, controls in inputs.items():
             is_text = controls[0].name == "textarea" or controls[0].get("type") == "text"
-            if is_text and not controls[0].has_attr("required") or name in ("subject", "forum"):
+            if (is_text and not controls[0].has_attr("required")) or name in ("subject", "forum"):
                 continue
             if not name.startswith(("slot", "because", "verbatim")):
                 continue

@@ -9,6 +9,7 @@ from service.store.models import TableStatus
 from service.tables.agreements import agreed, forget_consent
 
 _WISHES = {"pause": "to pause", "resume": "to resume", "draw": "to a draw"}
+_DRAWN = "Once everyone has agreed, the game is over for good."
 _IN_FULL = "agree to a draw"
 
 
@@ -38,6 +39,7 @@ def _proposal(verb: str, help: str, aliases: tuple[str, ...] = ()) -> Command:
         aliases=aliases,
         public=True,
         grave=True,
+        warning=_DRAWN if verb == "draw" else "",
         topic="consent",
         action=partial(_agree, wish=verb),
     )

@@ -29,6 +29,10 @@ class AddressSlot(Text):
     def spans(self, line: Line, at: int) -> Iterator[tuple[int, str]]:
         return (span for span in super().spans(line, at) if "@" in span[1])
 
+    @property
+    def request(self) -> str:
+        return "Give an email address."
+
 
 @dataclass
 class CommandContext:

@@ -29,7 +29,9 @@ def _dispute(context: CommandContext, entry: int | None, complaint: str) -> None
     found = locked.session.get(LogEntry, (table.id, entry))
     # If only its sender could dispute an unsigned message, nobody could complain of one.
     if not found or not {EVERYONE, name}.intersection(readers_at_the_end(found)):
-        raise Refusal(f"You can see no entry {entry}. The log on your page has the numbers.")
+        raise Refusal(
+            f"You can see no entry {entry}. The log on your page has the numbers.", field="entry"
+        )
     if not locked.site.allows(locked.session, {f"dispute:{context.seat.id}": _A_DAY}):
         raise Refusal(f"You may open {_A_DAY.most} disputes a day.")
     context.tell(f"{name} disputes entry {entry}: {complaint}")

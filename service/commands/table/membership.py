@@ -27,7 +27,11 @@ def _invite(context: CommandContext, address: None) -> None:
         raise Refusal(NO_LATECOMERS)
     found = _NAME_AND_ADDRESS.fullmatch(context.move.note.text if context.move.note else "")
     if not found:
-        raise Refusal('The form is "invite NAME ADDRESS", with one address.')
+        raise Refusal(
+            'The form is "invite NAME ADDRESS", with one address.',
+            tapped="Give one email address. A name may come before it.",
+            field="address",
+        )
     require_open_door(locked)
     session, label = locked.session, found[3] or found[1]
     everyone = seats_at(session, locked.table, seated_only=False)

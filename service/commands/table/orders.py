@@ -6,7 +6,17 @@ from dataclasses import dataclass
 from functools import partial
 
 from service.commands.table.context import CommandContext
-from service.engine import Choice, Command, Many, Refusal, Routine, Text, Vocabulary, listing
+from service.engine import (
+    Choice,
+    Command,
+    Many,
+    Refusal,
+    Routine,
+    Text,
+    Vocabulary,
+    Worded,
+    listing,
+)
 from service.engine.match import Match
 from service.engine.parser import opens_with
 from service.engine.words import Line
@@ -35,6 +45,10 @@ class _Moves(Text):
             if self._is_move(moves[0]) and "?" not in text:
                 yield end, "; ".join(filter(None, moves))
 
+    @property
+    def request(self) -> str:
+        return "Give a move of this game, in the words that the typing box takes."
+
     def _is_move(self, text: str) -> bool:
         return opens_with(text, self.verbs) if self.verbs else bool(text.strip())
 
@@ -42,12 +56,19 @@ class _Moves(Text):
 class _InOrder(Many):
     in_order = True
 
+    @property
+    def request(self) -> str:
+        return f"Give names in order, from {listing(self.options)}."
+
 
 def commands(match: Match, seat: Seat) -> Iterator[Command]:
     game = match.game
     yield Command(
         "next",
-        'Queue a move for your next turn, or several with ";" between.',
+        Worded(
+            'Queue a move for your next turn, or several with ";" between.',
+            tapped="Type a move now, to be played on your next turn.",
+        ),
         [_Moves("move", game.verbs, example="", most=500)],
         aliases=("next turn", "next move"),
         action=_queue,
@@ -80,7 +101,9 @@ def _help(verb: str, routines: Mapping[str, Routine]) -> str:
         return f"Answer at once when asked whether to {choices}."
     if verb == "always":
         return f'Have "{choices}" sent for you each time.'
-    return f'Send "{choices}" only by hand.'
+    return Worded(
+        f'Send "{choices}" only by hand.', tapped=f'Stop having "{choices}" sent for you.'
+    )
 
 
 def describe(seat: Seat) -> list[str]:
@@ -109,7 +132,7 @@ def _queue(context: CommandContext, move: str) -> None:
         context.locked.match.times_asked(context.seat.name),
     )
     if len(orders.queued) > MAX_QUEUED:
-        raise Refusal(f"You may queue {MAX_QUEUED} moves.")
+        raise Refusal(f"You may queue {MAX_QUEUED} moves.", field="move")
     _keep(context, orders)
 
 

@@ -44,14 +44,14 @@ def commands() -> list[Command]:
         Command(
             "notify",
             'Choose your mail: turn, all, digest or off. Add "here" for this table alone.',
-            [Choice("volume", list(VOLUMES), _SPELLINGS), HERE],
+            [Choice("volume", list(VOLUMES), _SPELLINGS, label="Your mail"), HERE],
             aliases=("notify me",),
             action=_notify,
         ),
         Command(
             "zone",
             "See deadlines in your time zone, such as Europe/Berlin.",
-            [_Zone("zone"), HERE],
+            [_Zone("zone", label="Time zone"), HERE],
             aliases=("timezone", "time zone"),
             action=_zone,
         ),
