@@ -23,7 +23,7 @@ def stop_early(form: SentForm, row: Inbox, offered: Sequence[Command]) -> Outcom
 
     Once the fields are joined, the first word of a message could pass for the name left out.
     """
-    gaps = [_gaps(form, row, command) for command in _meant(form, offered)]
+    gaps = [_gaps(form, row, command) for command in _drawn_for(form, _meant(form, offered))]
     faults = gaps[0] if gaps and all(gaps) else []
     if "because" in form.fields and not form.get("because").strip():
         faults.append(_NO_REASON)
@@ -56,13 +56,19 @@ def explain(form: SentForm, outcome: Outcome, offered: Sequence[Command]) -> lis
             return _unread(form, meant, str(refusal))
     except Refusal as refusal:
         reason = str(refusal) if meant else reason
-    return [_blamed(meant, reason)]
+    return [_blamed(_drawn_for(form, meant), reason)]
 
 
 def _meant(form: SentForm, offered: Sequence[Command]) -> list[Command]:
     """The commands whose slots the fields may be. A button that holds a whole move has none."""
     verb = form.get("move") if form.get("first") in ("", _PREVIEW) else None
     return [command for command in offered if command.verb == verb and not command.barred]
+
+
+def _drawn_for(form: SentForm, meant: Sequence[Command]) -> Sequence[Command]:
+    """Of several with one verb, those whose slots the form names."""
+    names = form.get("blanks").split()
+    return [one for one in meant if names and [slot.name for slot in one.slots] == names] or meant
 
 
 def _fields(form: SentForm, command: Command) -> list[str]:
@@ -80,7 +86,7 @@ def _gaps(form: SentForm, row: Inbox, command: Command) -> list[FieldFault]:
 def _unread(form: SentForm, meant: Sequence[Command], reason: str) -> list[FieldFault]:
     if field_of(reason):
         return [_blamed(meant, reason)]
-    for command in meant:
+    for command in _drawn_for(form, meant):
         if slots := unreadable(command, _fields(form, command)):
             return [_at(command, slot, f"{_UNREAD} {slot.request}") for slot in slots]
     return [FieldFault(words=_NO_MOVE)]
