@@ -33,11 +33,7 @@ TEMPLATES = _CHECKOUT if (_CHECKOUT / "games").is_dir() else _PACKAGE / "templat
 
 @lru_cache(maxsize=1024)
 def _when(stamp: str, zone: str) -> str:
-    moment = datetime.fromisoformat(stamp).astimezone(clock.zone_named(zone))
-    # Some zones have no abbreviation, only an offset such as "-03".
-    return f"{moment:%a} {clock.day_name(moment)}, {moment:%H:%M %Z}".replace(
-        " +", " UTC+"
-    ).replace(" -", " UTC-")
+    return clock.in_words(datetime.fromisoformat(stamp), zone)
 
 
 def _time_left(stamp: str, since: str) -> str:
@@ -70,8 +66,12 @@ def _file_link(page: str, commitment: str, name: str) -> str:
     return f"{page}/files/{commitment}/{quote(name, safe='')}"
 
 
+def markdown_parser() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": False}).enable("table")
+
+
 def _markdown(text: str) -> Markup:
-    return Markup(MarkdownIt("commonmark", {"html": False}).enable("table").render(text))
+    return Markup(markdown_parser().render(text))
 
 
 def draft_mark(text: str, files: Iterable[str] = ()) -> str:

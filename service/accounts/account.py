@@ -9,10 +9,13 @@ from service.accounts import browsers
 from service.accounts.erasing import erase
 from service.commands.handler import LINKS_REPLACED
 from service.commands.table import absence, preferences
+from service.commands.table.context import reach
 from service.engine import Refusal
 from service.engine.parser import parse
+from service.engine.refusals import Incomplete, Prose
 from service.inbox.fan_out import fan_out, live_seats
-from service.lobby.answers import call_off
+from service.lobby.deleted_accounts import clear_deleted_accounts
+from service.lobby.seating import unseat
 from service.notify import account_links
 from service.notify.invitations import is_gathering
 from service.notify.queue import Notice, mail_moderator, mail_seat
@@ -20,6 +23,7 @@ from service.site import Site
 from service.store.models import (
     Address,
     FormerAddress,
+    Inbox,
     Player,
     Seat,
     Standing,
@@ -28,25 +32,35 @@ from service.store.models import (
     Via,
 )
 from service.tables.loading import IN_PLAY
+from service.tables.offers import open_to
 from service.tables.seats import new_links
 from service.tables.tokens import seat_link
 
 _INVITED = (Standing.INVITED, Standing.APPLIED)
 
 
-def change(site: Site, me: Player, typed: str) -> str:
-    """Apply `notify`, `zone`, `away` or `back` to the account and all its tables."""
+def change(site: Site, me: Player, typed: str) -> list[Inbox]:
+    """Apply `notify`, `zone`, `away` or `back` to the account. Returns its tables' rows."""
     with site.database.writing() as session:
         player = browsers.lock_account(session, me)
-        commands = [*absence.commands(player.zone or "UTC", clock.now()), *preferences.commands()]
-        command, values = parse(typed, commands)
+        zone, where = player.zone or "UTC", reach(whole_account=True)
+        commands = [
+            *absence.commands(zone, clock.now(), where),
+            *preferences.commands(where, player.notify, zone),
+        ]
+        verb = typed.partition(" ")[0]
+        (command,) = [command for command in commands if command.verb == verb]
+        try:
+            values = parse(typed, [command]).values
+        except (Incomplete, Prose):
+            # The parser would speak of a command, and nobody has typed one.
+            raise Refusal(command.slots[0].request) from None
         player.notify = values.get("volume", player.notify)
         player.zone = values.get("zone", player.zone)
-        if command.verb in ("away", "back"):
-            player.away_until = values["when"].end if command.verb == "away" else None
+        if verb in ("away", "back"):
+            player.away_until = values["when"].end if verb == "away" else None
         text = command.write({**values, "here": None})
-        fan_out(session, live_seats(session, player), f"{text} here", Via.ACCOUNT)
-    return text
+        return fan_out(session, live_seats(session, player), f"{text} here", Via.ACCOUNT)
 
 
 def addresses_of(session: Session, player: Player) -> list[str]:
@@ -97,7 +111,7 @@ def replace_links(site: Site, me: Player) -> browsers.Ticket:
             new_links(seat)
         ticket = browsers.admit(session, player)
         fan_out(session, live_seats(session, player), "status", Via.ACCOUNT, "new links")
-        for seat in _not_playing(session, player):
+        for seat in [*_not_playing(session, player), *open_to(session, player)]:
             _mail_new_link(site, session, seat)
     return ticket
 
@@ -119,17 +133,20 @@ def delete_account(site: Site, me: Player) -> None:
     with site.database.writing() as session:
         player, table_ids = _lock_everything(session, me)
         playing = live_seats(session, player)
-        invited = [seat for seat in _not_playing(session, player) if seat.standing in _INVITED]
+        others = _not_playing(session, player)
+        moderated = {seat.table_id for seat in others if seat.standing == Standing.MODERATOR}
         browsers.sign_out_everywhere(session, player)
-        theirs = (Table.organiser_id == player.id, Table.status == TableStatus.LOBBY)
-        lobbies = session.exec(select(Table).where(*theirs)).all()
         erase(session, player, table_ids)
-        # Nobody would be left to start such a table, or to close its join link.
-        for table in lobbies:
-            call_off(site, session, table)
+        lobbies = select(Table).where(
+            col(Table.id).in_(table_ids), Table.status == TableStatus.LOBBY
+        )
+        for table in session.exec(lobbies).all():
+            clear_deleted_accounts(site, session, table, moderator_gone=table.id in moderated)
+        # Those that are left are invitations to games under way.
+        for seat in (seat for seat in others if seat.standing in _INVITED):
+            unseat(session, session.get_one(Table, seat.table_id), seat, Standing.DECLINED)
         # Nobody is left to be answered, and a resignation bears on whether the table sleeps.
         fan_out(session, playing, "resign", Via.ACCOUNT, errand=None)
-        fan_out(session, invited, "decline", Via.ACCOUNT, errand=None)
 
 
 def _not_playing(session: Session, player: Player) -> list[Seat]:

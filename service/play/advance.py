@@ -12,6 +12,8 @@ from service.deadlines.timeouts import play_overdue_defaults, remind
 from service.engine.refusals import TooSlow
 from service.inbox.pipeline import handle_row
 from service.lobby.answers import InviteeHandler
+from service.lobby.deleted_accounts import clear_deleted_accounts
+from service.lobby.substitutes import SubstituteHandler
 from service.moderation.handler import ModeratorHandler
 from service.notify.table_changes import changing_table
 from service.play.batch import BatchItem, lock_batch, tables_overdue, tables_with_input
@@ -130,13 +132,17 @@ def _run_table(site: Site, session: Session, item: BatchItem, now: datetime) -> 
     """Returns whether more is due already."""
     table, row, halted = item.table, item.row, item.table.status == TableStatus.HALTED
     in_the_game = (Standing.SEATED, Standing.MODERATOR) if table.has_started else ()
+    if table.resume_at and not table.has_started:
+        # The upgrade has marked the lobbies in which release 0.1.0 may have left deleted accounts.
+        clear_deleted_accounts(site, session, table)
     if row and row.nonce and not (item.seats[row.seat_id].player_id or table.is_practice):
         # A post to a link can be stored just after its account has been erased.
         row.text = ""
         nothing_done("stale", "", "The account has been deleted.").record(row)
         return False
     if row and (seat := item.seats[row.seat_id]).standing not in in_the_game:
-        handle_row(session, table, seat, row, InviteeHandler(site, session, table, seat, row))
+        guest = SubstituteHandler if seat.standing == Standing.ASKED else InviteeHandler
+        handle_row(session, table, seat, row, guest(site, session, table, seat, row))
         return False
     if not table.has_started or (halted and not row):
         return False

@@ -38,6 +38,7 @@ from service.web import (
     mailbox,
     moderator,
     monitoring,
+    offers,
     organisers,
     posts,
     repeats,
@@ -49,6 +50,7 @@ from service.web import (
 from service.web.context import BadLink, wants_json
 from service.web.form_parser import WholeLines
 from service.web.limits import MAX_FIELDS, carries_files, largest_body
+from service.web.organising import my_tables, rematches, table_page
 
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -114,6 +116,9 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
         home,
         monitoring,
         organisers,
+        my_tables,
+        rematches,
+        table_page,
         posts,
         seats,
         spectators,
@@ -156,6 +161,8 @@ def _add_headers(response: Response) -> Response:
 
 
 def _explain(error: HTTPException) -> ResponseReturnValue:
+    if isinstance(error, BadLink) and (farewell := offers.passed_on()):
+        return farewell
     headers = [(name, value) for name, value in error.get_headers() if name != "Content-Type"]
     if wants_json():
         return jsonify(result="error", reason=error.description), error.code or 500, headers
