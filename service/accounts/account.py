@@ -54,7 +54,7 @@ def change(site: Site, me: Player, typed: str) -> list[Inbox]:
             values = parse(typed, [command]).values
         except (Incomplete, Prose):
             # The parser would speak of a command, and nobody has typed one.
-            raise Refusal(command.slots[0].request) from None
+            raise Refusal(command.slots[0].request, field="value") from None
         player.notify = values.get("volume", player.notify)
         player.zone = values.get("zone", player.zone)
         if verb in ("away", "back"):

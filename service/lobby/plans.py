@@ -98,7 +98,7 @@ def line_up(plan: Plan, organiser: str) -> tuple[list[Entrant], list[Entrant]]:
     check_anonymity(game, options, plan.anonymous, plan.messages)
     check_following(game, plan.lists, anonymous=plan.anonymous)
     if not (plan.name or guests or plan.open_seats):
-        raise Refusal("A table needs a person. Take a seat, or invite someone.")
+        raise Refusal("A table needs a person. Take a seat, or invite someone.", field="guests")
     return seated, guests
 
 

@@ -10,7 +10,7 @@ from service import clock
 from service.accounts import account, signin
 from service.accounts.absences import grants
 from service.commands.table.preferences import VOLUMES
-from service.engine import Refusal
+from service.engine import Refusal, Worded
 from service.inputs.addresses import canonical
 from service.inputs.plain_text import plain_text
 from service.mail import stopped_addresses
@@ -54,7 +54,6 @@ def _settings_page(fault: str | None) -> str:
         grants=absences,
         news=get_flashed_messages(),
         fault=fault,
-        typed=request.form,
     )
 
 
@@ -101,7 +100,9 @@ def delete_account() -> ResponseReturnValue:
     me = signed_in()
     if canonical(request.form.get("value", "").strip()) != me.email:
         return _settings_page(
-            "To delete your account, type the address that your mail goes to."
+            Worded(
+                "To delete your account, type the address that your mail goes to.", field="value"
+            )
         ), 422
     account.delete_account(current_site(), me)
     forget_visitor()

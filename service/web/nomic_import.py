@@ -21,7 +21,7 @@ _MOST_REMARKS = 2000
 
 def take_uploads(files: Mapping[str, FileStorage], typed: dict[str, str]) -> None:
     """A page can't fill a file input again, so each file's text goes into its box."""
-    faults = []
+    faults = {}
     for field, read in _READERS.items():
         if file := files.get(f"{field}-file"):
             name = plain_text(file.filename or "")[:100]
@@ -31,9 +31,9 @@ def take_uploads(files: Mapping[str, FileStorage], typed: dict[str, str]) -> Non
                     raise Refusal(f"{name} is empty.")
                 typed[field] = text
             except Refusal as refusal:
-                faults.append(str(refusal))
+                faults[field] = str(refusal)
     if faults:
-        raise Refusal(" ".join(faults))
+        raise Refusal(" ".join(faults.values()), field=next(iter(faults)))
 
 
 def with_members(plan: Plan, organiser: str, typed: Mapping[str, str]) -> tuple[Plan, list[str]]:

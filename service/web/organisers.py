@@ -34,8 +34,6 @@ from service.web.sessions import check_csrf, page, signed_in
 
 T = TypeVar("T")
 
-# The fields that every game's form has as a box, beside which a refusal can stand.
-_BOXES = ("guests", "bots", "open_seats", "deadline", "moderator", "grace", "away")
 
 blueprint = Blueprint("organisers", __name__)
 
@@ -67,12 +65,21 @@ def new(name: str | None) -> ResponseReturnValue:
             preview = nomic_import.preview_of(me.email, plan, remarks)
             return _form(game, typed, preview=preview, doubts=doubts)
         if doubts and "go-on" not in typed:
-            raise Refusal("The ruleset may have been misread. See the doubts below its box.")
+            raise Refusal(
+                "The ruleset may have been misread. See the doubts below its box.",
+                field="option-ruleset",
+            )
         table_id = plans.organise(site, me.email, plan)
     except Refusal as refusal:
-        return _form(game, typed, fault=str(refusal), doubts=doubts), 422
+        return _form(game, typed, fault=_with_its_option(game, str(refusal)), doubts=doubts), 422
     nomic_import.leave_remarks(plan, remarks)
     return redirect(f"/me/tables/{table_id}", 303)
+
+
+def _with_its_option(game: AnyGame, fault: str) -> str:
+    """A game's refusal of an option has the option's name in quotes."""
+    named = (f"option-{option.name}" for option in game.options if f'"{option.name}"' in fault)
+    return Worded(fault, field=field_of(fault) or next(named, ""))
 
 
 def _form(
@@ -82,8 +89,7 @@ def _form(
     preview: Sequence[str] = (),
     doubts: Sequence[str] = (),
 ) -> str:
-    faulty = field_of(fault or "")
-    shown = {"typed": typed, "fault": fault, "faulty": faulty, "preview": preview, "doubts": doubts}
+    shown = {"typed": typed, "fault": fault, "preview": preview, "doubts": doubts}
     return page("web/new.html", game=game, **shown)
 
 
@@ -92,9 +98,7 @@ def _plan(game: AnyGame, typed: Mapping[str, str]) -> Plan:
         try:
             return parse(text) if (text := typed.get(name, "").strip()) else default
         except ValueError as error:
-            raise Refusal(
-                Worded(f"{label}: {error}.", field=name if name in _BOXES else "")
-            ) from error
+            raise Refusal(f"{label}: {error}.", field=name) from error
 
     usual, count = usual_timing(game), whole_number(0, 100)
     period = "Voting period" if game.capabilities.governs_itself else "Time for a move"
@@ -144,10 +148,8 @@ def join(token: str) -> ResponseReturnValue:
             plans.apply_for_seat(site, table.id, name, email)
             return page("web/applied.html", email=email.strip())
     except Refusal as refusal:
-        return page(
-            "web/join.html", fault=str(refusal), faulty=field_of(str(refusal)), **shown
-        ), 422
-    return page("web/join.html", fault=None, faulty="", **shown)
+        return page("web/join.html", fault=str(refusal), **shown), 422
+    return page("web/join.html", fault=None, **shown)
 
 
 @blueprint.route("/confirm/<token>", methods=["GET", "POST"])

@@ -7,10 +7,12 @@ the element `#refused`, where it stays if the form is gone. So does the typed te
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup, Tag
 from bs4.dammit import EntitySubstitution
 from bs4.formatter import HTMLFormatter
+from flask import request
 
 from service.tables.outcome import FieldFault
 
@@ -33,7 +35,11 @@ def refill(page: str, posted: Fields, faults: Sequence[FieldFault] | None) -> st
     soup = BeautifulSoup(
         page, "html.parser", multi_valued_attributes=None, preserve_whitespace_tags={"html"}
     )
-    forms = [(form, _controls(soup, form)) for form in soup.select("form[method=post]")]
+    forms = [
+        (form, _controls(soup, form))
+        for form in soup.select("form[method=post]")
+        if urlsplit(str(form.get("action", ""))).path in ("", request.path)
+    ]
     fits = [(fit, *found) for found in forms if (fit := _fit(found[1], posted)) is not None]
     if not fits:
         return page
@@ -141,8 +147,11 @@ def _mark(
     notice.attrs.update(tabindex="-1", autofocus="")
     form.insert(0, notice)
     shown = [tag for tag in controls if _kind(tag) not in ("hidden", "button", "submit")]
+    # A form may have its own name for its only field.
+    only = shown if len({tag["name"] for tag in shown}) == 1 else []
     for number, fault in enumerate(faults):
-        if not (field := [tag for tag in shown if tag["name"] in fault.inputs]):
+        field = [tag for tag in shown if tag["name"] in fault.inputs] or only
+        if not (field and fault.inputs):
             continue
         if number:
             named = {"id": f"refused-{number}", "class": "notice bad fault", "role": "alert"}

@@ -1,21 +1,26 @@
 """Who is signed in, and the guard against forms posted from other sites."""
 
 import hmac
+from collections.abc import Mapping
 from datetime import timedelta
 from urllib.parse import quote
 
 from flask import Flask, Request, abort, g, redirect, request, session
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask_wtf.csrf import generate_csrf, validate_csrf
+from werkzeug.datastructures import MultiDict
 from wtforms import ValidationError
 
 from service.accounts import browsers
+from service.engine.worded import field_of
 from service.lobby.plans import may_organise
 from service.rendering import render
 from service.settings import Settings
 from service.store.models import Player
+from service.tables.outcome import FieldFault
 from service.web.context import current_site
 from service.web.destinations import HOME, this_page
+from service.web.refill import refill
 
 
 class _Cookies(SecureCookieSessionInterface):
@@ -96,7 +101,17 @@ def check_csrf() -> None:
 
 
 def page(name: str, /, **context: object) -> str:
-    """A page that knows its visitor."""
+    """A page that knows its visitor. With a `fault`, it gives the posted form back.
+
+    `typed` stands for the form's fields, if the view has added to them.
+    """
     player = visitor()
     organises = bool(player and may_organise(current_site().settings, player.email))
-    return render(name, me=player, organises=organises, csrf=generate_csrf, **context)
+    drawn = render(name, me=player, organises=organises, csrf=generate_csrf, **context)
+    fault, typed = context.get("fault"), context.get("typed")
+    if request.method != "POST" or not isinstance(fault, str):
+        return drawn
+    posted = MultiDict(typed if isinstance(typed, Mapping) else request.form)
+    field = field_of(fault)
+    inputs = [field, *(["email"] if field == "address" else [])] if field else []
+    return refill(drawn, posted.to_dict(flat=False), [FieldFault(words=fault, inputs=inputs)])

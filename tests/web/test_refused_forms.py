@@ -266,3 +266,24 @@ def test_a_moderator_is_asked_first_too(room, verb):
     assert form.select("details [name=sure]")
     assert send(room, link, form, **typed).find(id="asking")
     assert len(room.export()) == entries
+
+
+@pytest.mark.parametrize(
+    ("path", "typed", "field"),
+    [
+        ("/signin", {"email": "north at example"}, "email"),
+        ("/new/mad", {"name": "north", "bots": "1", "grace": "soon"}, "grace"),
+        ("/new/pooker", {"name": "north", "bots": "3", "option-packs": "many"}, "option-packs"),
+        ("/new/mad", {"name": "north", "bots": "1", "title": "t" * 200}, "title"),
+        ("/me/settings", {"do": "add", "value": "north at example"}, "value"),
+        ("/me/settings", {"do": "away", "value": "whenever"}, "value"),
+        ("/me/delete", {"value": "east@example.org"}, "value"),
+    ],
+)
+def test_the_sites_own_forms_come_back_in_the_same_way(room, path, typed, field):
+    room.start()
+    room.sign_in("north")
+    page = soup_of(room.submit(path, "/me/settings", **typed))
+    assert list(marks(page)) == [field]
+    assert set(typed.items()) <= set(fields_of(given_back(page)))
+    assert len(page.select("[role=alert]")) == 1

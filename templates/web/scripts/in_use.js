@@ -1,7 +1,7 @@
 // What someone is reading, typing or choosing, and whether a fresh copy of the page still has a place for it.
 const inUse = (() => {
   const FIELDS = "input:not([type=hidden]), textarea, select";
-  const REFUSALS = ".notice.bad[role]";
+  const REFUSALS = ".notice.bad[role], #refused, #unsent";
   const all = (within, selector) => [...within.querySelectorAll(selector)];
   const isTick = (field) => field.type === "radio" || field.type === "checkbox";
 

@@ -1,7 +1,7 @@
 // Brings a page up to date, but for what is in use.
 {
   const SECONDS = 5;
-  const ANSWERS = "[role=status] + :is(pre, .prose)";
+  const ANSWERS = "#answer, [role=status] + :is(pre, .prose)";
   const QUESTION = "section, .panel, [role=group], #move";
   const main = document.querySelector("main[data-version]");
   // The latest copy of the page, for as long as some of it has had to be held back.
