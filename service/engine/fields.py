@@ -24,6 +24,21 @@ def unreadable(command: Command, fields: Sequence[str]) -> list[Slot]:
     return [slot for slot, text in given if text and not reads_alone(slot, text)]
 
 
+def spilled(command: Command, fields: Sequence[str], values: Values) -> list[Slot]:
+    """The optional slots whose field was read as part of the text, or that took its first words."""
+    if not (text := command.text_slot):
+        return []
+    words, typed = len(str(values[text.name] or "").split()), len(fields[-1].split())
+    return [
+        slot
+        for slot, field in zip(command.slots[:-1], fields, strict=False)
+        if slot.optional
+        and (
+            (field and words > typed) if values[slot.name] is None else not field and words < typed
+        )
+    ]
+
+
 def in_words(command: Command, values: Values) -> str:
     """A move as its form's button and choices spell it, such as "Play 7Pu, C3"."""
     given = (slot for slot in command.slots if values[slot.name] is not None)

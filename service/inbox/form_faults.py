@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from service.engine import Command, Prose, Refusal, Slot, parse
-from service.engine.fields import unfilled, unreadable
+from service.engine.fields import spilled, unfilled, unreadable
+from service.engine.parser import Reading
 from service.engine.refusals import Incomplete
 from service.engine.worded import field_of, for_tapping
 from service.inbox.sent_form import SentForm
 from service.store.models import Inbox
-from service.tables.outcome import FieldFault, Outcome, nothing_done
+from service.tables.outcome import FieldFault, Outcome, not_done
 from service.tables.suggestions import number_in
 
 _PREVIEW = "preview"
 _NO_REASON = FieldFault(inputs=["because"], caption="Reason", words="Give a reason.")
 _UNREAD = "That can't be read."
+_SPILLED = "The start of your text could be taken for this. Fill this in, or start another way."
 _NO_MOVE = "That is not one of the choices now."
 
 
@@ -27,18 +29,30 @@ def stop_early(form: SentForm, row: Inbox, offered: Sequence[Command]) -> Outcom
     faults = gaps[0] if gaps and all(gaps) else []
     if "because" in form.fields and not form.get("because").strip():
         faults.append(_NO_REASON)
-    if faults:
-        return nothing_done("refused", row.text, faults[0].words).model_copy(
-            update={"faults": faults}
-        )
-    if not (form.get("sure") or number_in(row.key)):
-        with suppress(Refusal):
-            command = parse(form.move(with_reason=False), offered).command
-            if warning := command.consequence:
-                return nothing_done("refused", row.text, warning).model_copy(
-                    update={"asks_first": command.verb}
-                )
+    reading = None if faults or number_in(row.key) else _reading(form, offered)
+    if faults := faults or (_spills(form, reading) if reading else []):
+        return Outcome(steps=[not_done(row.text, faults[0].words)], faults=faults)
+    if reading and reading.command.consequence and not form.get("sure"):
+        warned = not_done(row.text, reading.command.consequence)
+        return Outcome(steps=[warned], asks_first=reading.command.verb)
     return None
+
+
+def _reading(form: SentForm, offered: Sequence[Command]) -> Reading | None:
+    with suppress(Refusal):
+        return parse(form.move(with_reason=False), offered)
+    return None
+
+
+def _spills(form: SentForm, reading: Reading) -> list[FieldFault]:
+    command, values = reading
+    if not _meant(form, [command]):
+        return []
+    fields = _fields(form, command)
+    return [
+        _at(command, slot, f"{_UNREAD} {slot.request}" if values[slot.name] is None else _SPILLED)
+        for slot in spilled(command, fields, values)
+    ]
 
 
 def explain(form: SentForm, outcome: Outcome, offered: Sequence[Command]) -> list[FieldFault]:

@@ -151,6 +151,13 @@ def test_a_message_with_nobody_ticked_does_not_go_to_its_first_word(room):
     assert ("slot1", "east is lying") in fields_of(given_back(page))
 
 
+def test_a_complaint_that_starts_with_a_number_does_not_dispute_that_entry(room):
+    room.start()
+    link, entries = room.link("north"), len(room.export())
+    page = send(room, link, form_for(room, link, "dispute"), slot1="3 trades in a row")
+    assert (list(marks(page)), len(room.export())) == (["slot0"], entries)
+
+
 def test_every_empty_field_is_marked_at_once_in_the_words_that_the_game_declares(room, market):
     form = form_for(room, market, "sell")
     assert words(form.legend) == "Your stall"
