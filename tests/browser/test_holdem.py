@@ -1,5 +1,6 @@
 from tests.support.browser import faults
 from tests.support.bunkers import FOUR
+from tests.support.refusals import done
 
 
 def tap(page, verb, *values):
@@ -7,7 +8,7 @@ def tap(page, verb, *values):
     for value in values:
         form.locator(f'[value="{value}"]').check()
     form.get_by_role("button").click()
-    page.get_by_text(f'Done: "{verb}').wait_for()
+    done(page, verb)
 
 
 def answer_until(room, name):

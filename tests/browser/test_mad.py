@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from service.engine import BANK, DECK
 from service.games.mad.game import CORE, Mad, MadState
 from tests.support.browser import faults
+from tests.support.refusals import done
 
 
 def test_a_tapped_card_shows_its_spaces_and_is_played_on_one(room, page):
@@ -20,7 +21,7 @@ def test_a_tapped_card_shows_its_spaces_and_is_played_on_one(room, page):
     assert faults(page) == []
     page.check(f'[name=slot1][value="{marked[0]}"]')
     page.get_by_role("button", name="Play", exact=True).click()
-    page.get_by_text(f'Done: "play {card} {marked[0]}"').wait_for()
+    done(page, f"play {card} {marked[0]}")
     assert ("north", "link", f"play {card} {marked[0]}") in room.moves()
 
 

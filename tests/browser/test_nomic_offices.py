@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from tests.support.browser import faults
+from tests.support.refusals import done
 
 NAMES = ("north", "east", "south")
 OFFICERS = "Harbourmaster; Treasurer=east: awards: 7d, balances"
@@ -11,16 +12,16 @@ def test_a_member_stands_votes_and_publishes_a_report_from_the_page(room, page, 
     room.post("north", "nominate myself for Harbourmaster")
     page.goto(room.link("east"))
     page.get_by_role("group", name="Election 1").get_by_role("button", name="Stand").click()
-    page.get_by_text('Done: "nominate east for Harbourmaster".').wait_for()
+    done(page, "nominate east for Harbourmaster")
     time.tick(timedelta(days=4, hours=1))
     room.sweep()
     page.goto(room.link("east"))
     page.get_by_role("group", name="Election 1").get_by_role("button", name="north").click()
-    page.get_by_text('Done: "elect north as Harbourmaster".').wait_for()
+    done(page, "elect north as Harbourmaster")
     assert page.get_by_text("Report due by").is_visible()
     page.get_by_label("Words").first.fill("A lean week.")
     page.get_by_role("button", name="Publish report").click()
-    page.get_by_text('Done: "publish report as Treasurer: A lean week.".').wait_for()
+    done(page, "publish report as Treasurer: A lean week.")
     assert faults(page) == []
     room.post("north", "CoE: I have 7 points.")
     page.goto(room.link("east"))

@@ -73,7 +73,7 @@ def test_a_move_needs_no_script(room, page, browser):
         plain.check(f'[name=slot0][value="{card}"]')
         plain.check(f'[name=slot1][value="{space}"]')
         plain.get_by_role("button", name="Play", exact=True).click()
-        plain.get_by_text("Done:").wait_for()
+        plain.get_by_text("Done.").wait_for()
     assert ("north", "link", f"play {card} {space}") in room.moves()
 
 

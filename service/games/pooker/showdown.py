@@ -16,6 +16,7 @@ from service.engine import (
     Groups,
     Move,
     Vocabulary,
+    Worded,
     counted,
     listing,
 )
@@ -96,7 +97,10 @@ def _ask_to_show(state: PookerState, dealer: Dealer, seat: str) -> Ask:
         shortcuts = {"best": lambda: best(hand) or [hand[-2:]]}
         yield Command(
             "show",
-            'Show hands of up to five cards, with "/" between them, or "show best".',
+            Worded(
+                'Show hands of up to five cards, with "/" between them, or "show best".',
+                tapped="Show hands of up to five cards.",
+            ),
             [Groups("hands", hand, PACK_NAMES, "You don't hold {}.", most=5, shortcuts=shortcuts)],
             cues=("reveal", "lay down", "put down", "play", "best hand", "my hand"),
             check=check,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from service.engine import EVERYONE, PACK, PACK_NAMES, Dealer, Many, Slot, listing
+from service.engine import EVERYONE, PACK, PACK_NAMES, Dealer, Many, Slot, Worded, listing
 from service.games.pooker import wants
 from service.games.pooker.appraisal import gain
 from service.games.pooker.state import POINTS, Offer, OpenOffer, PookerState
@@ -33,10 +33,10 @@ class Side:
         return self.dealer.cards(self.seat, PACK)
 
     def terms(self) -> list[Slot]:
-        yours = Many("yours", self.hand, PACK_NAMES, "You don't hold {}.")
-        if self.state.open_market:
-            return [yours, Many("theirs", _ANY_WANTS, wants.OFFER_NAMES, lead="for")]
-        return [yours, Many("theirs", _ANY_CARDS, PACK_NAMES, lead="for")]
+        yours = Many("yours", self.hand, PACK_NAMES, "You don't hold {}.", if_empty=_GIVE_SOME)
+        is_open = self.state.open_market
+        cards, names = (_ANY_WANTS, wants.OFFER_NAMES) if is_open else (_ANY_CARDS, PACK_NAMES)
+        return [yours, Many("theirs", cards, names, lead="for", if_empty=_WANT_SOME)]
 
     def payment(self) -> Slot:
         """The cards with which a taker chooses to fill an offer."""
@@ -83,13 +83,17 @@ class Side:
 
 
 _NO_CHANGE = "Identical cards are interchangeable, so that Trade would change nothing."
+_GIVE_SOME = "Choose at least one of your cards."
+_WANT_SOME = "Choose at least one of their cards."
 
 
 def check_terms(yours: Sequence[str], theirs: Sequence[str]) -> str | None:
     if len(yours) != len(theirs):
-        return f"A Trade swaps equal numbers of cards, not {len(yours)} for {len(theirs)}."
+        uneven = f"A Trade swaps equal numbers of cards, not {len(yours)} for {len(theirs)}."
+        return Worded(uneven, field="theirs")
     if sum(want in wants.LOOSE for want in theirs) > wants.MAX_LOOSE:
-        return f'An offer may ask for "any" card {wants.MAX_LOOSE} times at most.'
+        loose = f'An offer may ask for "any" card {wants.MAX_LOOSE} times at most.'
+        return Worded(loose, field="theirs")
     return _NO_CHANGE if sorted(yours) == sorted(theirs) else None
 
 

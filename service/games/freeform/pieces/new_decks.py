@@ -12,6 +12,7 @@ from service.engine import (
     Move,
     Passage,
     Refusal,
+    Worded,
     counted,
     excerpt,
     word_of,
@@ -90,7 +91,10 @@ def commands(piles: Piles, dealer: Dealer, seat: str) -> Iterator[Command]:
 
     yield action(
         "new deck",
-        'Bring in a deck: its name, a colon and its cards. "new deck standard" is the pack of 52.',
+        Worded(
+            'Bring in a deck: its name, a colon and its cards. "new deck standard" is the pack of 52.',
+            tapped="Give a name, a colon and the cards, or just standard for the pack of 52.",
+        ),
         [_List("deck", most=20_000, runs_on=True, example=example)],
         example,
         aliases=("add deck", "add a deck", "create deck"),

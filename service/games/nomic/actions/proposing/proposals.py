@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any
 
-from service.engine import Command, Dealer, Dice, Move, Passage, barred_lines
+from service.engine import Command, Dealer, Dice, Move, Passage, Worded, barred_lines
 from service.games.nomic.actions.builders import Handlers, about, action, announce, find
 from service.games.nomic.actions.mending.undoing import Fact, Key
 from service.games.nomic.actions.office.powers import CLERK
@@ -59,7 +59,10 @@ def propose_command(state: NomicState, dealer: Dealer, seat: str, **flags: Any) 
     first = f"amend {mutable[0]}" if crowded else "enact"
     return action(
         "propose",
-        'Put a change to the vote: "enact: TEXT", "amend N: TEXT", "repeal N" and more.',
+        Worded(
+            'Put a change to the vote: "enact: TEXT", "amend N: TEXT", "repeal N" and more.',
+            tapped="Put a change to the vote.",
+        ),
         [
             DraftSlot(
                 "changes",

@@ -13,6 +13,7 @@ from service.engine import (
     Move,
     Passage,
     Refusal,
+    Worded,
     barred_lines,
     excerpt,
     listing,
@@ -114,7 +115,10 @@ def commands(state: NomicState, dealer: Dealer, seat: str) -> Iterator[Command]:
     example = "My balance is wrong."
     claim = action(
         "claim error",
-        'Dispute the latest report, or another: "claim error in report 2: ...".',
+        Worded(
+            'Dispute the latest report, or another: "claim error in report 2: ...".',
+            tapped="Dispute the latest report, or another.",
+        ),
         [_ClaimSlot("error", example=example, most=MAX_WORDS, state=state, latest=latest)],
         aliases=("claim of error", "claim an error", "coe"),
         cues=("error", "mistake", "report is wrong"),
