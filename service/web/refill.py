@@ -10,9 +10,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup, Tag
-from bs4.dammit import EntitySubstitution
 from bs4.formatter import HTMLFormatter
 from flask import request
+from markupsafe import escape
 
 from service.tables.outcome import FieldFault
 
@@ -51,7 +51,7 @@ def refill(page: str, posted: Fields, faults: Sequence[FieldFault] | None) -> st
         unsent.decompose()
     if faults is not None and (notice := soup.find(id="refused")):
         _mark(soup, form, controls, notice, faults)
-    return soup.decode(formatter=_AsWritten(EntitySubstitution.substitute_xml, ""))
+    return soup.decode(formatter=_AsWritten(lambda text: str(escape(text)), ""))
 
 
 def _controls(soup: BeautifulSoup, form: Tag) -> list[Tag]:

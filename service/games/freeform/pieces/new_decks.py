@@ -93,7 +93,7 @@ def commands(piles: Piles, dealer: Dealer, seat: str) -> Iterator[Command]:
         "new deck",
         Worded(
             'Bring in a deck: its name, a colon and its cards. "new deck standard" is the pack of 52.',
-            tapped="Give a name, a colon and the cards, or just standard for the pack of 52.",
+            tapped="Give a name, a colon and its cards, or standard for the usual pack.",
         ),
         [_List("deck", most=20_000, runs_on=True, example=example)],
         example,
