@@ -130,7 +130,7 @@ def test_a_button_that_takes_anothers_place_is_not_pressed_by_the_same_tap(room,
     sit(room, monkeypatch, "offered")
     page.goto(room.link("north"))
     accept = page.get_by_role("button", name="Accept", exact=True)
-    accept.scroll_into_view_if_needed()
+    page.evaluate("document.querySelector('#move').scrollIntoView()")
     place = accept.bounding_box()
     room.post("east", "withdraw 1")
     room.post("south", "offer north QC for 7S")
@@ -145,23 +145,28 @@ def test_a_button_that_takes_anothers_place_is_not_pressed_by_the_same_tap(room,
     assert page.evaluate("spot => document.elementFromPoint(...spot).tagName", spot) != "BUTTON"
 
 
-def test_a_stored_move_gives_way_to_its_outcome_and_spares_what_is_typed(room, page, monkeypatch):
+@pytest.mark.parametrize("summary", ["Talk to the whole table", "Type a command instead"])
+def test_a_stored_move_gives_way_to_its_outcome_and_spares_what_is_typed(
+    room, page, monkeypatch, summary
+):
     monkeypatch.setattr("service.web.seats.PATIENCE", 0)
     room.start()
     page.goto(room.link(room.mover))
     room.workers_are_up = False
+    page.get_by_text("Type a command instead").click()
     page.get_by_label("Type a command").fill("play nonsense")
     page.get_by_label("Type a command").press("Enter")
     page.get_by_text("safely stored").wait_for()
     assert not page.locator("meta[http-equiv=refresh]").count()
-    page.locator("summary", has_text="Talk to the whole table").click()
-    page.locator("form[data-verb=say] textarea").fill("still here")
+    page.locator("summary", has_text=summary).click()
+    box = page.locator(f"details:has(> summary:has-text('{summary}'))").get_by_role("textbox")
+    box.fill("still here")
     room.workers_are_up = True
     room.sweep()
     refresh(page)
     assert not page.get_by_text("safely stored").count()
-    assert page.locator(".notice.bad[role]").count()
-    assert page.locator("form[data-verb=say] textarea").input_value() == "still here"
+    assert page.locator("#refused").is_visible()
+    assert box.input_value() == "still here"
 
 
 def test_the_console_keeps_its_filter_and_its_open_list_as_entries_arrive(room, page):
@@ -175,3 +180,38 @@ def test_the_console_keeps_its_filter_and_its_open_list_as_entries_arrive(room, 
     assert "News number 0" in page.inner_text("main")
     assert "Not this one" not in page.inner_text("main")
     assert choice.evaluate("choice => choice === document.activeElement")
+
+
+def test_news_that_is_scrolled_keeps_its_line_in_place(room, page):
+    room.start("pooker", names=["north", "east"])
+    talk(room, 4)
+    page.goto(room.link("north"))
+    news = page.locator("#news")
+    news.evaluate("news => { news.style.maxHeight = '100px'; news.scrollTop = 1000 }")
+    line = news.locator("li", has_text="News number 2").element_handle()
+    before = top(line)
+    talk(room, 1)
+    refresh(page)
+    assert news.get_by_text("News number 0").count() == 2
+    assert top(line) == before
+
+
+def test_an_organiser_types_on_while_a_guest_accepts(room, page):
+    room.submit("/signin", email="north@example.org")
+    page.goto(room.latest("north").link_to("signin"))
+    page.get_by_role("button", name="Sign in as").click()
+    page.goto("/new/mad")
+    page.get_by_label("Invite").fill("East <east@example.org>\nSouth <south@example.org>")
+    page.get_by_role("button", name="Create the table").click()
+    box = page.get_by_label("title")
+    for fold in page.locator("details", has=box).all():
+        fold.locator("summary").first.click()
+    box.fill("Friday")
+    accepted = page.locator(".tag", has_text="accepted")
+    before, seated = top(box), accepted.count()
+    room.reply("east", "accept")
+    refresh(page)
+    page.keyboard.type(" night")
+    assert accepted.count() == seated + 1
+    assert (box.input_value(), top(box)) == ("Friday night", before)
+    assert not page.get_by_text(MOVED_ON).count()
