@@ -92,7 +92,8 @@ def commands(piles: Piles, dealer: Dealer, seat: str) -> Iterator[Command]:
     yield action(
         "new deck",
         Worded(
-            'Bring in a deck: its name, a colon and its cards. "new deck standard" is the pack of 52.',
+            "Bring in a deck: its name, a colon and its cards. "
+            '"new deck standard" is the pack of 52.',
             tapped="Give a name, a colon and its cards, or standard for the usual pack.",
         ),
         [_List("deck", most=20_000, runs_on=True, example=example)],
