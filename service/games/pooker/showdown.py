@@ -178,7 +178,7 @@ def count_votes(state: PookerState, dealer: Dealer) -> None:
     count = announcements.vote_count(votes)
     if 2 * votes.count(True) > len(votes):
         state.motion = None
-        begin(state, dealer, f"The Motion passes, with {count}. A Showdown begins.")
+        begin(state, dealer, f"The Motion passes, with {count}, and a Showdown begins.")
     elif 2 * votes.count(False) >= len(votes):
         state.motion = None
         needed = len(votes) // 2 + 1

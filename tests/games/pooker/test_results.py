@@ -21,7 +21,7 @@ def weighty(match, seat):
 @pytest.mark.parametrize(
     ("votes", "told"),
     [
-        ("east vote for; south vote for", "passes, with 3 of 4 players for it."),
+        ("east vote for; south vote for", "passes, with 3 of 4 players for it,"),
         ("east vote no; south vote no", "fails, with 1 of 4 players for it and 2 against."),
     ],
 )
