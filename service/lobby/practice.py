@@ -85,7 +85,7 @@ def _check_caps(site: Site, session: Session, caps: dict[str, str]) -> None:
         if not left(session, name, rate := _FROM_ONE_NETWORK[per]):
             raise TooMany(
                 f"One network may start {rate.most} practice games in {per}, and yours has. "
-                "You can go on with any of those, or start another later."
+                "Go on with one that you have begun, or try again later."
             )
     until, now = col(Table.practice_until), clock.now()
     first: datetime

@@ -43,7 +43,7 @@ class Holdem(Game[HoldemState, HoldemView]):
     min_players = 4
     max_players = 6
     tagline = "Hands of poker decide who may act in a bunker where everyone has a secret role."
-    usual_length = "About 25 moves each"
+    usual_length = "About 32 moves each"
     usual_players = 4
     options = (
         Option("simultaneous", "Ask all seats at once to discard, and to reveal.", switch, False),
