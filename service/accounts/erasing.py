@@ -122,8 +122,11 @@ def _strike_from_other_mail(session: Session, emails: list[str], table_ids: Sequ
             named = (getattr(model, name).icontains(one, autoescape=True) for one in spellings)
             for row in session.exec(select(model).where(or_(*named))).all():
                 setattr(row, name, in_text.sub(_MARK, getattr(row, name)))
-    at_their_tables = select(RawMail.inbox_id).join(Inbox).where(col(Inbox.table_id).in_(table_ids))
-    for inbox_id in session.exec(at_their_tables).all():
+    # A substitute's answer quotes who asked, and that player then has no seat at the table.
+    quoting = or_(
+        col(Inbox.table_id).in_(table_ids), col(Inbox.seat_id).in_(select(SeatOffer.guest_id))
+    )
+    for inbox_id in session.exec(select(RawMail.inbox_id).join(Inbox).where(quoting)).all():
         # One at a time, since each may have many megabytes.
         raw = session.exec(select(RawMail.raw).where(RawMail.inbox_id == inbox_id)).one()
         if any(one.encode() in raw.lower() for one in spellings):
