@@ -35,8 +35,8 @@ def clear_deleted_accounts(
     headline = "a seat is free" if expected else "a moderator has left"
     if table.organiser_id is None:
         if not (heir := _heir(site, session, lobby)):
-            news = "The organiser has deleted their account, so the table is called off."
-            call_off(site, session, table, news)
+            why = "The organiser has deleted their account, so the table is called off."
+            call_off(site, session, table, why)
             return
         table.organiser_id, headline = heir.player_id, "you organise it now"
         for seat in lobby.seats:
