@@ -19,8 +19,8 @@ def test_projects_are_started_staffed_and_completed_by_tapping_cards(room, page,
             page.locator("details", has=form).locator("summary").click()
         for name, value in slots.items():
             form.locator(f'[name={name}][value="{value}"]').check()
-        form.get_by_role("button").click()
-        page.get_by_text(f'Done: "{move}"').wait_for()
+        with page.expect_navigation():
+            form.get_by_role("button").click()
         assert room.moves()[-1] == ("north", "link", move)
 
     room.move("north", "no war")

@@ -5,9 +5,9 @@ from tests.support.browser import PHONE, SMALL_PHONE, broken_words, faults, firs
 from tests.support.nuclear_war import country, seat_at
 
 
-def send(page, verb, move):
-    page.get_by_role("button", name=verb, exact=True).click()
-    page.get_by_text(f'Done: "{move}"').wait_for()
+def send(page, verb):
+    with page.expect_navigation():
+        page.get_by_role("button", name=verb, exact=True).click()
 
 
 def test_cards_are_shown_placed_and_loaded_by_tapping(room, page, monkeypatch):
@@ -18,10 +18,10 @@ def test_cards_are_shown_placed_and_loaded_by_tapping(room, page, monkeypatch):
     page.locator("summary", has_text="Deter").click()
     page.check("[data-verb=deter] [value=colossus]")
     page.check("[data-verb=deter] [value='100mt']")
-    send(page, "Deter", "deter colossus 100mt")
+    send(page, "Deter")
     page.locator("[data-verb=place] label", has_text="fits").get_by_role("radio").check()
     page.check("[data-verb=place] [value=east]")
-    send(page, "Place", "place 20mt at east")
+    send(page, "Place")
     room.move("east", "pass")
 
     page.goto(room.link("east"))
@@ -30,7 +30,7 @@ def test_cards_are_shown_placed_and_loaded_by_tapping(room, page, monkeypatch):
     assert faults(page) == []
     page.get_by_role("combobox", name="Condor").select_option(label="20Mt")
     page.check("[data-verb=retaliate] [value=south]")
-    send(page, "Retaliate", "retaliate condor 20mt at south")
+    send(page, "Retaliate")
     assert [move for _, _, move in room.moves()] == [
         "deter colossus 100mt",
         "place 20mt at east",
