@@ -151,7 +151,7 @@ def test_a_whole_game_is_played_by_mail_and_verifies(room, tmp_path):
         while revocable:
             lines.append(match.game.bot(match.view("north"), match.questions[0].ask, dice))
             match.apply(move := match.understand("north", lines[-1], [question.key]))
-            revocable = move.command.revocable
+            revocable = move.command.revocable and "north" in match.awaited()
         assert "Not done" not in room.reply("north", "\n".join(lines)).text
     assert match.result.reason in room.latest("north").text
     log = tmp_path / "game.jsonl"
