@@ -51,7 +51,7 @@ def _from_a_form(uploads: list[Upload], once: str | None) -> Posted:
     if "once" in request.form:
         # A second tap is a repeat. Going back and choosing something else is not.
         files = (part for upload in uploads for part in (upload.name, upload.sha256))
-        once = fingerprint(request.form["once"], text, key, *files, *request.form.getlist("sure"))
+        once = fingerprint(repr(sorted(request.form.lists())), *files)
     return Posted(text, key, uploads, once)
 
 

@@ -67,9 +67,22 @@ def some_value(controls):
     return first["value"] if is_ticked else first.get("min", PROSE)
 
 
+def optional_fields(room):
+    """A game may draw one with a choice that is already made, and can't be unmade."""
+    match = room.match
+    questions = [question for seat in match.dealer.seats for question in match.answerable(seat)]
+    return {
+        (command.verb, f"slot{index}")
+        for question in questions
+        for command in question.ask.commands
+        for index, slot in enumerate(command.slots)
+        if slot.optional
+    }
+
+
 def check_every_form(room, link, within="main"):
     """Each field in turn is given nonsense or left empty, and the others are filled in."""
-    checked = 0
+    checked, optional = 0, optional_fields(room)
     for form in page_of(room, link).select(f"{within} form[data-verb]"):
         inputs = inputs_of(form)
         if form.select("[name=draft], [name=first]"):
@@ -80,7 +93,9 @@ def check_every_form(room, link, within="main"):
                 continue
             if not name.startswith(("slot", "because", "verbatim")):
                 continue
-            is_needed = controls[0].has_attr("required")
+            is_needed = (
+                controls[0].has_attr("required") and (form["data-verb"], name) not in optional
+            )
             wrong = ([""] if is_text else []) if is_needed else ["zzz"]
             others = {other: some_value(inputs[other]) for other in inputs if other != name}
             page = send(room, link, form, **others, **{name: wrong}, sure="yes")
