@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from service.tables.events import SeenEvent
 
 # The room is reckoned in lines of a phone's width. Whatever still overflows can be scrolled to.
-_LINE = 46
+_LINE = 42
 _ROOM_FOR_WEIGHTY, _ROOM_FOR_ALL = 15, 8
 _A_DRAWING = 5
 # A longer event shows only its start, until it is tapped.

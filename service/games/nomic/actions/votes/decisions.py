@@ -172,7 +172,7 @@ def _conclude(
     void = any(line.startswith("It has NO EFFECT") for line in lines)
     waits = any(w.number == proposal.number and not w.settled for w in state.waiting)
     status = decision.result + ", NO EFFECT" * void + ", WITH THE KEEPER" * waits
-    verdict = Verdict(f"FOR {counted_.ayes}, AGAINST {counted_.noes}. {working[-1]}", dict(points))
+    verdict = Verdict(working[-1], dict(points))
     announce(dealer, SHELF, proposal.number, text, status, verdict=verdict)
 
 
