@@ -27,7 +27,7 @@ from service.notify.examples import with_sensible_examples
 from service.notify.summaries import summary_of
 from service.rendering import render
 from service.store.errors import is_outage
-from service.store.models import Inbox, Player, Standing, Table, TableStatus, Via
+from service.store.models import Inbox, Player, Standing, TableStatus, Via
 from service.tables.agreements import latest_proposed
 from service.tables.events import since_last_move
 from service.tables.files import sent_with
@@ -52,9 +52,10 @@ from service.web.context import (
 )
 from service.web.drafts import has_drafts, post_drafts
 from service.web.forms import forms_for, with_defaults_in_words
-from service.web.lobbies import lobby_context
+from service.web.lobbies import guest_page
 from service.web.news import news_of
 from service.web.offers import show_offer
+from service.web.organising.rematches import rematch_to_show
 from service.web.posted_moves import posted_move
 from service.web.posts import take_heading
 from service.web.seat_status import (
@@ -111,12 +112,9 @@ def _show(
         return show_offer(session, table, seat, token)
     if table.has_started and seat.standing == Standing.SEATED:
         return _show_game(session, snapshot, token, as_json)
-    seen = lobby_position(session, table, seat)
     if as_json:
-        return api.seat_state(seen, [], None)
-    context = lobby_context(session, table)
-    context |= after_post(session, seat, token, open_readings(table, None, seat))
-    return render("web/lobby.html", seat=seat, version=version_of(seen, []), **context)
+        return api.seat_state(lobby_position(session, table, seat), [], None)
+    return guest_page(session, table, seat, token)
 
 
 def _show_game(
@@ -140,6 +138,7 @@ def _show_game(
     people = [other for other in seats_at(session, table).values() if not match.is_bot(other.name)]
     # A forum has a form of its own for posts.
     apart = match.game.post("").strip() if forums else None
+    rematch = rematch_to_show(session, table)
     forms = {q.key: forms_for([c for c in q.ask.commands if c.verb != apart]) for q in questions}
     status = seat_status(session, table, match, seat)
     posted["outcome"] = without_what_is_followed(posted["outcome"], status)
@@ -153,7 +152,10 @@ def _show_game(
         summary=summary_of(match.game) if is_new else None,
         proposed=latest_proposed(people, clock.now()),
         rules_link=rules_path(match.game, table),
-        version=version_of(seen, events) + status.version + (readings[0].key if readings else ""),
+        version=version_of(seen, events)
+        + status.version
+        + (rematch.id if rematch else "")
+        + (readings[0].key if readings else ""),
         forms=forms,
         any_time=forms_for([c for q in questions if q.ask.any_time for c in q.ask.commands]),
         shared=forms_for(shared_commands(match.dealer, seat.name)),
@@ -169,6 +171,7 @@ def _show_game(
         may_practise=table.is_practice and is_offered(site.settings, match.game),
         forums=forums,
         threads=threads(session, table.id, _THREADS_SHOWN) if forums else [],
+        rematch=rematch,
         may_rematch=bool(player and plans.may_organise(site.settings, player.email)),
         **posted,
     )
@@ -261,26 +264,3 @@ def _report(outcome: Outcome | None) -> ResponseReturnValue:
     if step.result == "stale":
         return api.Stale(result="stale", reason=reason).model_dump(), 409
     return api.Refused(result="refused", reason=reason, nearest=step.nearest).model_dump(), 422
-
-
-@blueprint.post("/s/<token>/rematch")
-def rematch(token: str) -> str:
-    """The new seat's link goes by mail, since this link opens the old seat and no other."""
-    site = current_site()
-    with site.database.reading() as session:
-        seat = linked_seat(session, token)
-        table = session.get_one(Table, seat.table_id)
-        if (
-            table.status != TableStatus.FINISHED
-            or seat.standing != Standing.SEATED
-            or not seat.player_id
-        ):
-            abort(403, "Only a player of a finished game can ask for a rematch.")
-        plan, email = (
-            plans.rematch_plan(session, table, seat),
-            session.get_one(Player, seat.player_id).email,
-        )
-    table_id = plans.organise(site, email, plan)
-    waiting = "The others are invited, and the deal comes by mail once they accept."
-    text = waiting if plan.guests else "The deal is in your mail."
-    return render("web/message.html", title=f"The rematch is table {table_id}", text=text)

@@ -1,21 +1,23 @@
 // Makes a part of the page like a fresh copy of it, and touches only the nodes that differ.
 const patching = (() => {
   // Each copy of a page has its own tokens. A form keeps those it came with, so a second tap repeats the first.
-  const TOKENS = /name="(once|csrf)" value="[^"]*"/g;
+  const TOKENS = /name="(once|csrf|form_id)" value="[^"]*"/g;
   const markup = (node) => node.outerHTML?.replace(TOKENS, "$1") ?? node.data;
   const valueOf = (control) => `${control.name}=${control.value}`;
 
   // Each node as the site sent it. What a script has done to it since is then not a difference.
   const served = new WeakMap();
+  const servedOpen = new WeakSet();
   const remember = (node) => {
     served.set(node, markup(node));
+    if (node.open) servedOpen.add(node);
     node.childNodes.forEach(remember);
     return node;
   };
 
   // What a form answers.
   const aimOf = (form) => {
-    const hidden = form.querySelectorAll("[type=hidden]:not([name=once], [name=csrf])");
+    const hidden = form.querySelectorAll("[type=hidden]:not([name=once], [name=csrf], [name=form_id])");
     const fixed = "follows" in form.dataset ? [] : [...hidden].map(valueOf);
     return [form.getAttribute("action"), form.getAttribute("id"), form.dataset.verb, ...fixed].join();
   };
@@ -69,6 +71,11 @@ const patching = (() => {
       if (name === "open" || old.getAttribute(name) === fresh.getAttribute(name)) continue;
       if (fresh.hasAttribute(name)) old.setAttribute(name, fresh.getAttribute(name));
       else if (name !== "style") old.removeAttribute(name);
+    }
+    // The site may open a fold, once. Only the reader closes one.
+    if (fresh.open && !servedOpen.has(old)) {
+      servedOpen.add(old);
+      old.open = true;
     }
     const holds = (node) => [...frozen, ...kept].some((held) => node.contains(held));
     const olds = [...old.childNodes].filter((node) => served.has(node) || node.nodeType === Node.TEXT_NODE);

@@ -1,7 +1,7 @@
 // Brings a page up to date, but for what is in use.
 {
   const SECONDS = 5;
-  const ANSWERS = "[role=status] + :is(pre, .prose)";
+  const ANSWERS = "#answer, [role=status] + :is(pre, .prose)";
   const QUESTION = "section, .panel, [role=group], #move";
   const main = document.querySelector("main[data-version]");
   // The latest copy of the page, for as long as some of it has had to be held back.
@@ -17,6 +17,14 @@
       heir.replaceWith(box);
       for (let fold = box; (fold = fold.parentElement.closest("details")); ) fold.open = true;
     }
+  };
+
+  // A late refusal belongs in its form, which may be in use again by then.
+  let standIn = null;
+  const showRefusal = (fresh) => {
+    standIn?.remove();
+    standIn = main.querySelector("#refused") ? null : fresh.querySelector("#refused")?.cloneNode(true);
+    if (standIn) main.firstElementChild.after(standIn);
   };
 
   const notice = Object.assign(document.createElement("p"), { className: "notice bad moved-on", role: "alert" });
@@ -49,6 +57,7 @@
     const behind = steady.change(main, used, () => {
       const left = patching.patch(main, fresh, { frozen, kept });
       carryOver(before, fields);
+      showRefusal(fresh);
       return left;
     });
     if (fields.includes(focused) && focused !== document.activeElement) focused.focus({ preventScroll: true });
@@ -65,6 +74,8 @@
   // The address is asked for whole, since its query names the answer or the refusal on show.
   const fetchPage = async () => {
     const response = await fetch(location.href, { signal: AbortSignal.timeout(4 * SECONDS * 1000) });
+    // The organiser's page leads to their seat once the game starts, and its forms post to that address.
+    if (response.redirected && new URL(response.url).pathname.startsWith("/s/")) return location.replace(response.url);
     return response.ok ? new DOMParser().parseFromString(await response.text(), "text/html") : null;
   };
 
