@@ -1,5 +1,6 @@
 """How a form comes to have one effect. test_every_form.py holds each form to it."""
 
+import io
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -62,22 +63,49 @@ def test_a_changed_field_a_fresh_form_and_a_post_with_no_id_each_make_a_table(ro
     assert tables(room) == 5
 
 
-@pytest.mark.slow
-def test_requests_at_one_instant_to_several_processes_make_one_table(any_room):
-    any_room.sign_in("north")
-    form, together = new_table(any_room), threading.Barrier(4)
+def sent_at_one_instant(form):
+    """Gives the browsers. Each has a site and connections of its own, as a process would."""
+    together = threading.Barrier(4)
 
     def send(room):
-        # Each has its own site and connections, and so shares only the database.
         with room:
-            browser = twin_of(any_room.browser, create_app(room.site))
+            browser = twin_of(form.browser, create_app(room.site))
             together.wait()
-            return form.send(browser)
+            answer = form.send(browser)
+        return (answer.status_code, answer.location), twin_of(browser, form.browser.application)
 
     with ThreadPoolExecutor(4) as threads:
-        answers = list(threads.map(send, [Room() for _ in range(4)]))
-    assert len({(answer.status_code, answer.location) for answer in answers}) == 1
-    assert (answers[0].status_code, tables(any_room)) == (303, 1)
+        answers, browsers = zip(*threads.map(send, [Room() for _ in range(4)]), strict=True)
+    assert set(answers) == {(303, answers[0][1])}
+    return browsers
+
+
+@pytest.mark.slow
+def test_requests_at_one_instant_make_one_table(any_room):
+    any_room.sign_in("north")
+    sent_at_one_instant(new_table(any_room))
+    assert tables(any_room) == 1
+
+
+@pytest.mark.slow
+def test_requests_at_one_instant_to_sign_in_or_replace_links_all_end_signed_in(any_room):
+    any_room.start(names=["north"], bots=1)
+    browsers = sent_at_one_instant(sign_in_form(any_room))
+    assert all(map(is_signed_in, browsers))
+    assert all(map(is_signed_in, sent_at_one_instant(Form(browsers[0], "/me/settings", "replace"))))
+    assert len(sql(any_room, "SELECT id FROM inbox")) == 1
+
+
+@pytest.mark.slow
+def test_a_form_with_a_file_is_a_repeat_only_if_the_file_is_the_same(room):
+    room.sign_in("north")
+    form = Form(room.browser, "/new/nomic", "Create the table", guests="east@example.org")
+    for word in ("votes", "votes", "speaks"):
+        rules = f"101. Every member {word}.\n\n102. Rules can be changed.\n".encode()
+        sent = form.send(**{"go-on": "on", "option-ruleset-file": (io.BytesIO(rules), "rules.txt")})
+        assert sent.status_code == 303
+    first, second = sql(room, "SELECT options FROM game_table ORDER BY created_at")
+    assert ("member votes" in first[0], "member speaks" in second[0]) == (True, True)
 
 
 def test_a_form_whose_request_died_before_its_commit_can_be_sent_again(any_room, monkeypatch):
