@@ -11,6 +11,7 @@ from service.tables.agreements import agreed, forget_consent
 
 _WISHES = {"pause": "to pause", "resume": "to resume", "draw": "to a draw"}
 _EFFECTS = {"pause": "the table is paused", "resume": "play goes on", "draw": "it is a draw"}
+_DRAWN = "Once everyone has agreed, the game is over for good."
 _IN_FULL = "agree to a draw"
 
 
@@ -40,6 +41,7 @@ def _proposal(verb: str, help: str, aliases: tuple[str, ...] = ()) -> Command:
         aliases=aliases,
         public=True,
         grave=True,
+        warning=_DRAWN if verb == "draw" else "",
         topic="consent",
         action=partial(_agree, wish=verb),
     )
