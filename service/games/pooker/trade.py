@@ -33,10 +33,10 @@ class Side:
         return self.dealer.cards(self.seat, PACK)
 
     def terms(self) -> list[Slot]:
-        yours = Many("yours", self.hand, PACK_NAMES, "You don't hold {}.")
-        if self.state.open_market:
-            return [yours, Many("theirs", _ANY_WANTS, wants.OFFER_NAMES, lead="for")]
-        return [yours, Many("theirs", _ANY_CARDS, PACK_NAMES, lead="for")]
+        yours = Many("yours", self.hand, PACK_NAMES, "You don't hold {}.", if_empty=_GIVE_SOME)
+        is_open = self.state.open_market
+        cards, names = (_ANY_WANTS, wants.OFFER_NAMES) if is_open else (_ANY_CARDS, PACK_NAMES)
+        return [yours, Many("theirs", cards, names, lead="for", if_empty=_WANT_SOME)]
 
     def payment(self) -> Slot:
         """The cards with which a taker chooses to fill an offer."""
@@ -90,6 +90,8 @@ class Side:
 
 
 _NO_CHANGE = "Identical cards are interchangeable, so that Trade would change nothing."
+_GIVE_SOME = "Choose at least one of your cards."
+_WANT_SOME = "Choose at least one of their cards."
 
 
 def check_terms(yours: Sequence[str], theirs: Sequence[str]) -> str | None:
