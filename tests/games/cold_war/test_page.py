@@ -41,3 +41,12 @@ def test_secrets_are_drawn_in_the_hand_and_for_nobody_else():
         for viewer in ("east", None):
             view = plain(match.view(viewer))
             assert secret not in render("games/cold-war/position.html", view=view)
+
+
+@pytest.mark.parametrize(
+    ("ready", "first"), [("victory-monument:3", "complete"), ("summit:2", "fire")]
+)
+def test_the_first_strike_opens_on_a_project_only_if_it_is_of_use(room, monkeypatch, ready, first):
+    seat_at(room, monkeypatch, side(board=f"bomber-wing:2:up {ready}"))
+    room.move("north", "declare war")
+    assert re.search(r'data-verb="(.+?)"', room.browser.get(room.link("north")).text)[1] == first
