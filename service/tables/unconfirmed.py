@@ -43,7 +43,4 @@ def unconfirmed(seat: Seat, now: datetime) -> list[Change]:
 def what_waits(changes: list[Change]) -> str:
     """It names no table and no address, since whoever holds the link reads it."""
     names = listing(change.name for change in changes)
-    return (
-        f"Nothing has changed at your other tables. They wait until you confirm {names}, "
-        f"in the {'mails' if changes[1:] else 'mail'} sent to your address."
-    )
+    return f"Nothing has changed at your other tables. They wait until you confirm {names} by mail."
