@@ -240,4 +240,7 @@ def _end(dealer: Dealer, reason: str) -> None:
     held = {seat: dealer.count(seat, CARDS) for seat in dealer.contenders}
     fewest = min(held.values(), default=0)
     winners = [seat for seat in held if held[seat] == fewest]
-    dealer.finish(winners, f"{reason} Fewest cards: {fewest}.")
+    if winners:
+        text = f"Fewest cards: {fewest}, held by {listing(winners)}."
+        dealer.tell(text, to=EVERYONE, weight="resolution")
+    dealer.finish(winners, reason)

@@ -164,8 +164,8 @@ def test_the_game_ends_when_the_last_space_is_filled():
     core = full_core_but_e5() | {"d5": "9ra", "e4": "10th"}
     match = position(" ".join(map(":".join, core.items())), "9u 11u 11th", stockpile="")
     play(match, "north", "play 9u e5")
-    assert match.result.reason == "The Core is full. Fewest cards: 1."
-    assert match.result.winners == ["south"]
+    assert (match.result.reason, match.result.winners) == ("The Core is full.", ["south"])
+    assert "Fewest cards: 1, held by south." in heard(match, "east")
 
 
 def test_a_criticality_on_the_last_space_keeps_the_game_going():
