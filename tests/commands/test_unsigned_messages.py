@@ -37,7 +37,7 @@ def test_only_a_neutral_moderator_sees_who_said_it_but_anyone_may_dispute_it(
     room.reply(NORTH, "say boo")
     seq, console = room.export()[-1]["seq"], room.moderators_mail.link_to("s")
     assert room.browser.get(f"{console}/entries/{seq}").status_code == status
-    assert "Done" in room.reply(SOUTH, f"dispute {seq} it is rude").text
+    assert "Noted" in room.reply(SOUTH, f"dispute {seq} it is rude").text
 
 
 def test_an_unsigned_message_does_not_go_with_a_move(room):

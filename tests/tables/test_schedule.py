@@ -80,5 +80,5 @@ def test_an_offset_is_counted_east_of_greenwich(zone, in_utc):
 
 def test_a_player_who_gives_an_offset_reads_it_back_as_they_gave_it(room, time, turn):
     answer = room.reply(turn, "zone UTC+5:30").text
-    assert "given for UTC+5:30." in answer
+    assert "given for UTC+5:30 at" in answer
     assert "Deadline: Sun 3 Jan 2027, 17:30 UTC+5:30 (" in answer

@@ -115,7 +115,7 @@ def test_a_crowd_at_one_page_takes_few_threads_and_leaves_the_other_pages_open(r
         go_on.wait(60)
         return "done"
 
-    monkeypatch.setattr("service.web.app.home", slow_page)
+    monkeypatch.setattr("service.web.home.page", lambda *_, **__: slow_page())
     monkeypatch.setattr("workers.wsgi_bridge.PRESENT", 6)
     with both_ports(room) as ports, ThreadPoolExecutor(8) as crowd:
         asked = [crowd.submit(get, ports["web"], "/") for _ in range(8)]
@@ -130,7 +130,9 @@ def test_a_crowd_at_one_page_takes_few_threads_and_leaves_the_other_pages_open(r
 def test_a_visitors_own_header_cannot_pass_for_the_proxys(room, monkeypatch):
     from flask import request
 
-    monkeypatch.setattr("service.web.app.home", lambda: request.headers.get("X-Forwarded-For"))
+    monkeypatch.setattr(
+        "service.web.home.page", lambda *_, **__: request.headers.get("X-Forwarded-For")
+    )
     headers = {"X-Forwarded-For": "192.0.2.1", "X_Forwarded_For": "203.0.113.9"}
     with both_ports(room) as ports:
         assert get(ports["web"], "/", **headers) == (200, "192.0.2.1")

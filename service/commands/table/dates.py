@@ -57,7 +57,8 @@ class Until(Slot):
         rest = line.words[at : at + _MOST_WORDS]
         words = list(takewhile(lambda word: word not in ("here", "only", "please", "thanks"), rest))
         # A form has said "away" already, and its box may say so again.
-        said = list(dropwhile(_RESTATED.__contains__, words))
+        follows_the_verb = "away" in line.words[max(at - 1, 0) : at]
+        said = list(dropwhile(_RESTATED.__contains__, words)) if follows_the_verb else words
         first = said[0] if said else ""
         if first in (*_UNTIL, "for", "a", *NUMBER_WORDS) or first[:1].isdigit() or _is_a_day(said):
             yield at + len(words), said
