@@ -99,13 +99,15 @@ class Replay:
         self._opening: Opening | None = None
         # Those who have a seat before the deal.
         self.joined: list[Joining] = []
+        # As they were logged. If a later name counted, the host could try names for a good deal.
+        self._phrases: list[tuple[str, str]] = []
         # By each rollback's entry: where it went back to, and what it carried there.
         self._targets: dict[int, int] = {}
         self._carried: dict[int, KeptOnRollback] = {}
 
     @property
     def seed(self) -> bytes:
-        return chain.derive_seed(self._secret, [(j.seat, j.phrase) for j in self.joined])
+        return chain.derive_seed(self._secret, self._phrases)
 
     def feed(self, body: chain.Body, note: str | None = None) -> None:
         """Raises Refusal or ValueError for an entry that could not have happened."""
@@ -175,7 +177,8 @@ class Replay:
         elif body.move == "join" and self.match:
             self.match.join(validate(Joining, body.detail).seat)
         elif body.move == "join":
-            self.joined.append(validate(Joining, body.detail))
+            self.joined.append(joining := validate(Joining, body.detail))
+            self._phrases.append((joining.seat, joining.phrase))
         elif body.move == "leave" and not self.match:
             self._leave(validate(Leaving, body.detail).seat)
         elif body.move == "rename" and self._opening and not self.match:

@@ -10,35 +10,21 @@ from sqlmodel import Session
 from werkzeug.exceptions import TooManyRequests
 
 from service import clock
-from service.commands.queries import inquiries
-from service.commands.table import table_commands
-from service.commands.table.substitutes import TAKE_BACK
-from service.engine.shared_commands import shared_commands
 from service.inbox.sent_form import to_keep
 from service.inbox.submit import POSTS, TooManyPosts, fingerprint, submit
 from service.inputs.files import Upload
 from service.inputs.plain_text import plain_text
-from service.ledger.statements import history, statement
-from service.lobby import plans
 from service.lobby.answers import lobby_position
-from service.lobby.practice import is_offered
 from service.mail.stopped_addresses import mail_trouble
-from service.notify.examples import with_sensible_examples
-from service.notify.summaries import summary_of
-from service.rendering import render
 from service.store.errors import is_outage
-from service.store.models import Inbox, Player, Standing, TableStatus, Via
-from service.tables.agreements import latest_proposed
-from service.tables.events import since_last_move
+from service.store.models import Inbox, Standing, TableStatus, Via
 from service.tables.files import sent_with
-from service.tables.founding import rules_path
-from service.tables.loading import load_match, seats_at
+from service.tables.loading import load_match
 from service.tables.notes import note_reader
 from service.tables.outcome import Outcome
-from service.tables.position import answers_to_show, position, questions_to_show
-from service.tables.posts.threads import threads
-from service.tables.seat_snapshot import EVENTS_SHOWN, SeatSnapshot, seat_snapshot
-from service.tables.tokens import address_to_show, forum_addresses, open_link
+from service.tables.position import position
+from service.tables.seat_snapshot import SeatSnapshot, seat_snapshot
+from service.tables.tokens import open_link
 from service.web import api, moderator
 from service.web.after_post import after_post, place_of, with_form_given_back
 from service.web.choices import open_readings
@@ -47,29 +33,20 @@ from service.web.context import (
     current_site,
     linked_seat,
     outcome_waiter,
-    version_of,
     wants_json,
 )
 from service.web.drafts import has_drafts, post_drafts
-from service.web.forms import forms_for, with_defaults_in_words
+from service.web.game_page import game_page
 from service.web.lobbies import guest_page
-from service.web.news import news_of
 from service.web.offers import show_offer
-from service.web.organising.rematches import rematch_to_show
 from service.web.posted_moves import posted_move
 from service.web.posts import take_heading
 from service.web.seat_status import (
     is_sent_by_its_player,
-    is_signed_in_as,
-    seat_status,
-    without_what_is_followed,
 )
 from service.web.sessions import visitor
 
 PATIENCE = 2.0
-_POSTINGS_SHOWN = 40
-_CHARTED = 400
-_THREADS_SHOWN = 3
 
 blueprint = Blueprint("seats", __name__)
 
@@ -120,61 +97,13 @@ def _show(
 def _show_game(
     session: Session, snapshot: SeatSnapshot, token: str, as_json: bool
 ) -> ResponseReturnValue:
-    site, seat, table = current_site(), snapshot.seat, snapshot.table
+    seat, table = snapshot.seat, snapshot.table
     match = load_match(session, table)
     seen = position(table, match, snapshot.dues, seat, read_note=note_reader(session, table.id))
-    events = snapshot.events
     trouble = mail_trouble(session, seat) if snapshot.troubled else None
     if as_json:
-        return api.seat_state(seen, events, trouble)
-    questions = [*questions_to_show(match, seat.name), *answers_to_show(match, seat.name)]
-    books, readings = match.game.currencies, open_readings(table, match, seat)
-    player, posted = (
-        session.get(Player, seat.player_id or 0),
-        after_post(session, seat, token, readings),
-    )
-    forums = forum_addresses(site.settings, table.id, match.game)
-    is_new = seat.moved_at_event is None and not match.result
-    people = [other for other in seats_at(session, table).values() if not match.is_bot(other.name)]
-    # A forum has a form of its own for posts.
-    apart = match.game.post("").strip() if forums else None
-    rematch = rematch_to_show(session, table)
-    forms = {q.key: forms_for([c for c in q.ask.commands if c.verb != apart]) for q in questions}
-    status = seat_status(session, table, match, seat)
-    posted["outcome"] = without_what_is_followed(posted["outcome"], status)
-    desk = table_commands(table, match, seat, clock.now(), whole_account=is_signed_in_as(seat))
-    return render(
-        "web/seat.html",
-        status=status,
-        position=with_defaults_in_words(with_sensible_examples(seen, match), forms),
-        events=events,
-        news=news_of(since_last_move(session, table, seat, EVENTS_SHOWN), events),
-        summary=summary_of(match.game) if is_new else None,
-        proposed=latest_proposed(people, clock.now()),
-        rules_link=rules_path(match.game, table),
-        version=version_of(seen, events)
-        + status.version
-        + (rematch.id if rematch else "")
-        + (readings[0].key if readings else ""),
-        forms=forms,
-        any_time=forms_for([c for q in questions if q.ask.any_time for c in q.ask.commands]),
-        shared=forms_for(shared_commands(match.dealer, seat.name)),
-        table_commands=forms_for([c for c in desk if c.verb != TAKE_BACK]),
-        inquiries=inquiries(site, session, table, match, seat, whole_account=False),
-        postings=statement(session, table.id, match, seat.name, _POSTINGS_SHOWN) if books else [],
-        history=history(session, table.id, match, _CHARTED)
-        if books and not match.game.capabilities.acts_any_time
-        else {},
-        trouble=trouble,
-        public=table.public,
-        table_address=None if table.is_practice else address_to_show(site.settings, table.id),
-        may_practise=table.is_practice and is_offered(site.settings, match.game),
-        forums=forums,
-        threads=threads(session, table.id, _THREADS_SHOWN) if forums else [],
-        rematch=rematch,
-        may_rematch=bool(player and plans.may_organise(site.settings, player.email)),
-        **posted,
-    )
+        return api.seat_state(seen, snapshot.events, trouble)
+    return game_page(session, snapshot, match, seen, token, trouble)
 
 
 @blueprint.post("/s/<token>")

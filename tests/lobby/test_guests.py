@@ -2,6 +2,9 @@
 
 import pytest
 
+from service.audit.chain import derive_seed
+from service.lobby.answers import close_lobby
+from service.tables.loading import find_table
 from tests.support.lobbies import Lobby
 from tests.support.room import run
 
@@ -124,3 +127,16 @@ def test_a_name_chosen_at_an_anonymous_table_stays_out_of_its_log(room):
     assert "Qzann" not in str(room.export())
     assert lobby.is_verified_once_ended()
     assert ["Qzann"] in room.export()[-1]["detail"]["people"].values()
+
+
+def test_a_name_that_is_changed_after_the_last_phrase_does_not_change_the_seed(room):
+    lobby = Lobby(room, open_seats="1")
+    lobby.send("east", "accept my phrase")
+    lobby.send("south", "accept the last phrase")
+    lobby.send("east", "name Orient")
+    close_lobby(room.site, room.table, start=True)
+    with room.site.database.reading() as session:
+        table = find_table(session, room.table)
+    joins = [["north", ""], ["east", "my phrase"], ["south", "the last phrase"]]
+    assert "Orient" in lobby.seats
+    assert table.seed == derive_seed(table.secret, joins).hex()
