@@ -59,7 +59,9 @@ def game_page(
     posted["outcome"] = without_what_is_followed(posted["outcome"], status)
     forms, rematch = _forms(session, table, match, seat), rematch_to_show(session, table)
     people = [other for other in seats_at(session, table).values() if not match.is_bot(other.name)]
-    is_new = seat.moved_at_event is None and not match.result
+    summary = summary_of(match.game) if seat.moved_at_event is None and not match.result else ""
+    aim, _, how_to_play = summary.partition("\n\n")
+    fresh = since_last_move(session, table, seat, EVENTS_SHOWN)
     changing = [status.version, rematch.id if rematch else "", readings[0].key if readings else ""]
     return render(
         "web/seat.html",
@@ -67,8 +69,9 @@ def game_page(
         version=version_of(seen, events) + "".join(changing),
         status=status,
         trouble=trouble,
-        news=news_of(since_last_move(session, table, seat, EVENTS_SHOWN), events),
-        summary=summary_of(match.game) if is_new else None,
+        news=news_of(fresh, events, beside=seen.ending or aim),
+        game_object=aim,
+        how_to_play=how_to_play,
         proposed=latest_proposed(people, clock.now()),
         rules_link=rules_path(match.game, table),
         public=table.public,

@@ -7,8 +7,8 @@ from service.tables.events import SeenEvent
 
 # The room is reckoned in lines of a phone's width. Whatever still overflows can be scrolled to.
 _LINE = 42
-_ROOM_FOR_WEIGHTY, _ROOM_FOR_ALL = 15, 8
-_A_DRAWING = 5
+_ROOM_FOR_WEIGHTY, _ROOM_FOR_ALL = 16, 9
+_A_DRAWING, _A_BOX = 5, 1
 # A longer event shows only its start, until it is tapped.
 _LONGEST_WEIGHTY, _LONGEST, _A_START = 9, 4, 3
 
@@ -34,16 +34,19 @@ class News:
     earlier: Sequence[SeenEvent]
 
 
-def news_of(fresh: Sequence[SeenEvent], latest: Sequence[SeenEvent]) -> News:
-    """`fresh` and `latest` end with the same event, unless nothing is fresh."""
+def news_of(fresh: Sequence[SeenEvent], latest: Sequence[SeenEvent], beside: str = "") -> News:
+    """`fresh` and `latest` end with the same event, unless nothing is fresh.
+
+    `beside` is any other text that shares the room.
+    """
     events = fresh or latest[-1:]
-    shown = _that_fit(events)
+    shown = _that_fit(events, _lines_of(beside) + _A_BOX if beside else 0)
     items = [Item(event, index not in shown) for index, event in enumerate(events)]
     items.sort(key=lambda item: item.event.weight not in ("loss", "gain"))
     return News(items, bool(fresh), latest[: max(len(latest) - len(events), 0)])
 
 
-def _that_fit(events: Sequence[SeenEvent]) -> set[int]:
+def _that_fit(events: Sequence[SeenEvent], taken: int) -> set[int]:
     """The newest event and the newest of each weight, then others while there is room."""
     newest_first = range(len(events) - 1, -1, -1)
     shown = set(
@@ -52,7 +55,7 @@ def _that_fit(events: Sequence[SeenEvent]) -> set[int]:
     shown.update(newest_first[:1])
     used = sum(_lines(events[index]) for index in shown)
     for weight in ("loss", "resolution", "gain", None):
-        room = _ROOM_FOR_WEIGHTY if weight else _ROOM_FOR_ALL
+        room = min(_ROOM_FOR_WEIGHTY - taken, _ROOM_FOR_WEIGHTY if weight else _ROOM_FOR_ALL)
         for index in (i for i in newest_first if events[i].weight == weight and i not in shown):
             if used + _lines(events[index]) > room:
                 break
@@ -64,12 +67,13 @@ def _that_fit(events: Sequence[SeenEvent]) -> set[int]:
 def _lines(event: SeenEvent) -> int:
     if event.facts:
         return _A_DRAWING
-    return (_A_START if _is_long(event) else _lines_of_text(event)) + len(event.files)
+    text = _A_START if _is_long(event) else _lines_of(event.text)
+    return text + len(event.files) + _A_BOX * bool(event.weight)
 
 
 def _is_long(event: SeenEvent) -> bool:
-    return _lines_of_text(event) > (_LONGEST_WEIGHTY if event.weight else _LONGEST)
+    return _lines_of(event.text) > (_LONGEST_WEIGHTY if event.weight else _LONGEST)
 
 
-def _lines_of_text(event: SeenEvent) -> int:
-    return sum(1 + len(line) // _LINE for line in event.text.split("\n"))
+def _lines_of(text: str) -> int:
+    return sum(1 + len(line) // _LINE for line in text.split("\n"))
