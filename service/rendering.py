@@ -16,7 +16,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from service import clock
-from service.engine import barred_lines, counted, excerpt, listing
+from service.engine import barred_lines, counted, excerpt, listing, unbarred
 from service.engine.durations import describe_duration, parse_duration
 from service.engine.game import AnyGame
 from service.engine.worded import for_tapping
@@ -50,10 +50,6 @@ def _spelt_deadline(text: str) -> str:
 def _on_one_line(move: str) -> str:
     """A move that runs over several lines is told in full among the events."""
     return excerpt(move, 100) if "\n" in move else move
-
-
-def _unbarred(text: str) -> str:
-    return "\n".join(line[2:] for line in text.split("\n"))
 
 
 def _reflowed(text: str) -> str:
@@ -129,7 +125,7 @@ def environment() -> jinja2.Environment:
         spelt_out=_spelt_out,
         stretches=stretches,
         time_left=_time_left,
-        unbarred=_unbarred,
+        unbarred=unbarred,
         when=_when,
     )
     templates.tests.update(contains=operator.contains)

@@ -38,7 +38,7 @@ from service.engine.slots import (
 from service.engine.throws import MAX_DICE, MAX_SIDES, Notation, Throw, roll_for_all
 from service.engine.verbatim import Duration, Recipients, Seats, Verbatim
 from service.engine.worded import Worded
-from service.engine.words import Line, Vocabulary, barred_lines, counted, excerpt, listing
+from service.engine.words import Line, Vocabulary, barred_lines, counted, excerpt, listing, unbarred
 
 __all__ = [
     "ACE",
@@ -117,6 +117,7 @@ __all__ = [
     "roll_for_all",
     "switch",
     "tidy",
+    "unbarred",
     "whole_number",
     "word_of",
     "write_duration",

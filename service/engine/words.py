@@ -147,6 +147,10 @@ def barred_lines(text: str) -> str:
     return "\n".join(f"| {line}".rstrip() for line in text.split("\n"))
 
 
+def unbarred(text: str) -> str:
+    return re.sub(r"(?m)^\| ?", "", text)
+
+
 def as_told(text: str) -> str:
     """Someone's words for an event: the first line as it is, and the others behind bars."""
     first, _, rest = text.partition("\n")

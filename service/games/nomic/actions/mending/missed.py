@@ -1,6 +1,5 @@
 """What looked like an action and was not carried out: first its writer's to settle, then queued."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -17,6 +16,7 @@ from service.engine import (
     barred_lines,
     excerpt,
     listing,
+    unbarred,
 )
 from service.games.nomic.actions.builders import (
     Handlers,
@@ -69,19 +69,15 @@ def count_as(number: int, reading: Sequence[str]) -> str:
 
 def _counted_as(missed: Missed, text: str | None) -> list[str]:
     if text and text.startswith(_SEVERAL):
-        return list(map(_unbarred, text.removeprefix(_SEVERAL).split(_AND)))
+        return [unbarred(block).strip() for block in text.removeprefix(_SEVERAL).split(_AND)]
     return [text] if text else missed.reading
-
-
-def _unbarred(block: str) -> str:
-    return re.sub(r"(?m)^\| ?", "", block).strip()
 
 
 @dataclass(frozen=True)
 class _FlagSlot(Passage):
     def settle(self, found: str) -> Any:
         words, *blocks = super().settle(found).split(_MEANS)
-        reading = map(_unbarred, blocks[:MAX_READING])
+        reading = (unbarred(block).strip() for block in blocks[:MAX_READING])
         return Flagged(excerpt(words.strip(": "), MAX_WORDS) or "...", tuple(filter(None, reading)))
 
     def write(self, value: Any) -> str:
