@@ -284,7 +284,7 @@ class Match:
             self._run(move)
         elif move.verb == "resign":
             self.dealer.books.resigned.append(move.seat)
-            self.dealer.tell(f"{move.seat} resigns.", to=EVERYONE, urgent=True)
+            self.dealer.tell(f"{move.seat} resigns.", to=EVERYONE, urgent=True, weight="resolution")
             self.game.leave(self.state, self.dealer, move.seat)
             self.ask_afresh()
         else:

@@ -13,10 +13,10 @@ from service.store.models import Table
 _RULESET = "ruleset"
 
 
-def rules_path(game: AnyGame, table: Table) -> str:
+def rules_path(game: AnyGame, table: Table, rule_book: str = "") -> str:
     """A game whose archive has a ruleset is played by the table's own rules."""
     has_own = any(lookup.verb == _RULESET and lookup.open_to_all for lookup in game.lookups)
-    return f"/t/{table.id}/{_RULESET}" if has_own else f"/rules/{game.name}"
+    return f"/t/{table.id}/{_RULESET}" if has_own else rule_book or f"/rules/{game.name}"
 
 
 @dataclass(frozen=True)

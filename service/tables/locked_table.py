@@ -83,7 +83,7 @@ class LockedTable:
         self.match.apply(move)
         if via in (Via.MAIL, Via.LINK, Via.ORDER):
             self._note_an_answer(move)
-        if move.question and via in (Via.MAIL, Via.LINK):
+        if (move.question or move.verb == "resign") and via in (Via.MAIL, Via.LINK):
             self.seats[move.seat].moved_at_event = self.table.last_event
         # Anyone must be able to check a roll, so a sealed entry can't hold it.
         effects, rolls = self.match.dealer.effects, list[Roll]()

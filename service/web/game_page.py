@@ -73,7 +73,7 @@ def game_page(
         game_object=aim,
         how_to_play=how_to_play,
         proposed=latest_proposed(people, clock.now()),
-        rules_link=rules_path(match.game, table),
+        rules_link=rules_path(match.game, table, f"/s/{token}/rules"),
         public=table.public,
         rematch=rematch,
         **forms,

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, abort, current_app, redirect, request, se
 from flask.typing import ResponseReturnValue
 
 from service import clock
-from service.engine import excerpt
+from service.engine import describe_duration, excerpt
 from service.engine.game import AnyGame
 from service.games import all_games
 from service.lobby import practice
@@ -18,7 +18,7 @@ from service.web.context import current_site, linked_seat
 from service.web.rules_html import rules_html
 from service.web.sessions import check_csrf, page
 
-_REMEMBERED = 3
+_REMEMBERED = 6
 
 blueprint = Blueprint("home", __name__)
 
@@ -50,8 +50,8 @@ def front() -> str:
     return page("web/home.html", tiles=tiles(), under_way=_under_way(), mailbox=has_mailbox)
 
 
-def _under_way() -> list[tuple[str, str]]:
-    """The link and the game's title of each practice game that this browser has yet to finish."""
+def _under_way() -> list[tuple[str, str, str]]:
+    """The link, game and age of each practice game that this browser has yet to finish."""
     site, titles = current_site(), {game.name: game.title for game in all_games()}
     found = []
     for token in session.get("practice", ()):
@@ -60,17 +60,30 @@ def _under_way() -> list[tuple[str, str]]:
             table = reading.get_one(Table, seat.table_id) if seat else None
         is_kept = table and table.practice_until and table.practice_until > clock.now()
         if table and is_kept and table.status == TableStatus.PLAYING and table.game in titles:
-            found.append((f"/s/{token}", titles[table.game]))
+            age = describe_duration(clock.now() - table.created_at)
+            found.append((f"/s/{token}", titles[table.game], age))
     return found
 
 
 @blueprint.get("/rules/<name>")
 def rules(name: str) -> str:
-    game = _game(name)
+    return _rules_page(_game(name), back=None)
+
+
+@blueprint.get("/s/<token>/rules")
+def rules_of_a_table(token: str) -> str:
+    """The same page, with the way back to the seat in place of the ways to a new game."""
+    with current_site().database.reading() as reading:
+        table = reading.get_one(Table, linked_seat(reading, token).table_id)
+    return _rules_page(_game(table.game), back=f"/s/{token}")
+
+
+def _rules_page(game: AnyGame, back: str | None) -> str:
     # The page has a heading of its own.
     text = rules_text(game).removeprefix(f"# {game.title}\n")
     summary = summary_of(game) if has_own_summary(game) else ""
-    return page("web/rules.html", tile=_tile(game), summary=summary, rules=rules_html(text))
+    shown = {"tile": _tile(game), "summary": summary, "rules": rules_html(text)}
+    return page("web/rules.html", back=back, **shown)
 
 
 @blueprint.get("/pictures/<name>.svg")

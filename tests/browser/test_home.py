@@ -37,3 +37,29 @@ def test_a_newcomer_practises_with_one_tap_takes_a_hint_and_comes_back(room, pag
     room.table = page.request.get(link, headers={"Accept": "application/json"}).json()["table"]
     assert [via for actor, via, _ in room.moves() if actor == "guest"] == ["link"]
     assert room.mails == []
+
+
+@PHONE_ONLY
+def test_the_rules_lead_back_to_the_game_and_start_no_other(room, page):
+    page.goto("/")
+    page.get_by_role("button", name="Practise Pooker").click()
+    page.locator("#move").wait_for()
+    link = page.url
+    page.get_by_role("link", name="Rules", exact=True).click()
+    page.get_by_role("heading", name="In short").wait_for()
+    assert not page.get_by_role("button", name="Practise").count()
+    page.get_by_role("link", name="Back to your game").first.click()
+    assert page.url == link
+
+
+@PHONE_ONLY
+def test_going_back_does_not_tick_the_last_moves_choices_for_the_next(room, page):
+    room.start(names=["north"], bots=1)
+    page.goto(room.link("north"))
+    _, card, space = room.look("north")["asks"][0]["default"].split()
+    page.check(f'[name=slot0][value="{card}"]')
+    page.check(f'[name=slot1][value="{space}"]')
+    page.get_by_role("button", name="Play", exact=True).click()
+    page.wait_for_url("**sent=*")
+    page.go_back()
+    assert page.locator("#move [name=slot1]:checked").count() == 0

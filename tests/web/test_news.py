@@ -80,3 +80,12 @@ def test_the_object_of_the_game_is_on_top_until_the_first_move(room):
     assert "Criticality" in top_of(room, mover)
     room.move(mover)
     assert "hold the fewest cards" not in top_of(room, mover)
+
+
+def test_someone_who_resigns_reads_that_and_not_their_older_losses(room, monkeypatch):
+    plugins.register(monkeypatch, Blows)
+    room.start("relay")
+    room.move("north")
+    room.post("east", "resign")
+    assert "east resigns." in top_of(room, "east")
+    assert "tower" not in top_of(room, "east")

@@ -11,6 +11,14 @@ def announce(dealer: Dealer, text: str, *, victim: str | None = None) -> None:
     dealer.tell(text, to=EVERYONE, weight="resolution")
 
 
+def tell_of_card(dealer: Dealer, text: str, *, victim: str | None = None) -> None:
+    """A Secret or propaganda. Those whom it touches get a line of their own, which says it all."""
+    if victim and not dealer.balance(victim, PEOPLE):
+        announce(dealer, text, victim=victim)
+    else:
+        dealer.tell(text, to=EVERYONE)
+
+
 def tell_loss(dealer: Dealer, seat: str, millions: int, cause: str) -> None:
     left = dealer.balance(seat, PEOPLE)
     rest = f"have {left} million left" if left else "your country has fallen"

@@ -3,7 +3,7 @@
 from service.engine import EVERYONE, Ask, Dealer, Play
 from service.games.nuclear_war.cards import SECRETS, Secret, label
 from service.games.nuclear_war.mat import DISCARDS, Mat
-from service.games.nuclear_war.news import announce, tell_gain, tell_loss
+from service.games.nuclear_war.news import tell_gain, tell_loss, tell_of_card
 from service.games.nuclear_war.population import gain, kill, win_over
 from service.games.nuclear_war.state import Fall, WarState
 from service.games.nuclear_war.targets import choose_target
@@ -44,7 +44,7 @@ def _play(state: WarState, dealer: Dealer, seat: str, card: str) -> Play[None]:
     dealer.transfer(seat, DISCARDS if _recycles(dealer) else SPENT, card, 1, "play")
     text = f"{_title(secret)}: {_WORDING[secret.effect].format(secret.millions)}"
     if secret.peace_only and state.war:
-        announce(dealer, f"{seat} plays {text}. It does nothing in war.")
+        tell_of_card(dealer, f"{seat} plays {text}. It does nothing in war.")
     elif secret.effect in ("gain", "stall", "lose"):
         _carry_out(state, dealer, secret, seat, seat)
     else:
@@ -69,22 +69,22 @@ def _carry_out(state: WarState, dealer: Dealer, secret: Secret, seat: str, targe
     match secret.effect:
         case "gain":
             gain(state, dealer, seat, millions)
-            announce(dealer, f"{played}, and gains {millions}M.")
+            tell_of_card(dealer, f"{played}, and gains {millions}M.")
             tell_gain(dealer, seat, millions, title)
         case "take" | "give":
             loser, winner = (target, seat) if secret.effect == "take" else (seat, target)
             moved = win_over(state, dealer, Fall(loser, seat, retaliates=True), millions, to=winner)
             deed = f"takes {moved}M from" if winner == seat else f"gives {moved}M to"
-            announce(dealer, f"{played}, and {deed} {target}.", victim=loser)
+            tell_of_card(dealer, f"{played}, and {deed} {target}.", victim=loser)
             tell_loss(dealer, loser, moved, title)
             tell_gain(dealer, winner, moved, title)
         case "destroy" | "lose":
             lost = kill(state, dealer, Fall(target, seat, retaliates=True), millions)
             who = "" if target == seat else f"{target} "
-            announce(dealer, f"{played}, and {who}loses {lost}M.", victim=target)
+            tell_of_card(dealer, f"{played}, and {who}loses {lost}M.", victim=target)
             tell_loss(dealer, target, lost, title)
         case "delay" | "stall":
             state.countries[target].lost_turns += 1
             who = "" if target == seat else f"{target} "
-            announce(dealer, f"{played}, and {who}will miss a turn.")
+            tell_of_card(dealer, f"{played}, and {who}will miss a turn.")
             dealer.tell(f"You lose a turn to {title}.", to=target, weight="loss")

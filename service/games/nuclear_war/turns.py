@@ -4,7 +4,7 @@ from service.engine import EVERYONE, Dealer, Play
 from service.games.nuclear_war.attack import declare_war, deliver
 from service.games.nuclear_war.cards import CARRIERS, PROPAGANDA, WARHEADS, label
 from service.games.nuclear_war.mat import HAND_SIZE, Mat
-from service.games.nuclear_war.news import announce, tell_gain, tell_loss
+from service.games.nuclear_war.news import tell_gain, tell_loss, tell_of_card
 from service.games.nuclear_war.pairings import fits, flies_on
 from service.games.nuclear_war.population import PEOPLE, win_over
 from service.games.nuclear_war.retaliation import retire_the_fallen
@@ -99,7 +99,7 @@ def _persuade(state: WarState, dealer: Dealer, card: str, named: str | None) -> 
     enemy = named or (yield from choose_target(state, dealer, seat, prompt))
     moved = win_over(state, dealer, Fall(enemy, seat, retaliates=False), takes, to=seat)
     propaganda = f"{label(card)} propaganda"
-    announce(dealer, f"{seat}'s {propaganda} takes {moved}M from {enemy}.", victim=enemy)
+    tell_of_card(dealer, f"{seat}'s {propaganda} takes {moved}M from {enemy}.", victim=enemy)
     tell_loss(dealer, enemy, moved, f"{seat}'s {propaganda}")
     tell_gain(dealer, seat, moved, f"your {propaganda}")
 

@@ -47,7 +47,7 @@ def calls(state: PookerState, dealer: Dealer, seat: str) -> Iterator[Command]:
     too_few = f"Declaring takes {CARDS_TO_DECLARE} cards, and you hold {held}."
     yield Command(
         "declare",
-        "Start a Showdown now. You must then show two cards or more.",
+        "Start a Showdown now. You must then show two cards or more, and lose all that you show.",
         aliases=("declare showdown", "declare a showdown"),
         cues=("showdown now", "force a showdown", "start a showdown", "call a showdown"),
         barred=too_few if held < CARDS_TO_DECLARE else None,
