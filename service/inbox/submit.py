@@ -203,6 +203,18 @@ def try_storing(site: Site) -> None:
     site.intake.failed = False
 
 
+def was_sent_again(session: Session, refused: Inbox) -> bool:
+    """Whether the same command for the same question has been played since."""
+    later = select(Inbox.id).where(
+        Inbox.seat_id == refused.seat_id,
+        Inbox.id > refused.id,
+        Inbox.key == refused.key,
+        Inbox.status == InboxStatus.APPLIED,
+        col(Inbox.text).startswith("".join(refused.text.split()[:1]), autoescape=True),
+    )
+    return session.exec(later.limit(1)).first() is not None
+
+
 def find_sent(session: Session, seat_id: int, fingerprint: str) -> Inbox | None:
     same = (Inbox.seat_id == seat_id, Inbox.fingerprint == fingerprint)
     return session.exec(select(Inbox).where(*same)).first()

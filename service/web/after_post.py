@@ -9,7 +9,7 @@ from flask import g, request
 from sqlmodel import Session
 
 from service.inbox.sent_form import SentForm
-from service.inbox.submit import find_sent, fingerprint
+from service.inbox.submit import find_sent, fingerprint, was_sent_again
 from service.inputs.plain_text import plain_text
 from service.mail.outbound.buttons import Option
 from service.store.models import Inbox, Seat
@@ -67,6 +67,9 @@ def after_post(
     first, count = plain_text(query.get("sent", "")), query.get("moves", 1, type=int)
     named = [nth_fingerprint(first, index) for index in range(min(count, MAX_MOVES)) if first]
     rows = [row for name in named if (row := find_sent(session, seat.id, name))]
+    if rows and rows[-1].form and rows[-1].outcome and was_sent_again(session, rows[-1]):
+        # The Back button has led here, and the refusal no longer holds.
+        rows = []
     outcomes = [Outcome.model_validate_json(row.outcome) for row in rows if row.outcome]
     is_settled = bool(rows) and len(outcomes) == len(rows)
     outcome = _together(outcomes) if is_settled else None

@@ -57,7 +57,7 @@ def test_a_box_keeps_its_caret_and_its_place_while_talk_arrives(room, page):
 def test_an_answer_and_a_selection_in_it_stay_while_the_turn_arrives(room, page):
     room.start(names=["north", "east"])
     page.goto(room.link(room.bystander))
-    page.get_by_role("button", name="Help", exact=True).click()
+    page.get_by_role("button", name="Help with typing").click()
     answer = page.locator("main pre").first.element_handle()
     answer.select_text()
     selected, before = page.evaluate("String(getSelection())"), top(answer)

@@ -248,7 +248,8 @@ def test_the_fields_are_kept_only_for_a_refusal_and_go_with_the_account(room, ma
 def test_a_tap_is_done_with_no_syntax_and_its_deadline_has_none(room, market):
     assert "this is chosen for you: Sell figs, 1." in words(page_of(room, market).main)
     page = send(room, market, form_for(room, market, "sell"), slot0="figs", slot1="2")
-    assert (words(page.select_one(".done")), page.select(".notice.good")) == ("Done.", [])
+    assert words(page.select_one(".done")) == "Done. Your last move is played."
+    assert page.select(".notice.good") == []
 
 
 def test_an_older_question_is_not_shown_above_a_newer_refusal(room):
@@ -309,3 +310,12 @@ def test_the_sites_own_forms_come_back_in_the_same_way(room, path, typed, field)
     assert list(marks(page)) == [field]
     assert set(typed.items()) <= set(fields_of(given_back(page)))
     assert len(page.select("[role=alert]")) == 1
+
+
+def test_a_refusal_that_has_been_mended_is_not_shown_again_on_going_back(room, market):
+    fields = dict(fields_of(form_for(room, market, "sell"))) | {"slot0": "figs"}
+    refusal = room.browser.post(market, data=fields | {"slot1": "9"}).location
+    assert "Too dear" in room.browser.get(refusal).text
+    room.browser.post(market, data=fields | {"slot1": "1"})
+    assert room.moves()[-1][2] == "sell figs for 1"
+    assert "Too dear" not in room.browser.get(refusal).text

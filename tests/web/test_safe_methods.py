@@ -63,7 +63,7 @@ def valid_paths(room):
     room.send_for_real()
     key = re.search(r'href="/mailbox/(\d[^"]+)"', room.browser.get("/mailbox/").text)[1]
     paths += [f"/mailbox/{key}", f"/mailbox/{key}/html", "/new/mad", "/rules/mad", "/site.css"]
-    paths += ["/pictures/mad.svg", "/practice/mad", f"{seat}/practice"]
+    paths += ["/pictures/mad.svg", "/practice/mad", f"{seat}/practice", f"{seat}/rules"]
     rules = room.browser.application.url_map.iter_rules()
     return paths + [rule.rule for rule in rules if "<" not in rule.rule]
 

@@ -96,7 +96,7 @@ def test_the_form_plays_a_move_once_however_often_it_is_tapped(room):
     for _ in range(2):
         fields = form | {"slot0": card, "slot1": space}
         after = room.browser.post(link, data=fields, follow_redirects=True)
-        assert ">Done.<" in after.text
+        assert ">Done. Your last move is played.<" in after.text
     assert len(room.moves()) == 1
 
 
