@@ -10,6 +10,7 @@ from sqlmodel import col, select
 from service.audit.replay import ENDED
 from service.audit.stored_log import new_replay
 from service.commands.table import substitutes
+from service.commands.table.addresses import one_person
 from service.commands.table.membership import require_open_door
 from service.commands.table.renaming import RENAME
 from service.engine import (
@@ -212,7 +213,7 @@ class ModeratorCommands:
             substitutes.withdraw_as_moderator(locked, seat, self.moderator)
             deed = f"no longer offers the seat of {name}"
         elif substitutes.offer_seat(
-            locked, seat, checked_address(address), moderator=self.moderator
+            locked, seat, one_person(locked.site, address)[1], moderator=self.moderator
         ):
             deed = f"offers the seat of {name} to a substitute, who has yet to accept"
         else:
@@ -222,7 +223,7 @@ class ModeratorCommands:
     def replace(self, name: str, address: str) -> None:
         # A substitute learns the seat's secrets, so a rival must not be the one to pick them.
         self._require_a_neutral("replace a player")
-        seat, email = self.locked.seats[name], checked_address(address)
+        seat, email = self.locked.seats[name], one_person(self.locked.site, address)[1]
         substitutes.replace_at_once(self.locked, seat, email, self.moderator)
         self._announce(f"has replaced {name}", "act", act="replace", seat=name)
 

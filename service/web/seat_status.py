@@ -7,11 +7,11 @@ from flask import request
 from sqlmodel import Session
 
 from service import clock
-from service.commands.table.absence import away_here
+from service.commands.table.absence import AWAY_HERE, away_here
 from service.engine.match import Match
 from service.store.models import Seat, Table
 from service.tables.offers import own_offer
-from service.tables.outcome import Outcome
+from service.tables.outcome import Outcome, Step
 from service.tables.tokens import seat_for_link
 from service.tables.unconfirmed import Change, unconfirmed, what_waits
 from service.web.context import current_site
@@ -28,6 +28,8 @@ class SeatStatus:
     confirmable: tuple[Change, ...] = ()
     offer: str | None = None
     offer_failed: bool = False
+    # The address of a substitute who has yet to answer.
+    asked: str | None = None
 
     @property
     def version(self) -> str:
@@ -64,15 +66,31 @@ def seat_status(session: Session, table: Table, match: Match, seat: Seat) -> Sea
         confirmable=tuple(changes) if is_signed_in_as(seat) else (),
         offer=offered,
         offer_failed=bool(offer and offer.ending),
+        asked=offer.row.address if offer and offer.is_open else None,
     )
 
 
 def without_what_is_followed(outcome: Outcome | None, status: SeatStatus) -> Outcome | None:
     """An answer stays on show after what it waited for has happened. The status keeps up."""
-    for step in outcome.steps if outcome else ():
+    if not outcome:
+        return None
+    outcome.steps = [step for step in outcome.steps if not _is_overtaken(step, status)]
+    for step in outcome.steps:
         if step.waiting and step.topic in _FOLLOWED:
             # It is still no plain "Done".
             step.waiting = ""
         if step.done and status.away and step.topic == "absence":
             step.done = step.done.replace(status.away, "Your absence is booked at this table.")
     return outcome
+
+
+def _is_overtaken(step: Step, status: SeatStatus) -> bool:
+    """Whether its answer tells of an offer or an absence that has ended or changed since."""
+    if not step.done:
+        return False
+    if step.topic == "substitute":
+        # Only the making of an offer waits for anything, and its answer starts with the address.
+        return status.asked != (step.done.split()[0] if step.waiting else None)
+    if step.topic == "absence" and AWAY_HERE in step.done:
+        return not (status.away and status.away in step.done)
+    return False

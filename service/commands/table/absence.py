@@ -15,6 +15,7 @@ from service.tables.locked_table import LockedTable
 from service.tables.offers import latest_offer
 from service.tables.position import zone_of
 
+AWAY_HERE = "At this table you are away"
 # So that leaving and returning at once can't win time at a table with a fixed hour.
 _LEAST_CHARGE = timedelta(days=1)
 _KEPT_APART = (
@@ -124,7 +125,7 @@ def _leave(context: CommandContext, when: Absence, here: str | None) -> None:
 
 
 def away_here(table: Table, seat: Seat, end: datetime) -> str:
-    return f"At this table you are away {until(end, zone_of(table, seat))}."
+    return f"{AWAY_HERE} {until(end, zone_of(table, seat))}."
 
 
 def _granted_elsewhere(context: CommandContext, end: datetime) -> list[str]:

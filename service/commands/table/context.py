@@ -1,11 +1,11 @@
 """One use of a table command, and what such commands have in common."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from service.audit.chain import DESK
-from service.engine import EVERYONE, Choice, Line, Move, Text, Vocabulary
+from service.engine import EVERYONE, Choice, Move, Vocabulary
 from service.inbox.channel import speaks_for_account
 from service.inbox.fan_out import fan_out, live_seats
 from service.store.models import Inbox, Player, Seat
@@ -25,22 +25,6 @@ def reach(*, whole_account: bool) -> str:
     if whole_account:
         return "at all your tables"
     return "at this table, and at any others once you confirm it by mail"
-
-
-@dataclass(frozen=True)
-class AddressSlot(Text):
-    """It stays out of the log. Text with no address in it is chat."""
-
-    _: KW_ONLY
-    private: bool = True
-    most: int = 400
-
-    def spans(self, line: Line, at: int) -> Iterator[tuple[int, str]]:
-        return (span for span in super().spans(line, at) if "@" in span[1])
-
-    @property
-    def hint(self) -> str:
-        return f"Give an email address, such as {self.example}."
 
 
 @dataclass

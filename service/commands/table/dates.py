@@ -1,6 +1,7 @@
 """How long someone will be away, as people type it."""
 
 import re
+from calendar import monthrange
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ _RESTATED = ("i", "im", "am", "ill", "will", "be", "away")
 # "Next Friday" is read as the first one after today, and the answer gives its date.
 _FILLERS = ("for", "the", "of", "/", "on", "next", "this", "end")
 _MOST_WORDS = 16
+_IN_MONTHS = re.compile(r"(?<![\w.])(?P<count>[0-9]{1,2}) ?(?:month|mth|mo|(?P<years>year|yr))s?\b")
 # The same words work after "away" in a mail and alone in a page's box.
 _FORMS = 'Give your last day away, such as "3 Jan" or "Friday", or a length, such as "10 days".'
 
@@ -84,8 +86,16 @@ class Until(Slot):
 
     def _lasting(self, words: Sequence[str]) -> Absence:
         numbers = {"a": "1", "an": "1"} | {word: str(n) for n, word in enumerate(NUMBER_WORDS)}
-        length = parse_duration(" ".join(numbers.get(word, word) for word in words))
+        text = " ".join(numbers.get(word, word) for word in words)
+        length = parse_duration(_IN_MONTHS.sub(self._in_days, text))
         return Absence(self.now + length, describe_duration(length))
+
+    def _in_days(self, found: re.Match[str]) -> str:
+        """Up to the same day of a later month, or to the last day of a shorter one."""
+        today, months = self.today, int(found["count"]) * (12 if found["years"] else 1)
+        year, month = divmod(today.year * 12 + today.month - 1 + months, 12)
+        day = min(today.day, monthrange(year, month + 1)[1])
+        return f"{(date(year, month + 1, day) - today).days} days"
 
     def sample(self, dice: Dice) -> Absence:
         return self._lasting(["7", "days"])

@@ -3,7 +3,8 @@
 import re
 
 from service.audit.seating import Joining
-from service.commands.table.context import AddressSlot, CommandContext
+from service.commands.table.addresses import AddressSlot, one_person
+from service.commands.table.context import CommandContext
 from service.engine import Command, Refusal
 from service.notify.invitations import NO_LATECOMERS, invite, invite_again, namesake
 from service.store.models import Player, Seat, Standing
@@ -11,7 +12,7 @@ from service.tables.held_names import held_names
 from service.tables.locked_table import LockedTable
 from service.tables.seat_names import name_for
 
-_NAME_AND_ADDRESS = re.compile(r"(.*?)[\s<(]*([^\s<>()]+@[^\s<>()]*\w)[\s>).]*(?:as (\S+?)\.?)?")
+_CALLED = re.compile(r"(.*@.*) as (\S+?)\.?")
 
 
 def commands(*, anonymous: bool) -> list[Command]:
@@ -25,15 +26,11 @@ def _invite(context: CommandContext, address: None) -> None:
     locked = context.locked
     if locked.table.anonymous:
         raise Refusal(NO_LATECOMERS)
-    found = _NAME_AND_ADDRESS.fullmatch(context.move.note.text if context.move.note else "")
-    if not found:
-        raise Refusal(
-            'The form is "invite NAME ADDRESS", with one address.',
-            tapped="Give one email address. A name may come before it.",
-            field="address",
-        )
+    typed = context.move.note.text if context.move.note else ""
+    called = _CALLED.fullmatch(typed)
+    label, address = one_person(locked.site, called[1] if called else typed)
     require_open_door(locked)
-    session, label = locked.session, found[3] or found[1]
+    session, label = locked.session, called[2] if called else label
     everyone = held_names(session, locked.table)
     by = session.get_one(Player, context.seat.player_id)
     if context.seat not in locked.people() or context.seat.muted:
@@ -41,11 +38,11 @@ def _invite(context: CommandContext, address: None) -> None:
     awaited = namesake(session, locked.table, label)
     if awaited and by.id == locked.table.organiser_id:
         # Any other member could take a balance that waits under that name.
-        invite_again(locked.site, session, locked.table, awaited, found[2], by.email)
+        invite_again(locked.site, session, locked.table, awaited, address, by.email)
         guest = awaited
     else:
-        name = awaited.name if awaited else name_for(label, found[2], everyone)
-        guest = invite(locked.site, session, locked.table, name, found[2], by)
+        name = awaited.name if awaited else name_for(label, address, everyone)
+        guest = invite(locked.site, session, locked.table, name, address, by)
     context.done.append(f"Your invitation to {guest.name} is on its way.")
     context.waiting.append(f"{guest.name} joins only on accepting it.")
     context.log()

@@ -3,7 +3,8 @@
 from datetime import timedelta
 
 from service.clock import Rate
-from service.commands.table.context import AddressSlot, CommandContext
+from service.commands.table.addresses import AddressSlot, one_person
+from service.commands.table.context import CommandContext
 from service.commands.table.handing_over import check_seat, check_taker, hand_over
 from service.engine import Command, Refusal
 from service.notify.invitations import INVITATIONS_A_DAY, INVITED_A_DAY, limit
@@ -11,7 +12,7 @@ from service.notify.offers import close_offer, send_invitation
 from service.store.models import Address, OfferState, Player, Seat, SeatOffer, Standing
 from service.tables.locked_table import LockedTable
 from service.tables.offers import LASTS, latest_offer, own_offer
-from service.tables.seats import checked_address, occupy, player_for
+from service.tables.seats import occupy, player_for
 from service.tables.tokens import random_name
 
 OFFER, TAKE_BACK, TOPIC = "substitute", "substitute nobody", "substitute"
@@ -40,7 +41,7 @@ def commands() -> list[Command]:
 def _offer(context: CommandContext, address: None) -> None:
     assert context.move.note
     locked, seat = context.locked, context.seat
-    email = checked_address(context.move.note.text.rstrip("."))
+    _, email = one_person(locked.site, context.move.note.text)
     player = locked.session.get_one(Player, seat.player_id)
     # Whoever has only the link could name themselves, to learn the player's address.
     is_new = offer_seat(

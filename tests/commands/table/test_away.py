@@ -25,6 +25,10 @@ WAYS = {
     "tomorrow": "until 2 Jan 2027",
     "2 weeks": "14 days",
     "for 10 days": "10 days",
+    "a month": "31 days",
+    "3 months": "90 days",
+    "for two months": "59 days",
+    "a year": "365 days",
 }
 
 
@@ -91,7 +95,7 @@ def test_a_box_asks_about_a_doubtful_day_and_takes_all_that_it_advises(room, way
     assert "Do you mean 3 Jan 2027 or 1 Mar 2027?" in fault("3/1", "")
     assert "Give only one" in fault("Sunday", "2027-01-05")
     assert fault("Tuesday", "2027-01-05") == ""
-    for nonsense in ("", "soon", "31 Feb", "10", "2 years"):
+    for nonsense in ("", "soon", "31 Feb", "10", "2 years", "13 months"):
         advice = re.findall(r'"(.+?)"', fault(nonsense, ""))
         assert advice
         assert [fault(example, "") for example in advice] == [""] * len(advice)
@@ -193,3 +197,11 @@ def test_the_last_consent_is_told_that_nothing_waits(room):
     assert 'Noted: "pause". You have agreed' in room.reply("north", "pause").text
     assert 'Done: "pause".' in room.reply("east", "pause").text
     assert "stays paused until east agrees" in room.post("north", "resume").json["waiting"]
+
+
+@pytest.mark.slow
+def test_an_answer_about_an_absence_leaves_the_page_when_the_absence_ends(room):
+    tables(room, 30)
+    answered = tap(room, "away", "5 days")
+    room.reply("north", "back")
+    assert "you are away" not in words(room.browser.get(answered.request.url))

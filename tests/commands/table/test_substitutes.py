@@ -224,3 +224,48 @@ def test_a_seat_that_is_given_at_once_says_by_whom_and_how_to_refuse(room):
     assert "The moderator has given you a seat" in room.latest("new").text
     assert 'do not want it, reply with the word "resign"' in room.latest("new").text
     assert "no longer on offer" in accept(room, "friend").text
+
+
+ASKING = [("mad", "substitute"), ("nomic", "invite")]
+
+
+@pytest.mark.parametrize(("game", "verb"), ASKING)
+def test_nobody_is_asked_at_an_address_that_is_mistyped_or_in_doubt(room, game, verb):
+    room.start(game)
+    for typed, reason in {
+        "sue@example": "lacks an ending",
+        "Sue <sue@example.con>": 'ends in ".con"',
+        "sue@example.org, bob@example.org": "one email address",
+        "sue@example.org if I am late": "one email address",
+    }.items():
+        assert reason in room.post("north", f"{verb} {typed}").json["reason"]
+    assert not room.mails_to("sue")
+
+
+@pytest.mark.parametrize(("game", "verb"), ASKING)
+def test_an_address_is_read_as_the_lobby_reads_it(room, game, verb):
+    room.start(game)
+    for address, typed in {
+        "sue@example.org": "Sue Ray <sue@example.org>",
+        "bob@example.org": '"Ray, Bob" <mailto:bob@example.org>',
+        "kim@example.org": "kim@example.org (Kim).",
+        "lee@localhost": "lee@localhost",
+    }.items():
+        assert room.post("north", f"{verb} {typed}").status_code == 200
+        assert any(address in mail.to for mail in room.mails)
+
+
+def test_a_moderator_cannot_give_a_seat_to_an_address_that_no_mail_reaches(room):
+    start(room)
+    for verb in ("offer", "replace"):
+        assert "lacks an ending" in act(room, f"{verb} north sue@example")["reason"]
+
+
+@pytest.mark.parametrize("tapped", [{"tapped": "yes"}, {}])
+def test_an_open_page_no_longer_says_that_someone_is_asked_once_they_decline(room, tapped):
+    fields = {"once": "1", "move": "substitute sue@example.org", **tapped}
+    page = room.browser.post(start(room), data=fields, follow_redirects=True)
+    assert "is asked by mail" in page.text
+    room.browser.post(room.latest("sue").link_to("s"), json={"move": "decline"})
+    later = room.browser.get(page.request.url).text
+    assert ("has declined" in later, "is asked by mail" in later) == (True, False)
