@@ -1,6 +1,7 @@
 """The organiser sees what became of each invitation, and mends the list of guests."""
 
 import pytest
+from bs4 import BeautifulSoup
 
 from service.mail import stopped_addresses
 from service.mail.inbound.bounces import Event, note_event
@@ -35,6 +36,18 @@ def test_a_bounce_is_shown_and_mailed_once_and_the_address_is_corrected(any_room
     assert room.browser.get(astray.link_to("s")).status_code == 404
     lobby.send("east", "accept")
     assert lobby.seats == ["north", "East"]
+
+
+@pytest.mark.parametrize("address", ["eats@example.org", "east@example.org"])
+def test_an_invitation_is_resent_to_whatever_is_in_the_box(room, address):
+    lobby = Lobby(room, guests="East eats@example.org")
+    row = BeautifulSoup(room.browser.get(lobby.path).text, "html.parser").find(id="guest-East")
+    (button,) = row.select("button[value=reinvite]")
+    fields = {box["name"]: box["value"] for box in button.find_parent("form").select("input")}
+    assert (button.text, fields["address"]) == ("Resend the invitation", "eats@example.org")
+    room.browser.post(lobby.path, data=fields | {"do": "reinvite", "address": address})
+    invited = [mail.to for mail in room.mails if mail.kind == "invitation"]
+    assert invited == ["eats@example.org", address]
 
 
 def test_each_state_of_an_invitation_is_told_apart(room):
