@@ -8,8 +8,9 @@ from sqlmodel import Session
 from service.engine import Refusal, counted
 from service.engine.game import AnyGame
 from service.games import find_game
+from service.lobby.plans import rematch_of
 from service.notify.invitations import roles_at
-from service.store.models import Seat, Standing, Table
+from service.store.models import Seat, Standing, Table, TableStatus
 from service.tables.loading import seats_at
 
 
@@ -19,11 +20,15 @@ class Gathering:
     game: AnyGame
     # Whatever their standing.
     seats: list[Seat]
+    # For a rematch that is called off: the one set up since, which keeps it from coming back.
+    replaced_by: str | None
 
     @classmethod
     def at(cls, session: Session, table: Table) -> "Gathering":
         seats = list(seats_at(session, table, seated_only=False).values())
-        return cls(table, find_game(table.game, table.version), seats)
+        is_off = table.status == TableStatus.CANCELLED
+        other = rematch_of(session, table.rematch_of) if is_off and table.rematch_of else None
+        return cls(table, find_game(table.game, table.version), seats, other.id if other else None)
 
     def standing(self, *standings: Standing) -> list[Seat]:
         return [seat for seat in self.seats if seat.standing in standings]

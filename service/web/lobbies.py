@@ -31,6 +31,7 @@ def lobby_context(lobby: Gathering, *, for_organiser: bool = False) -> dict[str,
         "game": lobby.game,
         "rules": rules_path(lobby.game, table),
         "timing": Timing.model_validate_json(table.timing),
+        "replaced_by": lobby.replaced_by,
         "seats": lobby.listed if is_open else [],
         "roles": roles_at(table),
         "gathering": is_gathering(table),
@@ -45,7 +46,7 @@ def version_from(context: Mapping[str, Any], own: Mapping[str, Any]) -> str:
     seats = [(seat.name, seat.standing, seat.real_names) for seat in context["seats"]]
     rest = [replace(one, at="") if isinstance(one, Position) else one for one in own.values()]
     shown = (table.status, table.title, table.open_seats, context["roles"], seats, rest)
-    return hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
+    return hashlib.sha256(repr((shown, context["replaced_by"])).encode()).hexdigest()[:16]
 
 
 def guest_page(session: Session, table: Table, seat: Seat, token: str) -> str:

@@ -210,7 +210,7 @@ def test_a_rematch_that_was_called_off_can_be_asked_for_again(room):
     assert "east@" not in room.browser.get(f"/me/tables/{first}").text
     room.submit(f"/me/tables/{first}", do="cancel")
     assert (second := ask(east)) not in ("", first)
-    assert "set up already" in room.submit(f"/me/tables/{first}", do="reopen").text
+    assert "set up already" in room.submit(f"/me/tables/{first}", "/me/settings", do="reopen").text
     assert (
         "Will you play" in room.browser.get(f"/me/tables/{second}/mine", follow_redirects=True).text
     )
