@@ -20,6 +20,7 @@ from service.engine.game import AnyGame
 from service.games import find_game
 from service.lobby.anonymity import check_anonymity, seat_under_aliases
 from service.notify import subscribing
+from service.notify.lobby_news import tell_organiser_of_start
 from service.notify.mailing_list import checked_list
 from service.notify.queue import Notice, mail_moderator
 from service.notify.table_changes import changing_table, log_of
@@ -244,6 +245,7 @@ def deal(site: Site, session: Session, table: Table) -> None:
     playing = {mailbox for seat in seats.values() for mailbox in mailboxes(session, seat)}
     for moderator in moderators_of(session, table.id):
         moderator.dealt_in = bool(playing & mailboxes(session, moderator))
+    tell_organiser_of_start(site, session, table)
     with changing_table(site, log, replay.match) as locked:
         if table.list_address:
             news = f"Public events are copied to {table.list_address}."

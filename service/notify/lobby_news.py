@@ -1,13 +1,15 @@
-"""Mail about a table that is gathering: to its organiser, to one guest, or to all of them."""
+"""Mail to a table's organiser, and while it is gathering to one guest or all of them."""
 
 from collections.abc import Iterable
 
 from sqlmodel import Session
 
+from service.engine import listing
 from service.games import find_game
 from service.notify.queue import Notice, mail_seat, queue
 from service.site import Site
 from service.store.models import Player, Seat, Table
+from service.tables.loading import seats_at
 from service.tables.suggestions import Suggestion
 from service.tables.tokens import seat_link
 
@@ -48,3 +50,20 @@ def tell_organiser(site: Site, session: Session, table: Table, headline: str, te
             button=("Open the table's page", link),
         )
         queue(site.settings, session, "organiser", organiser.email, notice)
+
+
+def tell_organiser_of_start(site: Site, session: Session, table: Table) -> None:
+    text = "The game has started. You have no seat in it, and will be mailed when it ends."
+    _tell_if_seatless(site, session, table, "the game has started", text)
+
+
+def tell_organiser_of_end(site: Site, session: Session, table: Table, winners: list[str]) -> None:
+    """It names the winners alone, since the words of the ending may show a private game."""
+    result = f"{listing(winners) or 'Nobody'} {'share the win' if winners[1:] else 'wins'}."
+    _tell_if_seatless(site, session, table, "the game is over", f"The game is over. {result}")
+
+
+def _tell_if_seatless(site: Site, session: Session, table: Table, headline: str, text: str) -> None:
+    """An organiser who plays hears of it as a player."""
+    if all(seat.player_id != table.organiser_id for seat in seats_at(session, table).values()):
+        tell_organiser(site, session, table, headline, text)

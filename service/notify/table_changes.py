@@ -7,10 +7,11 @@ from sqlmodel import Session
 
 from service import clock
 from service.engine.match import Match
+from service.notify.lobby_news import tell_organiser_of_end
 from service.notify.mailing_list import copy_to_list
 from service.notify.queue import queue_updates
 from service.site import Site
-from service.store.models import Table
+from service.store.models import Table, TableStatus
 from service.tables.agreements import follow_up
 from service.tables.loading import load_match, seats_at
 from service.tables.locked_table import LockedTable
@@ -33,9 +34,12 @@ def changing_table(
     queued and the deadlines are saved. If the block raises, none of that happens.
     """
     locked = LockedTable(site, log, match or load_match(log.session, log.table), questions)
+    was_over = locked.table.status == TableStatus.FINISHED
     yield locked
     if locked.table.last_seq != locked.followed_up_to:
         follow_up(locked)
     queue_updates(locked)
+    if not was_over and (result := locked.match.result):
+        tell_organiser_of_end(site, locked.session, locked.table, result.winners)
     copy_to_list(locked)
     locked.deadlines.save()

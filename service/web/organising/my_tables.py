@@ -15,7 +15,7 @@ from service.store.models import Player, Seat, Standing, Table, TableStatus
 from service.tables.position import Position
 from service.tables.tokens import seat_link
 from service.web.context import current_site
-from service.web.organising.table_states import public_state
+from service.web.organising.table_states import public_state, who_is_away
 from service.web.sessions import page, signed_in
 
 blueprint = Blueprint("my_tables", __name__)
@@ -37,6 +37,7 @@ class Tile:
     lobby: Gathering | None = None
     # For the organiser: those whom no mail reaches.
     unreached: Sequence[str] = ()
+    away: Sequence[str] = ()
 
     @property
     def shelf(self) -> str:
@@ -75,7 +76,8 @@ def show() -> str:
 
 def _tile(session: Session, table: Table, link: str, part: str) -> Tile:
     if table.has_started and part != "invited":
-        return Tile(table, link, part, position=public_state(session, table))
+        state, away = public_state(session, table), who_is_away(session, table)
+        return Tile(table, link, part, position=state, away=away)
     lobby = Gathering.at(session, table)
     fates = invitation_fates(session, table) if part == "organiser" else {}
     unreached = [s.name for s in lobby.seats if s.id in fates and fates[s.id].is_trouble]

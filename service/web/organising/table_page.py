@@ -23,7 +23,8 @@ from service.store.models import Player, Seat, Standing, Table, TableStatus
 from service.tables.tokens import join_link, seat_link
 from service.web.context import current_site
 from service.web.lobbies import lobby_context, version_from
-from service.web.organising.table_states import public_state
+from service.web.organising.rematches import rematch_to_show
+from service.web.organising.table_states import public_state, who_is_away
 from service.web.sessions import check_csrf, page, signed_in
 
 blueprint = Blueprint("table_page", __name__)
@@ -119,17 +120,27 @@ def _path_of(session: Session, seat: Seat) -> str:
     return urlsplit(seat_link(current_site(), session, seat)).path
 
 
+def _way_to(session: Session, table: Table, me: Player) -> str | None:
+    if table.organiser_id == me.id or _own_seat(session, table, me):
+        return f"/me/tables/{table.id}/mine"
+    return f"/t/{table.id}" if table.public and table.has_started else None
+
+
 def _context(session: Session, table: Table, me: Player) -> dict[str, Any]:
     lobby, own = Gathering.at(session, table), _own_seat(session, table, me)
     shown, fates = lobby_context(lobby, for_organiser=True), invitation_fates(session, table)
     listed = lobby.listed if not table.has_started else unseated(session, table).values()
     is_lobby = table.status == TableStatus.LOBBY
+    rematch = rematch_to_show(session, table)
     changing = {
         "guests": [_guest(seat, fates, me) for seat in listed] if shown["gathering"] else [],
         "applicants": [seat.own_name for seat in lobby.standing(Standing.APPLIED) if is_lobby],
         "stuck": lobby.why_stuck() if is_lobby else None,
         "may_deal": is_lobby and not lobby.why_not_now(),
         "state": public_state(session, table) if table.has_started else None,
+        "away": who_is_away(session, table),
+        "rematch": rematch and rematch.id,
+        "rematch_page": _way_to(session, rematch, me) if rematch else None,
         "own_page": _path_of(session, own) if own else None,
     }
     return shown | {
