@@ -13,7 +13,8 @@ from service.tables.status import change_status
 def call_off(site: Site, session: Session, table: Table, news: str) -> None:
     change_status(table, TableStatus.CANCELLED, clock.now())
     lobby = Gathering.at(session, table)
-    told = lobby.standing(Standing.MODERATOR, Standing.APPLIED, Standing.INVITED, Standing.SEATED)
+    # Not those who only asked through the join link, whose address may be a stranger's.
+    told = lobby.standing(Standing.MODERATOR, Standing.INVITED, Standing.SEATED)
     tell_guests(site, session, table, told, news)
 
 
@@ -21,7 +22,7 @@ def bring_back(site: Site, session: Session, table: Table) -> None:
     """Everyone stands where they stood."""
     change_status(table, TableStatus.LOBBY, clock.now())
     lobby, news = Gathering.at(session, table), "The table that was called off is on again."
-    awaited = lobby.standing(Standing.APPLIED, Standing.INVITED)
+    awaited = lobby.standing(Standing.INVITED)
     seated = lobby.standing(Standing.SEATED)
     tell_guests(site, session, table, lobby.standing(Standing.MODERATOR), news)
     tell_guests(site, session, table, awaited, f'{news} You can reply "accept" or "decline".')

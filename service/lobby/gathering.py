@@ -12,6 +12,7 @@ from service.lobby.plans import rematch_of
 from service.notify.invitations import roles_at
 from service.store.models import Seat, Standing, Table, TableStatus
 from service.tables.loading import seats_at
+from service.tables.seat_names import spoken
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,13 @@ class Gathering:
     def listed(self) -> list[Seat]:
         """Those who have a seat, are invited, or have said no."""
         return [seat for seat in self.seats if (seat.expected or seat.has_left) and seat.holds_name]
+
+    @property
+    def applicants(self) -> list[str]:
+        """The names asked for through the join link, each once, that nobody has taken since."""
+        asked = {spoken(seat.own_name): seat.own_name for seat in self.standing(Standing.APPLIED)}
+        taken = {spoken(seat.name) for seat in self.listed}
+        return [name for key, name in asked.items() if key not in taken]
 
     @property
     def places(self) -> int:

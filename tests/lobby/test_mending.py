@@ -174,6 +174,22 @@ def test_a_mistyped_application_holds_neither_name_nor_seat(any_room):
     assert lobby.seats == ["north", "East", "Eats"]
 
 
+def test_an_address_that_never_confirmed_gets_one_mail_and_its_name_is_shown_once(room):
+    lobby = Lobby(room, guests="", open_seats="3")
+    lobby.apply("gus", "gsu@example.org")
+    lobby.apply("Gus", "gus@example.org")
+    assert "holding no seat: gus." in lobby.text().lower()
+    lobby.send("gus", "accept")
+    assert "holding no seat" not in lobby.text()
+    lobby.do("cancel")
+    assert "told by mail" not in lobby.text(room.latest("gsu").link_to("s"))
+    lobby.do("reopen")
+    assert ("on again" in lobby.last("gus"), len(room.mails_to("gsu"))) == (True, 1)
+    assert "you hear no more" in lobby.last("gsu")
+    lobby.send("gsu", "accept under the name Other")
+    assert set(lobby.states()) == {"north", "Other", "Gus"}
+
+
 def test_an_application_keeps_the_organiser_from_inviting_nobody(room):
     lobby = Lobby(room, guests="", open_seats="2")
     lobby.apply("East", "stranger@example.org")

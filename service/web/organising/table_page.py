@@ -134,7 +134,7 @@ def _context(session: Session, table: Table, me: Player) -> dict[str, Any]:
     rematch = rematch_to_show(session, table)
     changing = {
         "guests": [_guest(seat, fates, me) for seat in listed] if shown["gathering"] else [],
-        "applicants": [seat.own_name for seat in lobby.standing(Standing.APPLIED) if is_lobby],
+        "applicants": lobby.applicants if is_lobby else [],
         "stuck": lobby.why_stuck() if is_lobby else None,
         "may_deal": is_lobby and not lobby.why_not_now(),
         "state": public_state(session, table) if table.has_started else None,
