@@ -246,8 +246,9 @@ def _send(
         rules=site.base_url(session) + rules_path(game, table),
         commitment=secret_commitment(table.secret),
     )
+    what = f"Rematch of {game.title}" if table.rematch_of else game.title
     notice = Notice(
-        subject=f"{game.title}, table {table.id} ({seat.name})",
+        subject=f"{what}, table {table.id} ({seat.name})",
         text=text,
         button=("Accept or decline", link),
         replies=["accept", "decline"],

@@ -56,6 +56,7 @@ def guest_page(session: Session, table: Table, seat: Seat, token: str) -> str:
     own = {
         "name": seat.own_name,
         "standing": seat.standing,
+        "is_organiser": bool(seat.player_id) and seat.player_id == table.organiser_id,
         "may_come_back": seat.has_left and may_come_back(lobby, seat),
         "would_deal": lobby.is_dealt_if_declined(seat),
         "stuck": lobby.why_stuck() if is_lobby else None,

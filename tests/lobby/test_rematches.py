@@ -34,3 +34,20 @@ def test_a_called_off_rematch_leads_to_the_one_that_has_taken_its_place(room, li
     room.submit(f"/me/tables/{second}", do="cancel")
     room.sign_in("north")
     assert "Bring it back" in room.browser.get(path).text
+
+
+def test_an_invitation_says_up_front_that_it_is_to_a_rematch(room, links):
+    ask(room, links[0])
+    mail = room.latest("east")
+    assert mail.message["Subject"].startswith("Rematch of ")
+    assert "invites you to play a rematch" in mail.text.splitlines()[0]
+    assert "Will you play a rematch, east?" in main_text(room.browser.get(mail.link_to("s")))
+
+
+def test_whoever_asks_is_told_that_they_organise_and_is_led_to_that_page(room, links):
+    assert "You organise this table" in room.browser.post(f"{links[0]}/rematch").text
+    path = f"/me/tables/{ask(room, links[0])}"
+    room.browser.post(f"{links[0]}/rematch", data={"do": "mail"})
+    pages = [room.browser.get(room.latest(name).link_to("s")).text for name in ("north", "east")]
+    assert [f'href="{path}"' in page for page in pages] == [True, False]
+    assert room.browser.get(path).location.startswith("/signin")

@@ -37,7 +37,11 @@ def ask(token: str) -> str:
             if not (rematch := _rematch_of(seat)):
                 raise
         else:
-            waiting = "The others are being invited, and the deal comes by mail once they accept."
+            waiting = (
+                "The others are being invited, and the deal comes by mail once they accept. You "
+                "organise this table, so on its page you can remind them, start without them or "
+                "call it off."
+            )
             return _page(token, table_id, waiting if plan.guests else "The deal comes by mail.")
     return _page(token, rematch.id, "It has been set up already.")
 
