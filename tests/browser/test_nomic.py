@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import faults
+from tests.support.refusals import done
 
 NAMES = ("north", "east", "south")
 
@@ -20,7 +21,7 @@ def test_a_member_proposes_votes_and_reads_the_diff(room, page):
     page.get_by_role("button", name="Preview").click()
     page.locator("#suggestion button").first.click()
     page.get_by_role("group", name="Proposal 301").get_by_role("button", name="For").click()
-    page.get_by_text('Done: "vote for 301".').wait_for()
+    done(page, "vote for 301")
     assert faults(page) == []
     for name in NAMES[1:]:
         room.post(name, "vote for 301")
