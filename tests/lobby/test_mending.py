@@ -1,6 +1,7 @@
 """The organiser sees what became of each invitation, and mends the list of guests."""
 
 import pytest
+from bs4 import BeautifulSoup
 
 from service.mail import stopped_addresses
 from service.mail.inbound.bounces import Event, note_event
@@ -35,6 +36,18 @@ def test_a_bounce_is_shown_and_mailed_once_and_the_address_is_corrected(any_room
     assert room.browser.get(astray.link_to("s")).status_code == 404
     lobby.send("east", "accept")
     assert lobby.seats == ["north", "East"]
+
+
+@pytest.mark.parametrize("address", ["eats@example.org", "east@example.org"])
+def test_an_invitation_is_resent_to_whatever_is_in_the_box(room, address):
+    lobby = Lobby(room, guests="East eats@example.org")
+    row = BeautifulSoup(room.browser.get(lobby.path).text, "html.parser").find(id="guest-East")
+    (button,) = row.select("button[value=reinvite]")
+    fields = {box["name"]: box["value"] for box in button.find_parent("form").select("input")}
+    assert (button.text, fields["address"]) == ("Resend the invitation", "eats@example.org")
+    room.browser.post(lobby.path, data=fields | {"do": "reinvite", "address": address})
+    invited = [mail.to for mail in room.mails if mail.kind == "invitation"]
+    assert invited == ["eats@example.org", address]
 
 
 def test_each_state_of_an_invitation_is_told_apart(room):
@@ -161,6 +174,22 @@ def test_a_mistyped_application_holds_neither_name_nor_seat(any_room):
     assert lobby.seats == ["north", "East", "Eats"]
 
 
+def test_an_address_that_never_confirmed_gets_one_mail_and_its_name_is_shown_once(room):
+    lobby = Lobby(room, guests="", open_seats="3")
+    lobby.apply("gus", "gsu@example.org")
+    lobby.apply("Gus", "gus@example.org")
+    assert "holding no seat: gus." in lobby.text().lower()
+    lobby.send("gus", "accept")
+    assert "holding no seat" not in lobby.text()
+    lobby.do("cancel")
+    assert "told by mail" not in lobby.text(room.latest("gsu").link_to("s"))
+    lobby.do("reopen")
+    assert ("on again" in lobby.last("gus"), len(room.mails_to("gsu"))) == (True, 1)
+    assert "you hear no more" in lobby.last("gsu")
+    lobby.send("gsu", "accept under the name Other")
+    assert set(lobby.states()) == {"north", "Other", "Gus"}
+
+
 def test_an_application_keeps_the_organiser_from_inviting_nobody(room):
     lobby = Lobby(room, guests="", open_seats="2")
     lobby.apply("East", "stranger@example.org")
@@ -197,7 +226,7 @@ def test_a_rematch_that_was_called_off_can_be_asked_for_again(room):
     assert "east@" not in room.browser.get(f"/me/tables/{first}").text
     room.submit(f"/me/tables/{first}", do="cancel")
     assert (second := ask(east)) not in ("", first)
-    assert "set up already" in room.submit(f"/me/tables/{first}", do="reopen").text
+    assert "set up already" in room.submit(f"/me/tables/{first}", "/me/settings", do="reopen").text
     assert (
         "Will you play" in room.browser.get(f"/me/tables/{second}/mine", follow_redirects=True).text
     )
