@@ -112,6 +112,8 @@ class Game(ABC, Generic[State, View]):
     options: ClassVar[Sequence[Option]] = ()
     # Every verb of the game, so that a move sent out of turn is told apart from chat.
     verbs: ClassVar[Sequence[str]] = ()
+    # A move as it is typed, to show someone who queues one in advance.
+    sample_move: ClassVar[str] = ""
     # Those of them that only publish talk, and so go on while the table is paused.
     talk_verbs: ClassVar[Sequence[str]] = ()
     # For a game with Verbatim slots: those that a player may send out of turn. No line of such a

@@ -12,7 +12,7 @@ from service.engine import Command, Refusal, listing
 from service.inbox.channel import needs_queued_answer
 from service.inbox.form_faults import explain, stop_early
 from service.inbox.second_copies import is_second_copy
-from service.inbox.sender_check import UnknownSender, check_sender
+from service.inbox.sender_check import Unconfirmed, UnknownSender, check_sender
 from service.inbox.sent_form import SentForm
 from service.inbox.submit import MAX_TYPED
 from service.store.models import Inbox, Seat, Table
@@ -60,6 +60,8 @@ def handle_row(session: Session, table: Table, seat: Seat, row: Inbox, handler: 
     except Refusal as refusal:
         held = isinstance(refusal, UnknownSender) and handler.holds_unknown_senders
         outcome = nothing_done("held" if held else "refused", row.text, str(refusal))
+        if isinstance(refusal, Unconfirmed):
+            outcome.steps[0].waiting = str(refusal)
     else:
         outcome = (tapped and stop_early(tapped, row, offered)) or handler.execute()
         if row.files and not handler.passes_files_on:

@@ -6,10 +6,15 @@ from service.engine import Refusal
 from service.inbox.channel import channel_of
 from service.store.models import Address, Inbox, Seat
 from service.tables.outcome import echo
+from service.tables.unconfirmed import wish_in
 
 
 class UnknownSender(Refusal):
     """It may not be from the seat's player. Mail gets forwarded, and a link may have leaked."""
+
+
+class Unconfirmed(UnknownSender):
+    """It has been carried out at one table, and waits to be let through to the others."""
 
 
 def check_sender(session: Session, seat: Seat, row: Inbox) -> None:
@@ -24,9 +29,9 @@ def check_sender(session: Session, seat: Seat, row: Inbox) -> None:
             f"It came through {channel.token} that was replaced before it could be carried out."
         )
     if row.errand == "unconfirmed":
-        raise UnknownSender(
-            "It came through your link, so for now it counts at this table alone. "
-            "Your other tables wait for your yes."
+        raise Unconfirmed(
+            f"You asked on your page {wish_in(row.text)}. For now that counts at this table "
+            "alone. Your other tables wait for your yes."
         )
     if row.doubt:
         raise UnknownSender(row.doubt)

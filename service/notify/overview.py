@@ -9,6 +9,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session, col, select
 
 from service.audit.chain import sign_receipt
+from service.notify.consent_advice import consent_advice, consenting_at
 from service.notify.examples import with_sensible_examples
 from service.site import Site
 from service.store.models import Player, Seat, Standing, Table
@@ -35,6 +36,7 @@ class TableSummary:
     news: list[SeenEvent] = field(default_factory=list)
     # How many earlier events there was no room for.
     left_out: int = 0
+    advice: str = ""
 
     @property
     def waits_on_player(self) -> bool:
@@ -56,13 +58,16 @@ def overview(
     site: Site, session: Session, seats: Sequence[tuple[Seat, Table]], *, examples: bool = False
 ) -> list[TableSummary]:
     """Those that wait on the player come first. With `examples`, theirs are fit to show."""
-    summaries = []
+    summaries, consenting = [], consenting_at(session, [table.id for _, table in seats])
     for seat, table in seats:
         seen, mark = look_at(session, table, seat, examples=examples)
         address = reply_address(site.settings, seat, mark)
         signature = sign_receipt(site.signing_key(session), table.id, seen.receipt)
         link = seat_link(site, session, seat)
-        summaries.append(TableSummary(seat, table, seen, link, address, mark, signature))
+        advice = consent_advice(seen, consenting[table.id])
+        summaries.append(
+            TableSummary(seat, table, seen, link, address, mark, signature, advice=advice)
+        )
     return sorted(summaries, key=lambda summary: not summary.waits_on_player)
 
 

@@ -10,6 +10,8 @@ from service.tables.pauses import start_clock, stop_clock
 
 # Consent given in one position must not end the game in quite another, months later.
 LASTS = timedelta(days=7)
+# For games in which "draw" takes cards. It is understood in the others too.
+DRAW_IN_FULL = "agree to a draw"
 
 
 class Proposed(NamedTuple):
@@ -28,6 +30,11 @@ def latest_proposed(people: Sequence[Seat], now: datetime) -> Proposed | None:
         return None
     names = [seat.name for seat in consenting if seat.consent == wish]
     return Proposed(wish, names, [seat.name for seat in people if seat.name not in names])
+
+
+def wishes_of(seats: Sequence[Seat], now: datetime) -> dict[str, str]:
+    """What each has agreed to, of those whose consent still holds."""
+    return {seat.name: seat.consent for seat in _consenting(seats, now) if seat.consent}
 
 
 def _consenting(people: Sequence[Seat], now: datetime) -> list[Seat]:
@@ -63,8 +70,6 @@ def _act_on_consent(locked: LockedTable) -> None:
         locked.match.agree_draw()
         locked.log_host_entry("draw", {})
     elif wish == "pause" and status != TableStatus.PAUSED:
-        stop_clock(
-            locked, TableStatus.PAUSED, 'The table is paused, until everyone has sent "resume".'
-        )
+        stop_clock(locked, TableStatus.PAUSED, "The table is paused, until all agree to resume.")
     elif wish == "resume" and status == TableStatus.PAUSED:
         start_clock(locked, "The pause is over.")

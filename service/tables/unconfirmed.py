@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from service.engine import listing
 from service.store.models import Seat
+from service.tables.volumes import VOLUMES
 
 
 class Change(BaseModel):
@@ -44,3 +45,17 @@ def what_waits(changes: list[Change]) -> str:
     """It names no table and no address, since whoever holds the link reads it."""
     names = listing(change.name for change in changes)
     return f"Nothing has changed at your other tables. They wait until you confirm {names} by mail."
+
+
+def wish_in(command: str) -> str:
+    """A command that waits for its confirmation, in words that follow "You asked"."""
+    match command.split(" ", 1):
+        case ["away", when]:
+            return f"to be away {when if when.startswith('until') else f'for {when}'}"
+        case ["back"]:
+            return "to end your absence"
+        case ["notify", volume] if volume in VOLUMES:
+            return f"to get {VOLUMES[volume]}"
+        case ["zone", zone]:
+            return f"to see times in the time zone {zone}"
+    return f'for "{command}"'

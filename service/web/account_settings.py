@@ -9,12 +9,12 @@ from flask.typing import ResponseReturnValue
 from service import clock
 from service.accounts import account, signin
 from service.accounts.absences import grants
-from service.commands.table.preferences import VOLUMES
 from service.engine import Refusal, Worded
 from service.inputs.addresses import canonical
 from service.inputs.plain_text import plain_text
 from service.mail import stopped_addresses
 from service.store.models import Inbox, Player, StoppedAddress
+from service.tables.volumes import VOLUMES
 from service.web.context import current_site, outcome_waiter
 from service.web.sessions import check_csrf, forget_visitor, page, sign_in, signed_in
 

@@ -7,7 +7,7 @@ from sqlmodel import Session
 from service import clock
 from service.commands.queries import inquiries
 from service.commands.table import table_commands
-from service.commands.table.substitutes import TAKE_BACK
+from service.commands.table.usable import is_usable
 from service.engine.match import Match
 from service.engine.shared_commands import shared_commands
 from service.ledger.statements import history, statement
@@ -57,8 +57,8 @@ def game_page(
     readings, status = open_readings(table, match, seat), seat_status(session, table, match, seat)
     posted = after_post(session, seat, token, readings)
     posted["outcome"] = without_what_is_followed(posted["outcome"], status)
-    forms, rematch = _forms(session, table, match, seat), rematch_to_show(session, table)
     people = [other for other in seats_at(session, table).values() if not match.is_bot(other.name)]
+    forms, rematch = _forms(session, table, match, people, seat), rematch_to_show(session, table)
     summary = summary_of(match.game) if seat.moved_at_event is None and not match.result else ""
     aim, _, how_to_play = summary.partition("\n\n")
     fresh = since_last_move(session, table, seat, EVENTS_SHOWN)
@@ -84,7 +84,9 @@ def game_page(
     )
 
 
-def _forms(session: Session, table: Table, match: Match, seat: Seat) -> dict[str, Any]:
+def _forms(
+    session: Session, table: Table, match: Match, people: list[Seat], seat: Seat
+) -> dict[str, Any]:
     game = match.game
     questions = [*questions_to_show(match, seat.name), *answers_to_show(match, seat.name)]
     # A forum has a form of its own for posts.
@@ -96,7 +98,9 @@ def _forms(session: Session, table: Table, match: Match, seat: Seat) -> dict[str
         },
         "any_time": forms_for([c for q in questions if q.ask.any_time for c in q.ask.commands]),
         "shared": forms_for(shared_commands(match.dealer, seat.name)),
-        "table_commands": forms_for([c for c in desk if c.verb != TAKE_BACK]),
+        "table_commands": forms_for(
+            [c for c in desk if is_usable(c, table, match, people, seat, clock.now())]
+        ),
         "inquiries": inquiries(current_site(), session, table, match, seat, whole_account=False),
     }
 

@@ -4,12 +4,14 @@ from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlmodel import Session
 
+from service.games import find_game
 from service.mail import stopped_addresses
 from service.mail.inbound import unknown_senders
 from service.rendering import render
-from service.store.models import Player, Seat
+from service.store.models import Player, Seat, Table
 from service.tables.outcome import echo
 from service.tables.seats import owner_of
+from service.tables.unconfirmed import wish_in
 from service.web.context import BadLink, current_site, linked_seat
 
 blueprint = Blueprint("addresses", __name__)
@@ -29,10 +31,19 @@ def held(token: str) -> str:
             raise BadLink
         row, nonce = found
         accepted = unknown_senders.is_accepted(session, row)
+        table = session.get_one(Table, row.table_id)
     if request.method == "POST":
         unknown_senders.accept(site, row.id, nonce)
         accepted = True
-    return render("web/held.html", row=row, text=echo(row.text), accepted=accepted)
+    return render(
+        "web/held.html",
+        row=row,
+        text=echo(row.text),
+        wish=wish_in(row.text) if row.errand == "unconfirmed" else None,
+        table=table,
+        game=find_game(table.game, table.version),
+        accepted=accepted,
+    )
 
 
 @blueprint.route("/unsubscribe/<token>", methods=["GET", "POST"])

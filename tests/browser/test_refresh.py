@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.browser import faults
 from tests.support.scenes import sit
+from tests.support.substitutes import accept
 
 pytestmark = pytest.mark.parametrize("page", ["phone"], indirect=True)
 
@@ -104,7 +105,7 @@ def test_a_counter_whose_offer_has_gone_stays_as_it_is_and_says_so(room, page, m
     refresh(page)
     assert (top(form), form.evaluate(sends), form.inner_text()) == before
     notice = page.get_by_text(MOVED_ON)
-    assert 0 <= notice.bounding_box()["y"] < 100
+    assert 0 < page.viewport_size["height"] - notice.bounding_box()["y"] < 100
     assert faults(page) == []
     notice.get_by_role("link").click()
     assert not notice.count()
@@ -215,3 +216,18 @@ def test_an_organiser_types_on_while_a_guest_accepts(room, page):
     assert accepted.count() == seated + 1
     assert (box.input_value(), top(box)) == ("Friday night", before)
     assert not page.get_by_text(MOVED_ON).count()
+
+
+@pytest.mark.parametrize("typed", ["", "half a sentence"])
+def test_a_seat_that_has_passed_on_keeps_only_a_form_that_was_typed_in(room, page, typed):
+    room.start()
+    room.post("north", "substitute new@example.org")
+    page.goto(room.link("north"))
+    page.locator("form[data-verb=resign] summary").click()
+    page.locator("summary", has_text="Talk to the whole table").click()
+    page.locator("form[data-verb=say] textarea").fill(typed)
+    accept(room, "new")
+    refresh(page)
+    heading = page.get_by_role("heading", name="Your seat has passed on")
+    assert typed or heading.bounding_box()["y"] > 0
+    assert page.locator("main form").count() == page.get_by_text(MOVED_ON).count() == bool(typed)

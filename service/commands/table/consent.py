@@ -2,28 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 
 from service.commands.table.context import CommandContext
 from service.engine import Command, Refusal, listing
-from service.store.models import TableStatus
-from service.tables.agreements import agreed, forget_consent
+from service.store.models import Seat, Table, TableStatus
+from service.tables.agreements import DRAW_IN_FULL, agreed, forget_consent, wishes_of
 
 _WISHES = {"pause": "to pause", "resume": "to resume", "draw": "to a draw"}
 _EFFECTS = {"pause": "the table is paused", "resume": "play goes on", "draw": "it is a draw"}
 _DRAWN = "Once everyone has agreed, the game is over for good."
-_IN_FULL = "agree to a draw"
 
 
 def commands(*, draws_cards: bool) -> list[Command]:
     ways = [
         f"{verb} {article}draw" for verb in ("offer", "propose", "accept") for article in ("", "a ")
     ]
-    draw = _proposal("draw", "Offer or accept a draw.", (*ways, _IN_FULL, "accept the draw"))
+    draw = _proposal("draw", "Offer or accept a draw.", (*ways, DRAW_IN_FULL, "accept the draw"))
     return [
         _proposal("pause", "Ask to stop the game for now."),
         _proposal("resume", "Ask to end a pause."),
-        replace(draw, verb=_IN_FULL) if draws_cards else draw,
+        replace(draw, verb=DRAW_IN_FULL) if draws_cards else draw,
         Command(
             "object",
             "Turn such a proposal down, or take yours back.",
@@ -47,25 +47,31 @@ def _proposal(verb: str, help: str, aliases: tuple[str, ...] = ()) -> Command:
     )
 
 
-def _agree(context: CommandContext, wish: str) -> None:
-    locked, seat, paused = (
-        context.locked,
-        context.seat,
-        context.locked.table.status == TableStatus.PAUSED,
-    )
-    if seat not in locked.people():
-        raise Refusal("A bot minds your seat, so you have no say in that.")
+def obstacle(
+    verb: str, table: Table, people: Sequence[Seat], seat: Seat, now: datetime
+) -> str | None:
+    """Why the seat can't use one of these commands now."""
+    wish, paused = "draw" if verb == DRAW_IN_FULL else verb, table.status == TableStatus.PAUSED
+    has_a_say, wishes = any(other.id == seat.id for other in people), wishes_of(people, now)
+    if verb == "object":
+        return None if has_a_say and wishes else "Nothing is proposed that you could turn down."
+    if not has_a_say:
+        return "A bot minds your seat, so you have no say in that."
     if wish != "draw" and paused == (wish == "pause"):
-        raise Refusal("The table is paused already." if paused else "The table is not paused.")
-    if wish == "draw" and len(locked.people()) == 1:
-        raise Refusal("A draw is agreed between people, and you are playing only bots.")
-    if seat.name in agreed(locked, wish):
-        raise Refusal("You have agreed already.")
+        return "The table is paused already." if paused else "The table is not paused."
+    if wish == "draw" and len(people) == 1:
+        return "A draw is agreed between people, and you are playing only bots."
+    return "You have agreed already." if wishes.get(seat.name) == wish else None
+
+
+def _agree(context: CommandContext, wish: str) -> None:
+    locked, seat = context.locked, context.seat
+    if reason := obstacle(wish, locked.table, locked.people(), seat, locked.now):
+        raise Refusal(reason)
     first = not agreed(locked, wish)
     seat.consent, seat.consent_at = wish, locked.now
     others = [other.name for other in locked.people() if other.name not in agreed(locked, wish)]
-    verb = context.move.verb
-    needed = f' It takes "{verb}" from {listing(others)} too, within a week.' if others else ""
+    needed = f" That waits up to a week for {listing(others)} to agree too." if others else ""
     context.tell(f"{seat.name} agrees {_WISHES[wish]}.{needed}", urgent=first)
     context.done.append(f"You have agreed {_WISHES[wish]}.")
     if others:
@@ -81,10 +87,9 @@ def _awaiting(wish: str, others: Sequence[str]) -> str:
 
 
 def _object(context: CommandContext) -> None:
-    if context.seat not in context.locked.people() or not any(
-        agreed(context.locked, w) for w in _WISHES
-    ):
-        raise Refusal("Nothing is proposed that you could turn down.")
+    locked = context.locked
+    if reason := obstacle("object", locked.table, locked.people(), context.seat, locked.now):
+        raise Refusal(reason)
     forget_consent(context.locked)
     context.tell(f"{context.seat.name} objects, so the proposal lapses.", urgent=True)
     context.done.append("You have objected, so the proposal has lapsed.")

@@ -69,7 +69,7 @@ def commands(match: Match, seat: Seat) -> Iterator[Command]:
             'Queue a move for your next turn, or several with ";" between.',
             tapped="Type a move now, to be played on your next turn.",
         ),
-        [_Moves("move", game.verbs, example="", most=500)],
+        [_Moves("move", game.verbs, example=game.sample_move, most=500)],
         aliases=("next turn", "next move"),
         action=_queue,
     )
@@ -98,7 +98,8 @@ def commands(match: Match, seat: Seat) -> Iterator[Command]:
 def _help(verb: str, routines: Mapping[str, Routine]) -> str:
     choices = listing(routines, "or")
     if all(routine.never for routine in routines.values()):
-        return f"Answer at once when asked whether to {choices}."
+        answer = "yes" if verb == "always" else "no"
+        return f"Answer {answer} at once whenever you are asked whether to {choices}."
     if verb == "always":
         return f'Have "{choices}" sent for you each time.'
     return Worded(

@@ -10,13 +10,8 @@ from service.engine.slots import Slot
 from service.engine.words import Line
 from service.store.models import Player
 from service.tables.schedule import next_digest
+from service.tables.volumes import VOLUMES
 
-VOLUMES = {
-    "turn": "a mail when you are asked something, or someone talks to you",
-    "all": "a mail whenever anything happens",
-    "digest": "one mail a day, and a turn mail only if its deadline can't wait for that",
-    "off": "no mail but answers to your own",
-}
 _SPELLINGS = Vocabulary(
     {"turn": ["turns"], "all": [], "digest": ["daily"], "off": ["none", "never"]}
 )

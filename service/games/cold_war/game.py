@@ -52,6 +52,7 @@ class ColdWar(Game[ColdWarState, ColdWarView]):
             Upload(read_card_list, write_card_list),
         ),
     )
+    sample_move = "start overtime with 1"
     verbs = (
         *("start", "deploy", "complete", "sabotage", "scrap", "discard", "end", "pass"),
         *("declare war", "no war", "fire", "nuke", "counter", "allow", "losses", "lose"),

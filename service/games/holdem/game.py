@@ -48,6 +48,7 @@ class Holdem(Game[HoldemState, HoldemView]):
     options = (
         Option("simultaneous", "Ask all seats at once to discard, and to reveal.", switch, False),
     )
+    sample_move = "keep"
     verbs = (
         *("home", "introduce", "admit", "exclude", "stay"),
         *("discard", "keep", "stand pat", "reveal", "fold", "muck", "show", "hide"),

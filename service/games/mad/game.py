@@ -54,6 +54,7 @@ class Mad(Game[MadState, MadView]):
     usual_length = "About 18 moves each"
     usual_players = 3
     options = (Option("hand", "Cards dealt to each player.", whole_number(2, 20)),)
+    sample_move = "play 9u a4"
     verbs = ("play", "place", "put", "pass", "draw")
     state_type = MadState
 

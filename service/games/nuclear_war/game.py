@@ -36,6 +36,7 @@ class NuclearWar(Game[WarState, WarView]):
     options = (
         Option("recycle", "Whether played Secrets return. Usually on up to six players.", switch),
     )
+    sample_move = "place leaflets"
     verbs = (
         *("place", "play", "put", "replace", "keep", "deter", "withdraw"),
         *("target", "attack", "intercept", "pass", "pass all"),

@@ -62,6 +62,7 @@ class PookerVersion1(Game[PookerState, PookerView]):
         Option("rounds", "Rounds before the last Showdown, or off (30).", _limit(100_000), 30),
         Option("sealed", "Publish a Showdown's hands together (off).", switch, False),
     )
+    sample_move = "ready"
     verbs: ClassVar[Sequence[str]] = market.VERBS
     currencies = (POINTS,)
     keeps_seats = False

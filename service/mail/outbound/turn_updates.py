@@ -12,6 +12,7 @@ from service.audit.chain import secret_commitment
 from service.deadlines.extensions import ROUTINE_DELAY, with_lost_time
 from service.engine.match import Match
 from service.mail.outbound.buttons import Option, grave_verbs, moves_to_offer, readings_to_offer
+from service.notify.consent_advice import consent_advice, consenting_at
 from service.notify.examples import with_sensible_examples
 from service.notify.queue import MAX_NEWS, MAX_NEWS_CHARACTERS, OwedUpdate
 from service.notify.summaries import summary_of
@@ -52,6 +53,7 @@ class TurnUpdate(BaseModel):
     reminder: bool = False
     headline: str = ""
     preface: str = ""
+    advice: str = ""
 
 
 def buttons_for(seen: Position, match: Match) -> dict[str, list[Option]]:
@@ -78,6 +80,7 @@ class UpdateWriter:
         self._dues: dict[str, Dues] = {table_id: {} for table_id in self._tables}
         for table_id, seat, key, due in fetch(session, _DUES, ids=table_ids) if owed else ():
             self._dues[table_id][seat, key] = due
+        self._consenting = consenting_at(session, table_ids)
         self._matches: dict[str, Match] = {}
 
     def write(self, row: Outbox) -> tuple[TurnUpdate, str]:
@@ -113,6 +116,7 @@ class UpdateWriter:
             reminder=update.reminder,
             headline=update.headline,
             preface=update.preface,
+            advice=consent_advice(seen, self._consenting[table.id]),
         )
         return letter, kind
 

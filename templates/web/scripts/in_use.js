@@ -14,8 +14,7 @@ const inUse = (() => {
 
   const isFilled = (field) => {
     if (field.matches("[data-unsent], [aria-invalid=true]")) return true;
-    // Whoever opens a fold and finds a choice made for them has as good as made it.
-    if (isTick(field)) return field.checked !== field.defaultChecked || (field.checked && isOpened(field.form?.parentElement));
+    if (isTick(field)) return field.checked !== field.defaultChecked;
     if (field.options) return field.selectedIndex > -1 && field.selectedIndex !== Math.max(0, [...field.options].findIndex((option) => option.defaultSelected));
     // What was refused comes back as the field's own value.
     return field.value !== field.defaultValue || (field.value && field.type !== "textarea" && field.form && document.querySelector(REFUSALS));
@@ -23,10 +22,13 @@ const inUse = (() => {
 
   const fields = (main) => all(main, FIELDS).filter((field) => field === document.activeElement || isFilled(field));
 
-  const forms = (main) => {
-    const folds = all(main, "form details").filter(isOpened);
+  // To focus or unfold a form is not yet to use it. But a choice that was found ready made must
+  // not be swapped for another under the finger, so it counts if its form has a successor.
+  const forms = (main, hasHeir) => {
+    const filled = all(main, FIELDS).filter(isFilled);
+    const ready = all(main, "input:checked").filter((tick) => isOpened(tick.form?.parentElement) && hasHeir(tick.form));
     const sent = all(main, "form[data-refused], [aria-busy]");
-    return [...new Set([...fields(main), ...folds, ...sent].map((part) => part.form ?? part.closest("form")).filter(Boolean))];
+    return [...new Set([...filled, ...ready, ...sent].map((part) => part.form ?? part.closest("form")).filter(Boolean))];
   };
 
   const selected = (main) => {

@@ -27,6 +27,11 @@
     if (standIn) main.firstElementChild.after(standIn);
   };
 
+  const showTop = () => {
+    main.style.paddingTop = "";
+    scrollTo(0, 0);
+  };
+
   const notice = Object.assign(document.createElement("p"), { className: "notice bad moved-on", role: "alert" });
   const link = Object.assign(document.createElement("a"), { href: location.pathname, textContent: "Look again" });
   notice.append("The table has moved on, so what you began may no longer fit. ", link);
@@ -38,22 +43,23 @@
     for (const form of notice.stale) patching.discard(form);
     update(waiting);
     carryOver(before, typed);
-    main.style.paddingTop = "";
-    scrollTo(0, 0);
+    showTop();
   });
 
   const update = (fresh) => {
     const [fields, selected, focused, before] = [inUse.fields(main), inUse.selected(main), document.activeElement, controls(main)];
-    const forms = inUse.forms(main);
     const heirs = (form) => [...fresh.querySelectorAll("form")].filter((other) => patching.aimOf(other) === patching.aimOf(form));
+    const forms = inUse.forms(main, (form) => heirs(form).length > 0);
+    // A page with an empty version is the last word: the link no longer opens what was here.
+    const isLast = !fresh.dataset.version;
     const stale = forms.filter((form) => !heirs(form).some((heir) => inUse.fitsIn(form, heir)));
     // A form that is a page in itself asks to be kept up to date around its boxes.
     const still = forms.filter((form) => stale.includes(form) || !("follows" in form.dataset));
     // The words around a form say what it answers, so they stay for as long as it does.
     const questions = stale.filter((form) => !heirs(form).length).map((form) => form.closest(QUESTION) ?? form);
-    const frozen = [...still, ...questions, ...selected, ...fields.filter((field) => !field.form)];
+    const frozen = [...still, ...questions, ...(isLast ? [] : selected), ...fields.filter((field) => !field.form)];
     const used = [...fields.filter((field) => field === focused), ...selected, ...fields, ...forms, ...main.querySelectorAll(ANSWERS)];
-    const kept = inUse.beingRead(main);
+    const kept = isLast ? [] : inUse.beingRead(main);
     const behind = steady.change(main, used, () => {
       const left = patching.patch(main, fresh, { frozen, kept });
       carryOver(before, fields);
@@ -61,6 +67,11 @@
       return left;
     });
     if (fields.includes(focused) && focused !== document.activeElement) focused.focus({ preventScroll: true });
+    if (isLast) {
+      for (const form of main.querySelectorAll("form")) if (!forms.includes(form)) patching.discard(form.closest(".one-tap") ?? form);
+      for (const fold of main.querySelectorAll("details")) if (!fold.querySelector("form")) patching.discard(fold);
+      if (!behind.length) showTop();
+    }
     waiting = behind.length ? fresh : null;
     notice.stale = still.filter((form) => behind.some((node) => node.contains(form) && (stale.includes(form) || !frozen.includes(node))));
     if (!notice.stale.length) notice.remove();

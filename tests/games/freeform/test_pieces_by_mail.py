@@ -78,7 +78,8 @@ def test_a_bare_draw_is_neither_a_card_nor_an_offer(room, options):
     for seat in TWO:
         assert 'send "agree to a draw"' in room.reply(seat, "draw").text
     assert not room.moves()
-    assert 'It takes "agree to a draw" from south' in room.reply("north", "offer a draw").text
+    room.reply("north", "offer a draw")
+    assert 'reply "agree to a draw"' in room.latest("south").text
     room.reply("south", "agree to a draw")
     assert room.match.result.winners == list(TWO)
 

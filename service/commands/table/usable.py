@@ -1,0 +1,28 @@
+"""Which table commands get a form. Mail and JSON still read the rest, and say why they fail."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from service.commands.table import consent, substitutes
+from service.engine import Command
+from service.engine.match import Match
+from service.store.models import Seat, Table, TableStatus
+
+_ORDERS = ("next", "always", "never", "targets", "forget")
+
+
+def is_usable(
+    command: Command, table: Table, match: Match, people: Sequence[Seat], seat: Seat, now: datetime
+) -> bool:
+    if command.topic == "consent":
+        return not consent.obstacle(command.verb, table, people, seat, now)
+    if command.verb in _ORDERS:
+        return not match.is_bot(seat.name)
+    if command.verb == "nudge":
+        return table.status != TableStatus.PAUSED and bool(set(match.awaited()) - {seat.name})
+    if command.verb == "invite":
+        return not (table.anonymous or seat.muted or match.is_bot(seat.name))
+    if command.verb == substitutes.OFFER:
+        return match.may_be_reseated(seat.name)
+    # Its button stands beside the offer.
+    return command.verb != substitutes.TAKE_BACK
