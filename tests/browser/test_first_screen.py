@@ -2,6 +2,7 @@
 
 import pytest
 
+from service.engine import Dice
 from service.games import all_games, find_game
 from service.lobby.create import Entrant, start_table
 from tests.support import plugins
@@ -35,8 +36,9 @@ def play_one(room, people, step):
     """Whether any of them had a move to make."""
     match = room.match
     for question in (question for name in people for question in match.questions_for(name)):
-        if move := match.bot_move(question, step):
-            assert room.post(move.seat, move.text, move.key).status_code == 200
+        seat, ask = question.ask.seat, question.ask
+        if move := match.game.bot(match.view(seat), ask, Dice(b"test", str(step))) or ask.default:
+            assert room.post(seat, move, question.key).status_code == 200
             return True
     return False
 
@@ -56,7 +58,8 @@ def test_the_news_and_the_move_are_on_the_first_screen(room, page, monkeypatch, 
     found = {}
 
     def look():
-        if (now := moment(room.look(people[0]))) not in found:
+        seen = room.look(people[0])
+        if (now := moment(seen)) not in found:
             found[now] = []
             for size in (PHONE, SMALL_PHONE):
                 page.set_viewport_size(size)
@@ -64,8 +67,7 @@ def test_the_news_and_the_move_are_on_the_first_screen(room, page, monkeypatch, 
                 wrong = first_screen(page) + page.evaluate(_UNSEEN)
                 found[now] += [f"{size['width']}: {fault}" for fault in wrong]
                 assert page.locator("#news").is_visible()
-                if room.look(people[0])["asks"]:
-                    assert page.locator("#move form").count()
+                assert page.locator("#move form").count() or not seen["asks"]
 
     for step in range(MOST_MOVES):
         look()

@@ -23,4 +23,4 @@ def test_a_nomic_is_previewed_and_then_created_from_the_same_form(room, page):
     page.get_by_text("An asterisk was taken to mean immutable").wait_for()
     assert faults(page) == []
     page.get_by_role("link", name="Go to the table").click()
-    page.get_by_role("cell", name="East-Seat").wait_for()
+    page.locator(".guest summary", has_text="East-Seat").wait_for()

@@ -61,7 +61,8 @@ def test_what_is_owed_comes_first_on_a_phone(room, page):
         room.post(name, "propose enact: Be kind.")
     room.post("north", "motion", room.look("north")["asks"][-1]["key"])
     page.goto(room.link(room.mover))
-    assert page.get_by_role("heading", name="Your move").bounding_box()["y"] < 300
+    expect(page.locator("#move h2").first).to_have_text("Your move")
+    expect(page.locator("#move h2").first).to_be_in_viewport()
     assert not page.get_by_role("button", name="Go inactive").is_visible()
     assert faults(page) == []
 

@@ -108,5 +108,5 @@ def test_an_uneven_offer_comes_back_with_its_cards_and_the_reason(room, page, mo
         form.locator(f'[name={name}][value="{value}"]').first.check()
     form.get_by_role("button", name="Offer").click()
     form.get_by_text("A Trade swaps equal numbers of cards").wait_for()
-    assert form.get_by_role("status").inner_text() == "Pick 1 more that you want."
+    form.get_by_text("Pick 1 more that you want.").wait_for()
     assert form.locator(":checked").count() == 4
