@@ -28,7 +28,7 @@ def _invite(context: CommandContext, address: None) -> None:
         raise Refusal(NO_LATECOMERS)
     typed = context.move.note.text if context.move.note else ""
     called = _CALLED.fullmatch(typed)
-    label, address = one_person(locked.site, called[1] if called else typed)
+    label, email = one_person(locked.site, called[1] if called else typed)
     require_open_door(locked)
     session, label = locked.session, called[2] if called else label
     everyone = held_names(session, locked.table)
@@ -38,11 +38,11 @@ def _invite(context: CommandContext, address: None) -> None:
     awaited = namesake(session, locked.table, label)
     if awaited and by.id == locked.table.organiser_id:
         # Any other member could take a balance that waits under that name.
-        invite_again(locked.site, session, locked.table, awaited, address, by.email)
+        invite_again(locked.site, session, locked.table, awaited, email, by.email)
         guest = awaited
     else:
-        name = awaited.name if awaited else name_for(label, address, everyone)
-        guest = invite(locked.site, session, locked.table, name, address, by)
+        name = awaited.name if awaited else name_for(label, email, everyone)
+        guest = invite(locked.site, session, locked.table, name, email, by)
     context.done.append(f"Your invitation to {guest.name} is on its way.")
     context.waiting.append(f"{guest.name} joins only on accepting it.")
     context.log()
