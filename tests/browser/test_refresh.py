@@ -1,6 +1,7 @@
 """A refresh brings a page up to date, and changes nothing that is being read, typed or chosen."""
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.support.browser import faults
 from tests.support.scenes import sit
@@ -229,5 +230,5 @@ def test_a_seat_that_has_passed_on_keeps_only_a_form_that_was_typed_in(room, pag
     accept(room, "new")
     refresh(page)
     heading = page.get_by_role("heading", name="Your seat has passed on")
-    assert typed or heading.bounding_box()["y"] > 0
+    expect(page.locator("form textarea") if typed else heading).to_be_in_viewport(ratio=0.9)
     assert page.locator("main form").count() == page.get_by_text(MOVED_ON).count() == bool(typed)

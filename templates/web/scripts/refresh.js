@@ -46,6 +46,11 @@
     showTop();
   });
 
+  const keepOnly = (forms) => {
+    for (const form of main.querySelectorAll("form")) if (!forms.includes(form)) patching.discard(form.closest(".one-tap") ?? form);
+    for (const fold of main.querySelectorAll("details")) if (!fold.querySelector("form")) patching.discard(fold);
+  };
+
   const update = (fresh) => {
     const [fields, selected, focused, before] = [inUse.fields(main), inUse.selected(main), document.activeElement, controls(main)];
     const heirs = (form) => [...fresh.querySelectorAll("form")].filter((other) => patching.aimOf(other) === patching.aimOf(form));
@@ -64,14 +69,11 @@
       const left = patching.patch(main, fresh, { frozen, kept });
       carryOver(before, fields);
       showRefusal(fresh);
+      if (isLast) keepOnly(forms);
       return left;
     });
     if (fields.includes(focused) && focused !== document.activeElement) focused.focus({ preventScroll: true });
-    if (isLast) {
-      for (const form of main.querySelectorAll("form")) if (!forms.includes(form)) patching.discard(form.closest(".one-tap") ?? form);
-      for (const fold of main.querySelectorAll("details")) if (!fold.querySelector("form")) patching.discard(fold);
-      if (!behind.length) showTop();
-    }
+    if (isLast && !behind.length) showTop();
     waiting = behind.length ? fresh : null;
     notice.stale = still.filter((form) => behind.some((node) => node.contains(form) && (stale.includes(form) || !frozen.includes(node))));
     if (!notice.stale.length) notice.remove();
