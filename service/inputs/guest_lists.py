@@ -17,6 +17,8 @@ _MAILTO = re.compile(r"mailto:([^\s<>?]*)(?:\?[^\s<>,;\])]*)?", re.I)
 _PARTING = re.compile(r'"[^"@]*"|(?P<mark>[,;]|(?<!\S)(?:and|&)(?!\S))')
 _HEADING = re.compile(r"[^@\n]{0,200}\b(?:e-?mail|address)\b[^@\n]{0,200}\n", re.I)
 _LINE_START = re.compile(r"^ *(?:(?:to|cc|bcc):|\d{1,3}[.)\t])", re.I | re.M)
+# In "eve@example,org" the comma parts nothing.
+_COMMA_FOR_DOT = re.compile(r"@(?!localhost,)[\w-]+,[a-z]{2,24}\b(?![\w.+-]*@)", re.I)
 _ROUND_A_NAME = " \t,;:\"'()[]*•=-–—"
 
 
@@ -48,13 +50,28 @@ def parse_addresses(text: str) -> list[tuple[str, str]]:
     is_sheet = len(lines) > 1 and all(_is_a_row(pieces) for _, pieces in lines)
     found: dict[str, str] = {}
     for line, pieces in lines:
+        for word in filter(_COMMA_FOR_DOT.search, line.split()):
+            raise _stray_comma(word)
         is_row = _is_a_row(pieces) and (is_sheet or "\t" in line or _belong_together(pieces))
         for piece in [_as_one(pieces)] if is_row else _with_family_names(pieces):
             if not piece.address:
-                raise ValueError(f"{piece.label[:60]!r} is not a mail address")
+                raise _no_address(piece.label, line)
             address, label = parse_address(piece.address), piece.label
             found[address] = found.get(address) or ("" if is_title(label) else label)
     return [(label, address) for address, label in found.items()]
+
+
+def _no_address(label: str, line: str) -> ValueError:
+    """Half of "eve,lyn@example.org" or "eve@example.co,uk" is nothing that the writer typed."""
+    for word in line.split():
+        if word.count("@") == 1 and label in word.strip("<>,;").split(","):
+            return _stray_comma(word)
+    return ValueError(f"{label[:60]!r} is not a mail address")
+
+
+def _stray_comma(word: str) -> ValueError:
+    shown = word.strip("<>,;")[:100]
+    return ValueError(f"{shown!r} is not a mail address, since it has a comma. A dot may be meant")
 
 
 def _pieces(line: str) -> Iterator[_Piece]:

@@ -1,7 +1,7 @@
 """Who is signed in, and the guard against forms posted from other sites."""
 
 import hmac
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from urllib.parse import quote
 
@@ -100,10 +100,11 @@ def check_csrf() -> None:
             abort(400, "That form has expired, or came from another site. Go back and reload it.")
 
 
-def page(name: str, /, **context: object) -> str:
+def page(name: str, more_faults: Sequence[str] = (), /, **context: object) -> str:
     """A page that knows its visitor. With a `fault`, it gives the posted form back.
 
-    `typed` stands for the form's fields, if the view has added to them.
+    `typed` stands for the form's fields, if the view has added to them. Each of `more_faults` must
+    name its field.
     """
     player = visitor()
     organises = bool(player and may_organise(current_site().settings, player.email))
@@ -112,6 +113,10 @@ def page(name: str, /, **context: object) -> str:
     if request.method != "POST" or not isinstance(fault, str):
         return drawn
     posted = MultiDict(typed if isinstance(typed, Mapping) else request.form)
+    return refill(drawn, posted.to_dict(flat=False), list(map(_at_field, [fault, *more_faults])))
+
+
+def _at_field(fault: str) -> FieldFault:
     field = field_of(fault)
     inputs = [field, *(["email"] if field == "address" else [])] if field else []
-    return refill(drawn, posted.to_dict(flat=False), [FieldFault(words=fault, inputs=inputs)])
+    return FieldFault(words=fault, inputs=inputs)
