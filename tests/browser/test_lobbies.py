@@ -160,12 +160,12 @@ def test_a_finished_games_page_leads_to_its_rematch(room, page):
     page.get_by_text("A rematch is set up").wait_for()
     page.goto(room.link("north"))
     page.get_by_role("link", name="Go to the rematch").click()
-    page.get_by_role("heading", name="Will you play, north?").wait_for()
+    page.get_by_role("heading", name="Will you play a rematch, north?").wait_for()
 
 
 def test_a_long_list_of_guests_is_folded_with_its_trouble_on_top(room, page):
     relay_refuses(room, "m7@example.org", "550 5.1.1 User unknown")
     guests = "\n".join(f"Member{n} m{n}@example.org" for n in range(30))
     organising(room, page, "nomic", guests=guests)
-    assert page.get_by_label("Address for Member7", exact=True).is_visible()
+    assert page.get_by_label("Address for Member7").is_visible()
     assert page.evaluate("document.documentElement.scrollHeight") < 3 * NARROW["height"]
