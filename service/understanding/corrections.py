@@ -100,7 +100,7 @@ def _after_taking_back(
 def _reversed(steps: Sequence[Step], words: Sequence[Sentence]) -> list[str]:
     """The commands, with the two values of the last one "the other way round"."""
     move = steps[-1].move
-    is_a_pair = move and [type(slot) for slot in move.command.slots] == [Choice, Choice]
+    is_a_pair = move and [isinstance(slot, Choice) for slot in move.command.slots] == [True, True]
     if not move or not is_a_pair or not any(REVERSING.search(text) for text, _ in words):
         return []
     text = move.command.write(dict(zip(move.values, [*move.values.values()][::-1], strict=True)))
