@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.stored import sql
 
+pytestmark = pytest.mark.slow
+
 
 def invite(room, guests):
     room.sign_in("south")

@@ -52,6 +52,7 @@ def test_rollbacks_into_and_across_each_other_restore_each_position(room):
     assert run("audit").exit_code == 0
 
 
+@pytest.mark.slow
 def test_a_finished_log_that_hides_a_roll_is_caught(room):
     room.start("nomic")
     room.reply("north", "I roll 2d6.")

@@ -55,6 +55,7 @@ def test_a_player_proves_the_text_of_an_order_and_when_it_was_received(table, tm
     assert "A Par - Bur" in table.browser.post("/verify", data=form).text
 
 
+@pytest.mark.slow
 def test_a_files_commitment_is_as_the_format_says(table):
     line = entry(export_of(table, "north"), "send")
     message = hashlib.sha256(REPORT).hexdigest().encode()

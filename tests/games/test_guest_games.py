@@ -43,6 +43,7 @@ def test_the_game_is_under_sixty_lines_and_passes_the_suite(install):
     assert result.exit_code == 0, result.output
 
 
+@pytest.mark.slow
 def test_it_gets_mail_forms_help_rules_and_a_log_that_verifies(room, install):
     install(SOURCE)
     room.browser = create_app(room.site).test_client()

@@ -44,6 +44,7 @@ def test_the_operator_asks_with_flags(room):
     assert set(seen["seats"]) < set(ANIMALS)
 
 
+@pytest.mark.slow
 def test_the_form_asks_and_the_invitation_and_lobby_say_so(room):
     room.sign_in(NORTH)
     form = {"name": NORTH, "guests": f"{EAST}@example.org", "anonymous": "on"}
@@ -103,6 +104,7 @@ def test_a_seat_that_an_option_names_keeps_its_name(room, monkeypatch):
     assert set(room.match.dealer.seats) - set(ANIMALS) == {EAST}
 
 
+@pytest.mark.slow
 def test_neither_the_roster_nor_the_alphabet_gives_the_seating(room):
     places = set()
     for _ in range(12):
@@ -171,7 +173,7 @@ def test_a_rematch_invites_people_by_name_and_is_anonymous_again(room):
     end_game(room)
     room.browser.post(f"{room.link(alias_of(room, NORTH))}/rematch")
     invitation = room.latest(EAST)
-    assert f"Will you play, {EAST}?" in room.browser.get(invitation.link_to("s")).text
+    assert f"a rematch, {EAST}?" in room.browser.get(invitation.link_to("s")).text
     assert re.search(f"{ANONYMOUS}.*Messages are off", invitation.text)
 
 

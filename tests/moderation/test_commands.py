@@ -54,6 +54,7 @@ def test_neither_a_player_nor_a_forwarded_mail_can_moderate(room, turn):
     assert not room.match.result
 
 
+@pytest.mark.slow
 def test_extend_mute_move_remove_and_end(room, time, turn):
     mover = room.mover
     act(room, f"extend {mover} 3 days")

@@ -4,6 +4,8 @@ from service.engine import Ask, Choice, Command, Many, Vocabulary, ask
 from tests.support.pages import Page, words
 from tests.support.plugins import Relay, register
 
+pytestmark = pytest.mark.slow
+
 _CITIES = Vocabulary(["ny", "la", "sf"], {"ny": "New York", "la": "Los Angeles"})
 
 

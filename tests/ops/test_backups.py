@@ -80,6 +80,7 @@ def test_a_live_game_moves_to_any_database_and_plays_on(any_room, target, file, 
     assert "2 of 2 tables are sound" in run("audit").stdout
 
 
+@pytest.mark.slow
 def test_an_anonymous_table_and_its_lobby_are_restored(room, file, move_house):
     guests = [("east", "east@example.org")]
     plan = Plan(game="mad", name="north", phrase="mine", guests=guests, anonymous=True)

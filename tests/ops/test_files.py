@@ -21,6 +21,7 @@ from tests.support.room import Room, run
 MAP, SPARE = noise(300_000, 1), noise(1000, 2)
 
 
+@pytest.mark.slow
 def test_a_restored_site_has_its_files(any_room, tmp_path, monkeypatch):
     any_room.start()
     upload(any_room, "north", "tell east Look", {"map.png": MAP})

@@ -198,6 +198,7 @@ def queries_of_a_look(room, proposals, time):
     return len(queries)
 
 
+@pytest.mark.slow
 def test_a_look_at_the_deadlines_asks_the_database_no_more_for_many_votes_than_for_one(room, time):
     assert queries_of_a_look(room, 8, time) == queries_of_a_look(room, 1, time)
 

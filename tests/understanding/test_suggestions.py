@@ -78,6 +78,7 @@ def test_an_answer_that_amends_it_or_is_unclear_is_asked_about(room, monkeypatch
     assert played(room) == ["play 7u c3", "say sorry I was slow"]
 
 
+@pytest.mark.slow
 def test_a_person_who_plays_on_is_not_taken_for_a_mail_loop(room, turn):
     for number in range(12):
         assert room.reply(room.mover, f"Lovely weather on day {number}").kind == "refusal"

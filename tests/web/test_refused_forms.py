@@ -20,6 +20,8 @@ from tests.support.refusals import (
 )
 from tests.support.scenes import SCENES, played, sit
 
+pytestmark = pytest.mark.slow
+
 NAMES = ("north", "east", "south", "west")
 PROSE = 'Some <b>words</b> & "more"'
 
@@ -109,7 +111,6 @@ def check_every_form(room, link, within="main"):
     return checked
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
 def test_every_form_of_every_game_marks_a_wrong_field_and_keeps_the_others(room, game):
     room.start(game.name, NAMES[: max(game.min_players, min(game.max_players, 3))])
@@ -119,7 +120,6 @@ def test_every_form_of_every_game_marks_a_wrong_field_and_keeps_the_others(room,
     assert room.export()[1:] == before[1:]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("scene", SCENES)
 def test_so_does_each_form_that_a_game_draws_later_on(room, monkeypatch, scene):
     sit(room, monkeypatch, scene)
@@ -127,7 +127,6 @@ def test_so_does_each_form_that_a_game_draws_later_on(room, monkeypatch, scene):
     assert played(room) == []
 
 
-@pytest.mark.slow
 def test_so_does_each_form_of_the_moderators_console(room):
     room.start(moderators=["mod@example.org"])
     assert check_every_form(room, room.moderators_mail.link_to("s")) > 20
@@ -137,7 +136,6 @@ def test_so_does_each_form_of_a_plug_in(room, market):
     assert check_every_form(room, market, "#move") == 3
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
 def test_no_caption_or_help_on_a_page_is_meant_for_typing(room, game):
     room.start(game.name, NAMES[: max(game.min_players, min(game.max_players, 3))])

@@ -15,6 +15,8 @@ from tests.support.room import Room
 from tests.support.sending import Form, twin_of
 from tests.support.stored import everything_stored, sql
 
+pytestmark = pytest.mark.slow
+
 
 class Killed(BaseException):
     """Nothing catches it, as nothing would catch the end of the process."""
@@ -80,14 +82,12 @@ def sent_at_one_instant(form):
     return browsers
 
 
-@pytest.mark.slow
 def test_requests_at_one_instant_make_one_table(any_room):
     any_room.sign_in("north")
     sent_at_one_instant(new_table(any_room))
     assert tables(any_room) == 1
 
 
-@pytest.mark.slow
 def test_requests_at_one_instant_to_sign_in_or_replace_links_all_end_signed_in(any_room):
     any_room.start(names=["north"], bots=1)
     browsers = sent_at_one_instant(sign_in_form(any_room))
@@ -96,7 +96,6 @@ def test_requests_at_one_instant_to_sign_in_or_replace_links_all_end_signed_in(a
     assert len(sql(any_room, "SELECT id FROM inbox")) == 1
 
 
-@pytest.mark.slow
 def test_a_form_with_a_file_is_a_repeat_only_if_the_file_is_the_same(room):
     room.sign_in("north")
     form = Form(room.browser, "/new/nomic", "Create the table", guests="east@example.org")

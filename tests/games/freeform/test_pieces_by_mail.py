@@ -22,6 +22,7 @@ def hand(room, seat):
     return [card["name"] for card in room.look(seat)["view"]["pieces"]["hand"]]
 
 
+@pytest.mark.slow
 def test_two_seats_play_a_deck_and_neither_learns_the_others_hand(room):
     start(room, TWO, decks=CSV)
     room.reply("north", "deal 2")
@@ -84,6 +85,7 @@ def test_a_bare_draw_is_neither_a_card_nor_an_offer(room, options):
     assert room.match.result.winners == list(TWO)
 
 
+@pytest.mark.slow
 def test_chat_plays_nothing(room):
     start(room, TWO, decks=CSV)
     room.reply("north", "deal 2\naward 5 to north")

@@ -25,6 +25,7 @@ def test_dice_are_checked_in_an_unfinished_export_and_a_loaded_roll_is_caught(ro
         verified([header, *entries])
 
 
+@pytest.mark.slow
 def test_a_rollback_puts_the_archive_back_but_keeps_newcomers_and_spent_dice(room):
     start(room, moderators=["referee@example.org"])
     room.reply("north", "propose amend 101: Play.")

@@ -32,6 +32,7 @@ def test_an_order_answers_an_attack_at_once_holder_or_not(room, monkeypatch, ord
     assert asked(room.match) == ["east place"]
 
 
+@pytest.mark.slow
 def test_targets_aim_a_secret_and_a_card_that_is_turned_up(room, monkeypatch):
     seat_at(room, monkeypatch, country(), country(), country(), deck="dam", discards="radio " * 60)
     room.post("north", "targets south east")

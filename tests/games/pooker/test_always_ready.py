@@ -13,6 +13,7 @@ def readiness(room):
     return state.round, sorted(state.ready)
 
 
+@pytest.mark.slow
 def test_the_order_says_ready_now_and_in_every_round(room):
     room.start("pooker", names=["north", "east"])
     assert '"always ready"' in room.reply("north", "always ready").text

@@ -145,6 +145,7 @@ def test_a_pair_of_honest_responders_gets_no_answer(room):
     assert run_responders(room, **{"Auto-Submitted": "auto-replied"}) == 2
 
 
+@pytest.mark.slow
 def test_a_pair_of_responders_that_pass_for_people_is_cut_off_but_can_still_move(any_room, time):
     room = any_room
     room.start(names=["north", "east"])
