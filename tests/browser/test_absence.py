@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from service import clock
-from tests.support.browser import SMALL_PHONE, faults
+from tests.support.browser import SMALL_PHONE, faults, first_screen
 from tests.support.reports import bounce
 
 pytestmark = pytest.mark.parametrize("page", ["phone"], indirect=True)
@@ -104,3 +104,14 @@ def test_a_mistyped_substitute_is_corrected_and_accepts_on_their_page(room, page
     expect(page.locator("#news")).to_contain_text("A substitute takes the seat of north")
     page.goto(own)
     expect(page.get_by_role("heading")).to_have_text("Your seat has passed on")
+
+
+def test_an_absence_and_what_waits_leave_the_move_on_the_first_screen(room, page):
+    room.start(names=["north"], bots=1)
+    room.start(names=["north"], bots=1)
+    room.post("north", "away 5 days")
+    page.goto(room.link("north"))
+    expect(page.locator("#unconfirmed")).to_be_in_viewport()
+    assert first_screen(page) == []
+    page.set_viewport_size(SMALL_PHONE)
+    expect(page.locator("#move")).to_be_in_viewport()
