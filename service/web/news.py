@@ -7,7 +7,7 @@ from service.tables.events import SeenEvent
 
 # The room is reckoned in lines of a phone's width. Whatever still overflows can be scrolled to.
 _LINE = 42
-_ROOM_FOR_WEIGHTY, _ROOM_FOR_ALL = 16, 9
+_ROOM_FOR_WEIGHTY, _ROOM_FOR_ALL = 22, 9
 _A_DRAWING, _A_BOX = 5, 1
 # A longer event shows only its start, until it is tapped.
 _LONGEST_WEIGHTY, _LONGEST, _A_START = 9, 4, 3
@@ -47,12 +47,12 @@ def news_of(fresh: Sequence[SeenEvent], latest: Sequence[SeenEvent], beside: str
 
 
 def _that_fit(events: Sequence[SeenEvent], taken: int) -> set[int]:
-    """The newest event and the newest of each weight, then others while there is room."""
+    """The newest event, drawing and event of each weight, then others while there is room."""
     newest_first = range(len(events) - 1, -1, -1)
     shown = set(
         {event.weight: index for index, event in enumerate(events) if event.weight}.values()
     )
-    shown.update(newest_first[:1])
+    shown.update(newest_first[:1], [index for index in newest_first if events[index].facts][:1])
     used = sum(_lines(events[index]) for index in shown)
     for weight in ("loss", "resolution", "gain", None):
         room = min(_ROOM_FOR_WEIGHTY - taken, _ROOM_FOR_WEIGHTY if weight else _ROOM_FOR_ALL)

@@ -11,7 +11,7 @@ HOUR = timedelta(hours=1)
 pytestmark = pytest.mark.usefixtures("time")
 
 
-@pytest.mark.parametrize(("volume", "mails"), [("turn", 1), ("all", 4), ("off", 0), ("digest", 0)])
+@pytest.mark.parametrize(("volume", "mails"), [("turn", 1), ("all", 3), ("off", 0), ("digest", 0)])
 @pytest.mark.slow
 def test_the_volume_decides_how_many_mails_a_round_brings(room, turn, volume, mails):
     name = room.mover

@@ -31,7 +31,7 @@ def screens(trial):
 @pytest.mark.parametrize("size", [4, 6])
 def test_every_showdown_is_on_the_next_screen_with_what_its_winner_did(size):
     showdowns = 0
-    for number in range(10):
+    for number in range(14):
         for fresh, shown in screens(AgainstBots(size, number, ("bot", "default")[number % 2])):
             for event in fresh:
                 showdowns += bool(event.facts)

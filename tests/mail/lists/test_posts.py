@@ -160,10 +160,11 @@ def test_no_post_gives_a_seat_away_even_with_a_yes_on_the_list(the_list, room, t
     the_list.post("north", "yes")
     assert room.link("north") == link
     assert "north" in room.match.state.members
+    assert room.mails_to("thief") == []
     the_list.post("north", f"{typed}\n\nNorth")
     question = room.latest("north")
     room.deliver(question.answer("yes"), question.reply_to)
-    assert room.link("north") != link or "north" not in room.match.state.members
+    assert room.mails_to("thief") or "north" not in room.match.state.members
 
 
 @slow
