@@ -7,7 +7,7 @@ from service.cli.base import open_signing_site
 from service.inbox.submit import submit_for
 from service.inbox.wait_for_outcome import OutcomeWaiter
 from service.lobby.create import operators_seat
-from service.moderation.commands import commands
+from service.moderation.acts import commands
 from service.play.advance import process_table
 from service.site import Site
 from service.store.models import TableStatus, Via

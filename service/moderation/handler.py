@@ -10,7 +10,9 @@ from service.inbox.channel import channel_of
 from service.inbox.choices import choice_made
 from service.inbox.pipeline import Handler
 from service.inputs.addresses import without_addresses
-from service.moderation.commands import TAKE_DOWN, ModeratorCommands, commands
+from service.moderation.acts import commands
+from service.moderation.acts.content import TAKE_DOWN
+from service.moderation.context import ActContext
 from service.notify.queue import Notice, mail_moderator
 from service.notify.reply_limits import answers_left
 from service.rendering import render
@@ -159,5 +161,6 @@ def _act(locked: LockedTable, moderator: Seat, line: str, reason: str) -> str:
             'The table is halted. Only "retry", "rollback" and "end" work on it.',
             tapped="The table is halted. Only Retry, Rollback and End work on it.",
         )
-    getattr(ModeratorCommands(locked, moderator, reason), command.verb.replace(" ", "_"))(**values)
+    assert command.action
+    command.action(ActContext(locked, moderator, reason), **values)
     return command.write(values)

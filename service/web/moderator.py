@@ -15,7 +15,8 @@ from service.audit.chain import MOVE_CHANNELS
 from service.engine import EVERYONE
 from service.engine.match import plain
 from service.inputs.plain_text import plain_text
-from service.moderation.commands import TAKE_DOWN, commands
+from service.moderation.acts import commands
+from service.moderation.acts.content import TAKE_DOWN
 from service.moderation.evidence import PAGE, Evidence, LogFilter
 from service.moderation.hints import hints
 from service.notify.invitations import is_gathering, unseated

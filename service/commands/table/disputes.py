@@ -6,16 +6,11 @@ from service.audit.export import readers_at_the_end
 from service.clock import Rate
 from service.commands.table.context import CommandContext
 from service.engine import EVERYONE, Command, Number, Refusal, Text
-from service.notify.queue import Notice, tell_moderators
-from service.store.models import LogEntry
-from service.tables.loading import moderators_of
+from service.notify.queue import Notice
+from service.notify.referrals import ask_for_a_ruling
+from service.store.models import Dispute, LogEntry
 
 _A_DAY = Rate(5, timedelta(days=1))
-_RULING = "It changes nothing until a moderator rules on it."
-_NO_MODERATOR = (
-    "This table has no moderator, so nobody has been asked to rule on it. Only the site's "
-    "operator can, and you would have to write to them yourself."
-)
 
 
 def commands(*, numbered: bool) -> list[Command]:
@@ -43,12 +38,10 @@ def _dispute(context: CommandContext, entry: int | None, complaint: str) -> None
     context.tell(f"{name} disputes entry {entry}: {complaint}")
     context.log(disputed=entry)
     context.done.append(f"Your dispute of entry {entry} is in the log, for everyone to see.")
-    context.waiting.append(_RULING if moderators_of(locked.session, table.id) else _NO_MODERATOR)
+    locked.session.add(
+        Dispute(table_id=table.id, seq=table.last_seq, entry=entry, seat=name, opened_at=locked.now)
+    )
     how = f'To settle it, reply "rule {table.last_seq} because" and your ruling.'
     text = f"{name} disputes entry {entry}: {complaint}\n\n{how}"
-    tell_moderators(
-        locked.site,
-        locked.session,
-        table.id,
-        Notice(subject=f"Table {table.id}: a dispute", text=text),
-    )
+    notice = Notice(subject=f"Table {table.id}: a dispute", text=text)
+    context.waiting.append(ask_for_a_ruling(locked.site, locked.session, table, notice))

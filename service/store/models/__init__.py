@@ -1,5 +1,6 @@
 """The SQL tables. JSON is kept as text, because PostgreSQL's jsonb would reorder it."""
 
+from service.store.models.disputes import Dispute
 from service.store.models.files import FileChunk, SentFile
 from service.store.models.history import (
     CheckpointsOwed,
@@ -30,6 +31,7 @@ from service.store.models.tables import OpenQuestion, Seat, Table
 __all__ = [
     "Address",
     "CheckpointsOwed",
+    "Dispute",
     "Dkim",
     "FileChunk",
     "FollowedList",
