@@ -31,6 +31,7 @@ from service.web import (
     archives,
     calendars,
     choices,
+    console_mail,
     files,
     home,
     log_files,
@@ -123,6 +124,7 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
         seats,
         spectators,
         moderator,
+        console_mail,
         log_files,
         webhooks,
     ):

@@ -1,12 +1,9 @@
 """A moderator's pages. They hang off the moderator's own link, to which acts are posted."""
 
-import email
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
-from email import policy
 
 from flask import Blueprint, Response, abort, request
 from sqlmodel import Session
@@ -23,29 +20,24 @@ from service.notify.invitations import is_gathering, unseated
 from service.rendering import render
 from service.store.models import Seat, Standing, Table, TableStatus, Via
 from service.tables.events import events_for
-from service.tables.files import has_files, sent_with
+from service.tables.files import has_files
 from service.tables.followed_lists import followed_at, subscriber_address
 from service.tables.loading import load_match
-from service.tables.outcome import Outcome
 from service.tables.position import position, stored_dues
 from service.tables.replay_steps import step_at
 from service.tables.seat_snapshot import EVENTS_SHOWN, SeatSnapshot
-from service.tables.tokens import redact
 from service.web import api
 from service.web.context import current_site, linked_seat, version_of
 from service.web.forms import forms_for
-from service.web.signatures import describe_signatures
-
-_SHOWN_OF_A_MAIL = 100_000
 
 blueprint = Blueprint("console", __name__, url_prefix="/s/<token>")
 
 
-def _page() -> int:
+def page_asked() -> int:
     return min(max(request.args.get("page", 1, type=int), 1), 1_000_000)
 
 
-def _evidence(session: Session, token: str) -> Evidence:
+def linked_evidence(session: Session, token: str) -> Evidence:
     moderator = linked_seat(session, token)
     if moderator.standing != Standing.MODERATOR:
         abort(403, "This page is for the table's moderators.")
@@ -66,7 +58,7 @@ def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[s
         plain_text(request.args.get(name, "").strip()) for name in ("seat", "via", "kind", "text")
     )
     since, until = (request.args.get(name, type=date.fromisoformat) for name in ("since", "until"))
-    log_filter = LogFilter(seat, via, kind, text, since, until, _page())
+    log_filter = LogFilter(seat, via, kind, text, since, until, page_asked())
     match = load_match(session, table)
     seen = position(table, match, stored_dues(session, table), None)
     lists = followed_at(session, table.id).values()
@@ -101,7 +93,7 @@ def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[s
 @blueprint.get("/entries/<int(max=2000000000):seq>")
 def entry(token: str, seq: int) -> str:
     with current_site().database.reading() as session:
-        evidence = _evidence(session, token)
+        evidence = linked_evidence(session, token)
         found = evidence.entry(seq) or abort(404, "There is no such entry, or it is sealed.")
         moment = step_at(session, evidence.table, seq)
         context: dict[str, object] = {"moment": None}
@@ -129,52 +121,3 @@ def entry(token: str, seq: int) -> str:
             undone=evidence.undone([found]),
             **context,
         )
-
-
-@blueprint.get("/post")
-def mail_log(token: str) -> str:
-    with current_site().database.reading() as session:
-        evidence, page = _evidence(session, token), _page()
-        attempts, outgoing = evidence.attempts(page), evidence.outgoing(page)
-        return render(
-            "console/post.html",
-            token=token,
-            evidence=evidence,
-            attempts=attempts[:PAGE],
-            outgoing=outgoing[:PAGE],
-            page=page,
-            more=max(len(attempts), len(outgoing)) > PAGE,
-        )
-
-
-@blueprint.get("/post/<int(min=1, max=9000000000000000000):inbox_id>")
-def attempt(token: str, inbox_id: int) -> str:
-    with current_site().database.reading() as session:
-        evidence = _evidence(session, token)
-        (row,) = evidence.attempts(inbox_id=inbox_id) or abort(404, "There is no such attempt.")
-        raw = evidence.raw_mail(row)
-        read = row.outcome if evidence.mail_is_open else None
-        return render(
-            "console/attempt.html",
-            token=token,
-            evidence=evidence,
-            row=row,
-            outcome=Outcome.model_validate_json(redact(read)) if read else None,
-            files=sent_with(session, row.id),
-            raw=_legible(raw) if raw else None,
-            signatures=describe_signatures(row, raw) if evidence.knows_people else [],
-        )
-
-
-def _legible(raw: bytes) -> str:
-    """Decoded, since a token can't be struck out of base64, and would give its reader the seat."""
-    message = email.message_from_bytes(raw, policy=policy.compat32)
-    pieces = []
-    for part in message.walk():
-        pieces += [f"{name}: {value}" for name, value in part.items()]
-        payload = part.get_payload(decode=True) if part.get_content_maintype() == "text" else b""
-        pieces += ["", payload.decode(errors="replace") if isinstance(payload, bytes) else ""]
-    text = "\n".join(pieces)[:_SHOWN_OF_A_MAIL].replace("\r", "")
-    # A quote's own marks may stand inside a wrapped token.
-    text = redact(re.sub(r"(?<=[\w.-])\n> ?(?=[\w.@-]+$)", "\n", text, flags=re.MULTILINE))
-    return plain_text(text)
