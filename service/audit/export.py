@@ -41,11 +41,17 @@ def readers_at_the_end(entry: LogEntry) -> list[str]:
     return entry.readers.replace(AFTERWARDS, "").split()
 
 
-def export(database: Database, table: Table, sealed_for: str | None = None) -> Iterator[str]:
+def export(
+    database: Database,
+    table: Table,
+    sealed_for: str | None = None,
+    unsealed: ColumnElement[bool] | None = None,
+) -> Iterator[str]:
     """The log as of `table`, in parts of whole lines.
 
     With `sealed_for`, what that seat may not see yet is left as bare commitments. Private text is
-    given only to the seats that wrote or received it, even after the end.
+    given only to the seats that wrote or received it, even after the end. `unsealed` picks the
+    entries that are open all the same, without their private text.
 
     The reader may be slow, so no connection is held between parts. The log is append-only, and
     they need no snapshot in common.
@@ -54,7 +60,8 @@ def export(database: Database, table: Table, sealed_for: str | None = None) -> I
     for after in range(0, table.last_seq, _PAGE):
         with database.reading() as session:
             page = next(entries(session, table.id, after))[: table.last_seq - after]
-            part = "".join(f"{line}\n" for line in _lines(session, table, page, sealed_for))
+            lines = _lines(session, table, page, sealed_for, _picked(session, page, unsealed))
+            part = "".join(f"{line}\n" for line in lines)
         yield part
 
 
@@ -70,7 +77,11 @@ def _header(table: Table, sealed_for: str | None) -> str:
 
 
 def _lines(
-    session: Session, table: Table, page: Sequence[LogEntry], sealed_for: str | None
+    session: Session,
+    table: Table,
+    page: Sequence[LogEntry],
+    sealed_for: str | None,
+    unsealed: set[int],
 ) -> Iterator[str]:
     finished = table.status == TableStatus.FINISHED
     transfers = transfers_of(session, page) if finished else None
@@ -81,7 +92,8 @@ def _lines(
         line = Line(seq=entry.seq, commitment=entry.commitment, hash=entry.hash).model_dump(
             exclude={"files"}
         )
-        if finished or party or sealed_for is None or entry.readers == EVERYONE:
+        is_open = finished or sealed_for is None or entry.seq in unsealed
+        if is_open or party or entry.readers == EVERYONE:
             line.update(vars(body_of(entry)), salt=entry.salt)
         if party:
             line.update(note=entry.note, note_salt=entry.note_salt)
@@ -90,6 +102,14 @@ def _lines(
         if transfers is not None:
             line.update(transfers=transfers[entry.seq])
         yield json.dumps(line)
+
+
+def _picked(
+    session: Session, page: Sequence[LogEntry], wanted: ColumnElement[bool] | None
+) -> set[int]:
+    within = col(LogEntry.seq).between(page[0].seq, page[-1].seq)
+    ours = select(LogEntry.seq).where(LogEntry.table_id == page[0].table_id, within)
+    return set() if wanted is None else set(session.exec(ours.where(wanted)))
 
 
 def _openings(session: Session, files: Sequence[Mapping[str, Any]]) -> list[dict[str, str]]:

@@ -1,32 +1,35 @@
 """What a moderator is shown. While a game is sealed, no filter or search reaches a secret."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, or_, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from service.audit.chain import MOVE_CHANNELS
-from service.audit.export import AFTERWARDS
+from service.audit.export import AFTERWARDS, export
 from service.audit.rollback import in_force
 from service.audit.stored_log import rollbacks
 from service.engine import EVERYONE
+from service.store.database import Database
 from service.store.models import (
     Inbox,
     LogEntry,
     Outbox,
-    RawMail,
     Seat,
     SentFile,
     Table,
+    TableEvent,
     TableStatus,
     Via,
 )
 from service.tables.aliases import who_is_who
 from service.tables.files import file_for
 from service.tables.loading import seats_at
+from service.tables.unsealing import IS_A_MESSAGE, has_opened, opened_by
 
 PAGE = 50
 
@@ -48,9 +51,15 @@ class Evidence:
         self.session, self.table, self._moderator = session, table, moderator
         self.seats = {seat.id: seat for seat in seats_at(session, table).values()}
         self.playing = moderator.dealt_in
-        # Mail holds private messages, so it stays sealed after the end unless that was announced.
-        self.mail_is_open = moderator.unsealed
-        self.is_open = self.mail_is_open or table.status == TableStatus.FINISHED
+        self._is_over = table.status == TableStatus.FINISHED
+        # Whether hands, secret moves and dice are open.
+        self.is_open = moderator.unsealed or self._is_over
+        # The end opens no message's text, since no player has been told that it would.
+        self.messages_are_open = moderator.unsealed_messages
+        # Any mail may both quote a hand and hold a message.
+        self.mail_is_open = self.is_open and self.messages_are_open
+        # Whether every entry is open, though not its private text.
+        self.log_is_open = self.mail_is_open or self._is_over
         # A moderator who plays learns no more of an anonymous table's people than the others do.
         self.knows_people = not (self.playing and table.hides_people)
         self.people = who_is_who(self.seats.values()) if self.knows_people else {}
@@ -61,7 +70,7 @@ class Evidence:
         if not self.playing:
             # Everyone has read an unsigned "say", and whoever may mute its sender must know them.
             shown |= col(LogEntry.readers).endswith(AFTERWARDS + EVERYONE)
-        return [ours] if self.is_open else [ours, shown]
+        return [ours] if self.log_is_open else [ours, shown | opened_by(self._moderator)]
 
     def entries(self, log_filter: LogFilter) -> Sequence[LogEntry]:
         """Newest first, with one more than a page if there is another page."""
@@ -93,13 +102,32 @@ class Evidence:
         standing = in_force(targets, self.table.last_seq)
         return {seq: by for seq in play for by in standing if targets[by] < seq < by}
 
-    def attempts(self, page: int = 1, inbox_id: int | None = None) -> Sequence[Inbox]:
+    def private_text(self, entry: LogEntry) -> str | None:
+        """A message, or what a move hands on whole, such as a freeform game's orders."""
+        if not (entry.note and has_opened(self.session, self._moderator, entry.seq)):
+            return None
+        handed_on = select(TableEvent.seq).where(
+            TableEvent.table_id == self.table.id, TableEvent.shown == entry.seq
+        )
+        # Any other text with a move, such as a note on a ballot, is a message too.
+        is_open = self.messages_are_open or self.session.exec(handed_on.limit(1)).first()
+        return entry.note if is_open else None
+
+    def export(self, database: Database) -> Iterator[str]:
+        sealed_for = None if self.log_is_open else self._moderator.name
+        return export(database, self.table, sealed_for, opened_by(self._moderator))
+
+    def all_attempts(self) -> SelectOfScalar[Inbox]:
         """To a rival even the time of a private act is a secret, so they get public moves only."""
         query = select(Inbox).where(col(Inbox.seat_id).in_(self.seats))
         if self.playing and not self.is_open:
             query = query.where(
                 col(Inbox.id).in_(select(LogEntry.inbox_id).where(*self._visible()))
             )
+        return query
+
+    def attempts(self, page: int = 1, inbox_id: int | None = None) -> Sequence[Inbox]:
+        query = self.all_attempts()
         query = query.where(Inbox.id == inbox_id) if inbox_id else query
         newest = query.order_by(col(Inbox.id).desc())
         return self.session.exec(newest.offset((page - 1) * PAGE).limit(PAGE + 1)).all()
@@ -111,15 +139,21 @@ class Evidence:
     def may_open(self, file: SentFile) -> bool:
         return bool(file_for(self.session, self.table.id, self._moderator, file.commitment))
 
-    def raw_mail(self, row: Inbox) -> bytes | None:
-        raw = self.session.get(RawMail, row.id) if self.mail_is_open else None
-        return raw.raw if raw else None
-
-    def outgoing(self, page: int = 1) -> Sequence[Outbox]:
+    def all_outgoing(self) -> SelectOfScalar[Outbox]:
         query = select(Outbox).where(col(Outbox.seat_id).in_(self.seats))
         if self.playing and not self.is_open:
             query = query.where(Outbox.kind == "turn", col(Outbox.inbox_id).is_(None))
-        newest = query.order_by(col(Outbox.id).desc())
+        if not (self.messages_are_open or self._is_over):
+            # The mail that brings a message would show who it was for.
+            messages = select(LogEntry.seq).where(LogEntry.table_id == self.table.id, IS_A_MESSAGE)
+            times = select(TableEvent.at).where(
+                TableEvent.table_id == self.table.id, col(TableEvent.seq).in_(messages)
+            )
+            query = query.where(or_(Outbox.kind != "update", col(Outbox.queued_at).not_in(times)))
+        return query
+
+    def outgoing(self, page: int = 1) -> Sequence[Outbox]:
+        newest = self.all_outgoing().order_by(col(Outbox.id).desc())
         return self.session.exec(newest.offset((page - 1) * PAGE).limit(PAGE + 1)).all()
 
 

@@ -7,6 +7,7 @@ from sqlmodel import Session, col, select, update
 from service.engine import EVERYONE, File, Refusal
 from service.inputs.files import LARGEST_ATTACHED
 from service.store.models import Seat, SentFile, Standing, TableEvent
+from service.tables.unsealing import has_opened
 
 _MOST_COMPARED = 20
 
@@ -49,8 +50,9 @@ def file_for(
     sent = session.get(SentFile, commitment)
     if not sent or sent.table_id != table_id:
         return None
-    if seat and seat.standing == Standing.MODERATOR and seat.unsealed:
-        # As with private text: the unsealing is in the log, and every player has been told.
+    moderator = seat if seat and seat.standing == Standing.MODERATOR else None
+    # Nobody can say which kind of secret a file is until a move has carried it.
+    if moderator and (moderator.unsealed_both or has_opened(session, moderator, sent.seq or 0)):
         return sent
     if sent.seq is None:
         return None

@@ -27,13 +27,19 @@ _MARKS, SUGGESTIONS = 2**22, 2**10
 # The forum in which nothing is an action. Its posts' reply addresses have a mark of their own.
 DISCUSSION, DISCUSSION_MARK = "discussion", _MARKS - 1
 _REPLY = r"[a-z2-7]{32}"
+# Where a mail client has broken a line, and perhaps quoted it.
+_WRAP = r"(?:[ =]?\n[> |\t]{0,40})?"
 # Tokens are found by their shape, so that one is caught even when a mail client has wrapped it
 # or a scanner has rewritten its link ("-" as "-2D").
 _TOKENS = re.compile(
-    rf"\d{{1,19}}-(?:2D)?(?:\n?[{_ALPHABET}]){{8}}\n?\.(?:\n?[\w-]){{27}}[\w-]*"
-    rf"|(?:(?<=\+)|(?<=%2b))(?:\n?[a-z2-7]){{32}}|{_REPLY}(?=@|%40)"
+    rf"\d{{1,19}}{_WRAP}(?:-|[-%]2D)(?:{_WRAP}[{_ALPHABET}]){{8}}{_WRAP}(?:\.|%2E)"
+    rf"(?:{_WRAP}[\w-]){{27}}[\w-]*"
+    rf"|(?:(?<=\+)|(?<=%2b))(?:{_WRAP}[a-z2-7]){{32}}|{_REPLY}(?=@|%40)"
+    # The links that sign someone in, and that confirm a new table.
+    rf"|(?:(?<=/signin/)|(?<=/confirm/))(?:{_WRAP}[\w.-]){{60}}[\w.-]*"
     # A mail's key finds its seat too. It is in the Message-ID, and in headers that have our name.
     r"|[0-9a-f]{32}(?=@|%40)"
+    rf"|(?:(?<=<)|(?<=<mail\.))(?:{_WRAP}[0-9a-f]){{32}}(?={_WRAP}@)"
     r"|(?:(?<=turnpost-mail: )|(?<=turnpost: )|(?<=turnpost\": \"))[0-9a-f]{32}",
     re.IGNORECASE,
 )

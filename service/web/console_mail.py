@@ -2,15 +2,14 @@
 
 from flask import Blueprint, abort
 
+from service.cases.arrivals import moderators_arrival
 from service.moderation.evidence import PAGE
-from service.moderation.legible import legible
 from service.rendering import render
 from service.tables.files import sent_with
 from service.tables.outcome import Outcome
 from service.tables.tokens import redact
 from service.web.context import current_site
 from service.web.moderator import linked_evidence, page_asked
-from service.web.signatures import describe_signatures
 
 blueprint = Blueprint("console_mail", __name__, url_prefix="/s/<token>")
 
@@ -36,15 +35,13 @@ def attempt(token: str, inbox_id: int) -> str:
     with current_site().database.reading() as session:
         evidence = linked_evidence(session, token)
         (row,) = evidence.attempts(inbox_id=inbox_id) or abort(404, "There is no such attempt.")
-        raw = evidence.raw_mail(row)
         read = row.outcome if evidence.mail_is_open else None
         return render(
             "console/attempt.html",
             token=token,
             evidence=evidence,
             row=row,
+            arrival=moderators_arrival(evidence, row),
             outcome=Outcome.model_validate_json(redact(read)) if read else None,
             files=sent_with(session, row.id),
-            raw=legible(raw) if raw else None,
-            signatures=describe_signatures(row, raw) if evidence.knows_people else [],
         )

@@ -33,8 +33,8 @@ def download(token: str) -> Response:
         table = session.get_one(Table, seat.table_id)
         if seat.standing not in (Standing.SEATED, Standing.MODERATOR):
             abort(403, "The log is for the table's players and moderators.")
-        whole = seat.standing == Standing.MODERATOR and Evidence(session, table, seat).is_open
-    parts = export(database, table, None if whole else seat.name)
+        evidence = Evidence(session, table, seat) if seat.standing == Standing.MODERATOR else None
+    parts = evidence.export(database) if evidence else export(database, table, seat.name)
     headers = {"Content-Disposition": f"attachment; filename=turnpost-{table.id}.jsonl"}
     return Response(parts, mimetype="application/jsonl", headers=headers)
 

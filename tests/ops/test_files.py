@@ -88,7 +88,7 @@ def test_a_moderator_opens_a_private_file_only_after_unsealing(room, turn):
     upload(room, "north", "tell east Look", {"plan.png": MAP})
     (file,), seq = files_seen(room, "east"), room.export()[-1]["seq"]
     assert room.browser.get(address(console, file)).status_code == 404
-    room.browser.post(console, json={"move": "unseal because of a complaint"})
+    room.browser.post(console, json={"move": "unseal messages because of a complaint"})
     page = room.browser.get(f"{console}/entries/{seq}").text
     assert all(text in page for text in (address(console, file), "293 KB", file["commitment"]))
     assert room.browser.get(address(console, file)).data == MAP

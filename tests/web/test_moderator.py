@@ -107,6 +107,7 @@ def test_a_late_move_has_its_evidence_and_no_token_shows(room, time, turn):
     assert turn.example not in get(room, "/post/1").text
 
     act(room, "unseal")
+    act(room, "unseal messages")
     evidence = get(room, "/post/1").text
     assert "It is not your turn" in evidence
     assert "YOUR HAND" in evidence

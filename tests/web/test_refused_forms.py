@@ -278,7 +278,9 @@ def test_the_typing_box_does_not_ask(room, market):
     assert room.moves()[0] == ("north", "link", "resign")
 
 
-@pytest.mark.parametrize("verb", ["end", "remove", "replace", "move", "extend", "unseal"])
+@pytest.mark.parametrize(
+    "verb", ["end", "remove", "replace", "move", "extend", "unseal hands", "unseal messages"]
+)
 def test_a_moderator_is_asked_first_too(room, verb):
     room.start(moderators=["mod@example.org"])
     link, entries = room.moderators_mail.link_to("s"), len(room.export())

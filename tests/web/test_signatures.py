@@ -25,19 +25,12 @@ def kept(room):
         return "".join(filter(None, session.exec(select(Inbox.signatures))))
 
 
-def unseal(room, console):
-    assert (
-        room.browser.post(console, json={"move": "unseal because of a dispute"}).status_code == 200
-    )
-
-
 @pytest.mark.slow
 def test_a_mail_is_checked_again_from_a_backup_after_its_key_has_gone(
     dns, room, tmp_path, monkeypatch
 ):
     console = play(room)
     assert "valid DKIM signature from example.org" in room.browser.get(f"{console}/post/1").text
-    unseal(room, console)
     dns.publish("mail._domainkey.example.org")
     assert run("backup", tmp_path / "copy").exit_code == 0
     monkeypatch.setenv("TURNPOST_DATA_DIR", str(tmp_path / "new"))
@@ -47,7 +40,7 @@ def test_a_mail_is_checked_again_from_a_backup_after_its_key_has_gone(
 
 
 def test_without_its_files_only_a_mails_headers_are_proved(room):
-    unseal(room, console := play(room, file=b"\0\1"))
+    console = play(room, file=b"\0\1")
     assert "stored headers still match" in room.browser.get(f"{console}/post/1").text
 
 

@@ -116,9 +116,11 @@ class Seat(Row, table=True):
     # What is remembered of the player's mail so far, as a `commands.earlier_mail.LastMail`.
     last_mail: str | None = None
     muted: bool = False
-    # For a moderator: whether they were dealt in too, and whether they have opened the secrets.
+    # For a moderator: whether they were dealt in too, and whether they have opened the hands,
+    # and the private messages.
     dealt_in: bool = False
     unsealed: bool = False
+    unsealed_messages: bool = False
     # pause, resume or draw
     consent: str | None = None
     consent_at: datetime | None = None
@@ -133,6 +135,10 @@ class Seat(Row, table=True):
     def own_name(self) -> str:
         """What its player is called, whether or not the seat has an alias."""
         return (self.real_names or self.name).split()[-1].partition(SET_ASIDE)[0]
+
+    @property
+    def unsealed_both(self) -> bool:
+        return self.unsealed and self.unsealed_messages
 
     @property
     def holds_name(self) -> bool:
