@@ -32,7 +32,7 @@ class Body:
     detail: Mapping[str, Any]
 
 
-def _canonical(value: object) -> bytes:
+def canonical(value: object) -> bytes:
     return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
 
 
@@ -43,7 +43,7 @@ def new_secret() -> str:
 
 def commit(salt: str, content: Body | str) -> str:
     """Binds an entry or a private text. Without the salt, no guess at it can be checked."""
-    message = content.encode() if isinstance(content, str) else _canonical(vars(content))
+    message = content.encode() if isinstance(content, str) else canonical(vars(content))
     return hmac.new(bytes.fromhex(salt), message, "sha256").hexdigest()
 
 
@@ -61,21 +61,21 @@ def secret_commitment(secret: str) -> str:
 
 def derive_seed(secret: str, phrases: Sequence[tuple[str, str]]) -> bytes:
     """`phrases` holds each seat's name and phrase, in the order of joining."""
-    return hmac.digest(bytes.fromhex(secret), _canonical(phrases), "sha256")
+    return hmac.digest(bytes.fromhex(secret), canonical(phrases), "sha256")
 
 
-def _receipt(table: str, entry_hash: str) -> bytes:
+def receipt_text(table: str, entry_hash: str) -> bytes:
     return f"turnpost-receipt:1:{table}:{entry_hash}".encode()
 
 
 def sign_receipt(key: Ed25519PrivateKey, table: str, entry_hash: str) -> str:
-    return key.sign(_receipt(table, entry_hash)).hex()
+    return key.sign(receipt_text(table, entry_hash)).hex()
 
 
-def is_signed(public_key: str, table: str, entry_hash: str, signature: str) -> bool:
+def is_signed(public_key: str, text: bytes, signature: str) -> bool:
     try:
         key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(public_key))
-        key.verify(bytes.fromhex(signature), _receipt(table, entry_hash))
+        key.verify(bytes.fromhex(signature), text)
     except (InvalidSignature, ValueError):
         return False
     return True

@@ -3,20 +3,30 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
 from service.audit import chain
-from service.audit.logfile import FORMAT_VERSION, Header, Line
+from service.audit.draws import Draws
+from service.audit.logfile import FORMAT_VERSION, Digest, Header
+from service.audit.replay import Entry, Past
 from service.engine import EVERYONE
+from service.site import Site
 from service.store.database import Database
 from service.store.models import LedgerRow, LogEntry, SentFile, Table, TableEvent, TableStatus
 
-_PAGE = 500
+_PAGE, _IN_MEMORY, _A_PART = 500, 1_000_000, 200_000
 # Before a name among an entry's readers: that seat reads it only once the game is over.
 AFTERWARDS = "~"
+# As release 0.1.0 wrote them. The later fields are written only where they have a value.
+_ALWAYS_WRITTEN = (
+    *("seq", "at", "actor", "via", "move", "key", "detail"),
+    *("salt", "commitment", "hash", "note", "note_salt", "transfers"),
+)
 
 
 def entries(
@@ -41,46 +51,77 @@ def readers_at_the_end(entry: LogEntry) -> list[str]:
     return entry.readers.replace(AFTERWARDS, "").split()
 
 
-def export(database: Database, table: Table, sealed_for: str | None = None) -> Iterator[str]:
+def export(site: Site, table: Table, sealed_for: str | None = None) -> Iterator[str]:
     """The log as of `table`, in parts of whole lines.
 
     With `sealed_for`, what that seat may not see yet is left as bare commitments. Private text is
     given only to the seats that wrote or received it, even after the end.
 
-    The reader may be slow, so no connection is held between parts. The log is append-only, and
-    they need no snapshot in common.
+    The header signs all the entries, so those are first written to a file.
     """
-    yield f"{_header(table, sealed_for)}\n"
+    digest = Digest()
+    with SpooledTemporaryFile(_IN_MEMORY, "w+", encoding="ascii", newline="") as spool:
+        for line in _whole_lines(site.database, table, sealed_for):
+            digest.add(line)
+            spool.write(f"{json.dumps(line)}\n")
+        yield f"{_header(site, table, sealed_for, digest)}\n"
+        spool.seek(0)
+        while part := spool.readlines(_A_PART):
+            yield "".join(part)
+
+
+def _whole_lines(
+    database: Database, table: Table, sealed_for: str | None
+) -> Iterator[dict[str, Any]]:
+    """No connection is held during the replay. The log is append-only, so it needs no snapshot."""
+    finished = table.status == TableStatus.FINISHED
+    draws = Draws(table.secret, Past(partial(_bodies, database, table.id))) if finished else None
     for after in range(0, table.last_seq, _PAGE):
         with database.reading() as session:
             page = next(entries(session, table.id, after))[: table.last_seq - after]
-            part = "".join(f"{line}\n" for line in _lines(session, table, page, sealed_for))
-        yield part
+            lines = list(_lines(session, table, page, sealed_for))
+            bodies = list(map(body_of, page)) if draws else []
+        for line, body in zip(lines, bodies, strict=False):
+            if draws and (drawn := draws.of(body)):
+                line["draws"] = drawn
+        yield from lines
 
 
-def _header(table: Table, sealed_for: str | None) -> str:
+def _bodies(database: Database, table_id: str, stretches: Sequence[range]) -> Iterator[Entry]:
+    for stretch in stretches:
+        for first in stretch[::_PAGE]:
+            with database.reading() as session:
+                page = next(entries(session, table_id, first - 1))[: stretch.stop - first]
+                bodies = list(map(body_of, page))
+            yield from ((body, None) for body in bodies)
+
+
+def _header(site: Site, table: Table, sealed_for: str | None, digest: Digest) -> str:
     header = Header(
         format="turnpost-log",
         version=FORMAT_VERSION,
         table=table.id,
         game=table.game,
         sealed_for=sealed_for,
+        entries=table.last_seq,
+        digest=digest.hex(),
     )
+    with site.database.reading() as session:
+        header.signature = site.signing_key(session).sign(header.signed_text()).hex()
     return json.dumps(header.model_dump())
 
 
 def _lines(
     session: Session, table: Table, page: Sequence[LogEntry], sealed_for: str | None
-) -> Iterator[str]:
+) -> Iterator[dict[str, Any]]:
     finished = table.status == TableStatus.FINISHED
     transfers = transfers_of(session, page) if finished else None
     shown = _shown_to(session, sealed_for, page)
     for entry in page:
         readers = readers_at_the_end(entry) if finished else entry.readers.split()
         party = sealed_for in readers or entry.seq in shown
-        line = Line(seq=entry.seq, commitment=entry.commitment, hash=entry.hash).model_dump(
-            exclude={"files"}
-        )
+        line: dict[str, Any] = dict.fromkeys(_ALWAYS_WRITTEN)
+        line.update(seq=entry.seq, commitment=entry.commitment, hash=entry.hash)
         if finished or party or sealed_for is None or entry.readers == EVERYONE:
             line.update(vars(body_of(entry)), salt=entry.salt)
         if party:
@@ -89,7 +130,7 @@ def _lines(
             line.update(files=_openings(session, files))
         if transfers is not None:
             line.update(transfers=transfers[entry.seq])
-        yield json.dumps(line)
+        yield line
 
 
 def _openings(session: Session, files: Sequence[Mapping[str, Any]]) -> list[dict[str, str]]:

@@ -1,8 +1,9 @@
 """Read an exported log, checking its chain on the way. This needs no game."""
 
+import hashlib
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, BinaryIO, Literal
 
 from bs4.dammit import EncodingDetector
@@ -17,8 +18,12 @@ MAX_LINE = 4_000_000
 MAX_DIGITS = 40
 # Of each end of a message that quotes something long.
 _SHOWN = 400
+_OF_A_SEALED_ENTRY = {"seq", "commitment", "hash"}
 
 Hex = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+
+
+Signature = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{128}$")]
 
 
 def printable(text: str) -> str:
@@ -49,6 +54,27 @@ class Header(Strict):
     table: str
     game: str
     sealed_for: str | None
+    # These come together. Release 0.1.0 wrote none of them.
+    entries: int | None = None
+    digest: Hex | None = None
+    signature: Signature | None = None
+
+    def signed_text(self) -> bytes:
+        return b"turnpost-export:1:" + chain.canonical(self.model_dump(exclude={"signature"}))
+
+
+class Digest:
+    """Of all an export's entries, with the fields that the chain does not cover."""
+
+    def __init__(self) -> None:
+        self._hash = hashlib.sha256()
+
+    def add(self, fields: Mapping[str, Any]) -> None:
+        given = {name: value for name, value in fields.items() if value is not None}
+        self._hash.update(chain.canonical(given) + b"\n")
+
+    def hex(self) -> str:
+        return self._hash.hexdigest()
 
 
 class CommittedFile(Strict):
@@ -89,6 +115,11 @@ class Line(Strict):
     files: list[FileOpening] | None = None
     # Source, target, asset, amount, kind and memo. Present once the game is over.
     transfers: list[list[str | int]] | None = None
+    # Label, bound and value. Present once the game is over, where there are any.
+    draws: list[list[str | int]] | None = None
+
+    def is_host(self, move: str) -> bool:
+        return (self.via, self.move) == (chain.HOST, move)
 
     def committed_files(self) -> list[CommittedFile]:
         return validate(_WithFiles, self.detail).files if "files" in (self.detail or {}) else []
@@ -102,7 +133,7 @@ class Line(Strict):
         return chain.Body(self.seq, self.at, self.actor, self.via, self.move, self.key, self.detail)
 
 
-def read_log(file: BinaryIO) -> tuple[Header, Iterator[Line]]:
+def read_log(file: BinaryIO, digest: Digest | None = None) -> tuple[Header, Iterator[Line]]:
     """Entries are read one at a time, and each is checked before it is handed on."""
     texts = _texts(file)
     try:
@@ -111,11 +142,14 @@ def read_log(file: BinaryIO) -> tuple[Header, Iterator[Line]]:
         if isinstance(version, int) and version != FORMAT_VERSION:
             raise BadLog(f"The log has format version {version}, which this Turnpost can't read.")
         header = validate(Header, fields)
-        if not header.table.isprintable():
-            raise ValueError("the table's name is not plain text.")
+        for whose, name in (("table", header.table), ("seat", header.sealed_for or "")):
+            if not name.isprintable():
+                raise ValueError(f"the {whose}'s name is not plain text.")
+        if len({part is None for part in (header.entries, header.digest, header.signature)}) > 1:
+            raise ValueError('"entries", "digest" and "signature" must come together.')
     except ValueError as error:
         raise BadLog(f"This is not a Turnpost log. In its first line, {error}") from error
-    return header, _lines(header, texts)
+    return header, _lines(header, texts, digest)
 
 
 def _texts(file: BinaryIO) -> Iterator[str]:
@@ -161,12 +195,14 @@ def _decode(text: str) -> dict[str, Any]:
     return fields
 
 
-def _lines(header: Header, texts: Iterator[str]) -> Iterator[Line]:
+def _lines(header: Header, texts: Iterator[str], digest: Digest | None) -> Iterator[Line]:
     previous = chain.genesis(header.table)
     for seq, text in enumerate(texts, start=1):
         try:
-            line = validate(Line, _decode(text))
+            line = validate(Line, fields := _decode(text))
             fault = _fault(header, line, seq, previous)
+            if digest:
+                digest.add(fields)
         except UnicodeEncodeError:
             fault = "it holds half of a surrogate pair, which is not text."
         except RecursionError:
@@ -188,13 +224,13 @@ def _fault(header: Header, line: Line, seq: int, previous: str) -> str | None:
             return "its content does not match its commitment."
     elif header.sealed_for is None:
         return "it is sealed, in an export that claims to be whole."
-    elif line.model_dump(exclude_none=True).keys() != {"seq", "commitment", "hash"}:
+    elif line.model_dump(exclude_none=True).keys() - _OF_A_SEALED_ENTRY:
         return "it has content but no salt, so nothing vouches for that content."
     if chain.link(previous, line.commitment) != line.hash:
         return "its hash does not follow from the entry before."
     if line.note is not None or line.note_salt:
         committed = (line.detail or {}).get("note")
-        if chain.commit(line.note_salt or "", line.note or "") != committed:
+        if not line.note_salt or chain.commit(line.note_salt, line.note or "") != committed:
             return "its private text does not match its commitment."
     return _fault_in_files(line)
 

@@ -10,7 +10,7 @@ from service.audit.logfile import CommittedFile, Strict
 from service.audit.rollback import KeptOnRollback, in_force, reversals
 from service.audit.seating import Joining, Leaving, Renaming, options_renamed
 from service.engine import File, Move, Note, Refusal
-from service.engine.dealer import Effects, Messages
+from service.engine.dealer import Messages
 from service.engine.dice import Roll
 from service.engine.match import Match
 from service.games import find_game
@@ -135,7 +135,7 @@ class Replay:
         KeptOnRollback.out_of(self.match, reshuffle).into(then)
         caused = then.take_effects()
         transfers = reversals(self.match, then)
-        then.dealer.effects = Effects(transfers=transfers, papers=caused.papers, rolls=caused.rolls)
+        then.dealer.effects = replace(caused, events=[], transfers=transfers)
         return then
 
     def as_of(self, seq: int) -> "Replay":

@@ -1,20 +1,22 @@
 """Check an exported log, with no database and no network."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
-from itertools import islice
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import BinaryIO
 
 from service.audit import chain
-from service.audit.compare import replay_entry
-from service.audit.logfile import BadLog, Line, printable, read_log
-from service.audit.replay import Closing, Entry, Opening, Past, Replay
+from service.audit.findings import Findings
+from service.audit.finished import check_finished
+from service.audit.logfile import BadLog, Digest, Header, Line, read_log
+from service.audit.receipts import check_pasted, read_pasted
+from service.audit.replay import Opening
 from service.audit.rolls import FIRST, check_rolls
-from service.engine import counted, listing
-from service.engine.match import Match
+from service.engine import counted
 from service.inputs.validation import validate
+
+_TIMES = (
+    "That the times are true, or that each move came from its player. Both are the site's word."
+)
 
 
 @dataclass(frozen=True)
@@ -24,138 +26,183 @@ class Verdict:
     entries: int
     sealed: int
     last_hash: str
-    # None while the game is unfinished, and so has not been replayed.
-    winners: list[str] | None
-    # Each currency's closing balances, as the moves give them.
-    books: dict[str, dict[str, int]]
-    receipts: int
     rolls: int
+    found: Findings
+    # As the moves give them. None while the game is unfinished.
+    winners: list[str] | None = None
+    # Each currency's closing balances, as the moves give them.
+    books: dict[str, dict[str, int]] = field(default_factory=dict)
 
     def findings(self) -> list[str]:
-        sealed = f", {self.sealed} of them sealed" if self.sealed else ""
-        rolls = counted(self.rolls, "roll")
-        lines = [
-            f"Table {self.table} ({self.game}): {self.entries} entries{sealed}.",
-            f"The chain holds. Its last hash is {self.last_hash}.",
-            *(["Every receipt is in the log."] if self.receipts else []),
-            *([f"The public dice are as committed: {rolls}."] if self.rolls else []),
-        ]
-        if self.winners is None:
-            lines.append(
-                "The log is unfinished: moves can be replayed only once the secret is revealed."
-            )
-        else:
-            lines.append("The secret matches its commitment, and every move and transfer replays.")
-            for currency, balances in self.books.items():
-                held = ", ".join(f"{account} {balance}" for account, balance in balances.items())
-                lines.append(f"The books close with these {currency}: {held}.")
-            lines.append(f"Won by {listing(self.winners) or 'nobody'}.")
-        return list(map(printable, lines))
+        return self.found.lines()
 
 
-def parse_receipt(text: str) -> str:
-    receipt = "".join(text.lower().split()).removeprefix("receipt:")
-    if not re.fullmatch(r"[0-9a-f]{64}(:[0-9a-f]{128})?", receipt):
-        raise ValueError("a receipt is 64 hex digits, and may add a colon and its signature")
-    return receipt
+@dataclass
+class _Survey:
+    """What one reading of the log shows, with no game."""
+
+    first: Line
+    last: Line
+    close: Line | None = None
+    sealed: int = 0
+    rolls: int = 0
+    # Rolls that nothing before them had committed to.
+    loose_rolls: int = 0
+    next_roll: str = ""
+    # Entries whose private text or files this export does not hold.
+    withheld: int = 0
+    # The first entry with a field that only a finished game's export has.
+    settled_at: int = 0
+    # The entries that receipts name, by their hashes.
+    named: dict[str, int] = field(default_factory=dict)
 
 
 def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
-    """Raises BadLog. A receipt is an entry's hash, or HASH:SIGNATURE."""
-    header, lines = read_log(file)
-    unseen = dict.fromkeys(receipt.partition(":")[0] for receipt in receipts)
-    first = last = None
-    sealed, rolls, next_roll = 0, 0, ""
+    """Raises BadLog. Each of `receipts` is a text that holds some, such as a whole mail.
+
+    A text that holds none raises ValueError.
+    """
+    pasted, digest = list(map(read_pasted, receipts)), Digest()
+    header, lines = read_log(file, digest)
+    seen = _survey(lines, {receipt.hash for one in pasted for receipt in one.receipts})
+    opening = _opening(header, seen.first)
+    found = _of_the_chain(header, seen)
+    key, deal = opening.site_key, opening.secret_commitment
+    found.add(check_pasted(pasted, seen.named, header.table, key, deal))
+    if not any(one.receipts for one in pasted):
+        found.unchecked.append(
+            "That this is the game that you played. Anyone can make up a whole log, so give a "
+            "receipt from one of your mails too."
+        )
+    winners, books = None, dict[str, dict[str, int]]()
+    if seen.close:
+        if seen.sealed:
+            raise BadLog("The game is over but entries are sealed, so its result can't be checked.")
+        winners, books = check_finished(file, opening, seen.close, found)
+    else:
+        found.add(_of_a_running_game(seen))
+    found.add(_check_signature(header, digest, key, seen))
+    found.unchecked.append(_TIMES)
+    return Verdict(
+        table=header.table,
+        game=opening.game,
+        entries=seen.last.seq,
+        sealed=seen.sealed,
+        last_hash=seen.last.hash,
+        rolls=seen.rolls,
+        found=found,
+        winners=winners,
+        books=books,
+    )
+
+
+def _survey(lines: Iterator[Line], wanted: Collection[str]) -> _Survey:
+    seen = None
     for line in lines:
-        if last and _is_host(last, "close"):
-            raise BadLog.at(line.seq, "it comes after the closing entry.")
-        first, last = first or line, line
-        sealed += line.salt is None
-        unseen.pop(line.hash, None)
-        rolls += bool(next_roll) and "rolls" in (line.detail or {})
-        next_roll = _check_rolls(line, next_roll)
-    if not (first and last and _is_host(first, "open")):
+        seen = seen or _Survey(line, line)
+        if seen.close and not (line.via == chain.DESK or line.is_host("act")):
+            raise BadLog.at(
+                line.seq, "it comes after the closing entry, and is no dispute or ruling."
+            )
+        seen.last, seen.close = line, line if line.is_host("close") else seen.close
+        seen.sealed += line.salt is None
+        detail = line.detail or {}
+        seen.withheld += ("note" in detail and line.note is None) or (
+            "files" in detail and line.files is None
+        )
+        if line.transfers is not None or line.draws is not None:
+            seen.settled_at = seen.settled_at or line.seq
+        if line.hash in wanted:
+            seen.named[line.hash] = line.seq
+        _follow_rolls(seen, line)
+    if not (seen and seen.first.is_host("open")):
         raise BadLog.at(1, "a log must start with its opening entry.")
+    return seen
+
+
+def _follow_rolls(seen: _Survey, line: Line) -> None:
+    detail = line.detail or {}
+    if line.is_host("start"):
+        seen.next_roll = str(detail.get(FIRST, ""))
+    elif "rolls" in detail:
+        seen.rolls += bool(seen.next_roll)
+        seen.loose_rolls += not seen.next_roll
+        try:
+            seen.next_roll = check_rolls(detail, seen.next_roll)
+        except ValueError as error:
+            raise BadLog.at(line.seq, str(error)) from error
+
+
+def _opening(header: Header, first: Line) -> Opening:
     try:
         opening = validate(Opening, first.detail)
     except ValueError as error:
         raise BadLog.at(1, str(error)) from error
     if header.game != opening.game:
         raise BadLog.at(1, f"it opens a game of {opening.game}, but the header says {header.game}.")
-    _check_receipts(receipts, list(unseen), opening.site_key, header.table)
-
-    closing = _closing(last, opening) if _is_host(last, "close") else None
-    if closing and sealed:
-        raise BadLog("The game is over but entries are sealed, so its result can't be checked.")
-    match = _replay(file, closing) if closing else None
-    return Verdict(
-        table=header.table,
-        game=opening.game,
-        entries=last.seq,
-        sealed=sealed,
-        last_hash=last.hash,
-        winners=closing.winners if closing else None,
-        receipts=len(receipts),
-        rolls=rolls,
-        books=match.standings() if match else {},
-    )
+    return opening
 
 
-def _is_host(line: Line, move: str) -> bool:
-    return (line.via, line.move) == (chain.HOST, move)
-
-
-def _check_rolls(line: Line, commitment: str) -> str:
-    detail = line.detail or {}
-    if _is_host(line, "start"):
-        return str(detail.get(FIRST, ""))
-    try:
-        return check_rolls(detail, commitment) if "rolls" in detail else commitment
-    except ValueError as error:
-        raise BadLog.at(line.seq, str(error)) from error
-
-
-def _check_receipts(receipts: Sequence[str], unseen: Sequence[str], key: str, table: str) -> None:
-    for entry_hash, _, signature in (receipt.partition(":") for receipt in receipts):
-        if signature and not chain.is_signed(key, table, entry_hash, signature):
-            raise BadLog(f"Receipt {entry_hash} is not signed by the key that this log names.")
-    if unseen:
-        raise BadLog(
-            f"Receipt {unseen[0]} matches no entry. If it is from this table and older than "
-            "the export, the log has been cut short or rewritten."
+def _of_the_chain(header: Header, seen: _Survey) -> Findings:
+    sealed = f", {seen.sealed} of them sealed" if seen.sealed else ""
+    found = Findings()
+    found.checked += [
+        f"Table {header.table} ({header.game}): {seen.last.seq} entries{sealed}.",
+        f"The chain holds. Its last hash is {seen.last.hash}.",
+    ]
+    if seen.rolls:
+        found.checked.append(f"The public dice are as committed: {counted(seen.rolls, 'roll')}.")
+    if seen.sealed:
+        found.unchecked.append(f"What is in {_entries(seen.sealed)} that this export has sealed.")
+    if seen.withheld:
+        found.unchecked.append(
+            f"The private text or files of {_entries(seen.withheld)}, which this export lacks."
         )
+    return found
 
 
-def _closing(line: Line, opening: Opening) -> Closing:
-    try:
-        closing = validate(Closing, line.detail)
-        if chain.secret_commitment(closing.secret) != opening.secret_commitment:
-            raise ValueError("its secret is not the one that entry 1 committed to.")
-    except ValueError as error:
-        raise BadLog.at(line.seq, str(error)) from error
-    return closing
+def _entries(count: int) -> str:
+    return counted(count, "entry", "entries")
 
 
-def _body(line: Line) -> chain.Body:
-    body = line.body()
-    assert body
-    return body
+def _of_a_running_game(seen: _Survey) -> Findings:
+    if seen.settled_at:
+        raise BadLog.at(
+            seen.settled_at,
+            "it lists transfers or draws, as only a finished game's log does, but there is no "
+            "closing entry. The file has been cut short or altered.",
+        )
+    found = Findings()
+    found.unchecked.append(
+        "The moves, cards and points. The log is unfinished, and they can be replayed only once "
+        "the secret is revealed."
+    )
+    if seen.loose_rolls:
+        found.unchecked.append("The first public roll, to which the log did not commit.")
+    return found
 
 
-def _reread(file: BinaryIO, stretches: Sequence[range]) -> Iterator[Entry]:
-    # The replay is part of the way through this same file.
-    place = file.tell()
-    for line in islice(read_log(file)[1], stretches[-1].stop - 1):
-        if any(line.seq in stretch for stretch in stretches):
-            yield _body(line), None
-    file.seek(place)
-
-
-def _replay(file: BinaryIO, closing: Closing) -> Match:
-    replay = Replay(closing.secret, past=Past(partial(_reread, file)))
-    for line in read_log(file)[1]:
-        replay_entry(replay, _body(line), line.transfers)
-    match = replay.match
-    if not (match and match.result and match.result.winners == closing.winners):
-        raise BadLog.at(line.seq, "its result is not the one that the moves give.")
-    return match
+def _check_signature(header: Header, digest: Digest, key: str, seen: _Survey) -> Findings:
+    """It is checked last, so that a fault which has an entry is named by that entry."""
+    if not header.signature:
+        return Findings(
+            unchecked=[
+                "Whom this export was sealed for, and that nothing was taken out of it. It has no "
+                "signature, as none from release 0.1.0 has."
+            ]
+        )
+    if not chain.is_signed(key, header.signed_text(), header.signature):
+        raise BadLog("The first line has been changed: its signature is not by the log's key.")
+    count, signed = seen.last.seq, header.entries or 0
+    if count < signed and not seen.close:
+        return Findings(
+            unchecked=[
+                f"The rest of the log. This file is cut short at entry {count} of {signed}, so the "
+                "site's signature vouches only for its first line. Download it again."
+            ]
+        )
+    if count != signed:
+        raise BadLog(f"The file has {_entries(count)}, but the site signed it with {signed}.")
+    if digest.hex() != header.digest:
+        raise BadLog("The file has been changed: its entries are not those that the site signed.")
+    return Findings([f"Every field is as the site signed it, with the key {key}."])

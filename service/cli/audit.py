@@ -29,12 +29,12 @@ _WRITERS = {"csv": write_csv, "hledger": write_journal}
 @click.option("--sealed-for", metavar="SEAT", help="Only what this seat may see.")
 def export(table_id: str, sealed_for: str | None) -> None:
     """Print the log of TABLE as JSON Lines."""
-    database = open_site().database
-    with database.reading() as session:
+    site = open_site()
+    with site.database.reading() as session:
         table = find_table(session, table_id)
         if sealed_for is not None:
             find_seat(session, table, sealed_for)
-    for part in exporting.export(database, table, sealed_for):
+    for part in exporting.export(site, table, sealed_for):
         click.echo(part, nl=False)
 
 

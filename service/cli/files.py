@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -10,11 +11,22 @@ import click
 
 from service.audit import proofs
 from service.audit import verify as verifying
+from service.audit.receipts import read_pasted
 from service.cli import turnpost
 from service.cli.options import Parsed, json_flag
 from service.inputs.plain_text import plain_text
+from service.inputs.uploads import read_text
 from service.mail.reading import MAX_BYTES, Unreadable, read
 from service.ops.atomic_files import rereadable
+
+
+def _pasted(given: str) -> str:
+    """The text itself, or the name of a file that holds it."""
+    if os.path.isfile(given):
+        with Path(given).open("rb") as file:
+            given = read_text(given, file)
+    read_pasted(given)
+    return given
 
 
 @turnpost.command()
@@ -22,9 +34,9 @@ from service.ops.atomic_files import rereadable
 @click.option(
     "--receipt",
     "receipts",
-    type=Parsed("HASH[:SIGNATURE]", verifying.parse_receipt),
+    type=Parsed("RECEIPT", _pasted),
     multiple=True,
-    help="A receipt from a mail, which the log must contain.",
+    help="A receipt that the log must contain: its hash, a whole mail, or a saved mail's file.",
 )
 @click.option(
     "--entry",

@@ -6,7 +6,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, Final, Literal
 
-from service.engine.dice import Dice, Roll, roll_commitment, roll_in_public
+from service.engine.dice import Dice, Draw, Roll, roll_commitment, roll_in_public
 from service.engine.notes import File, Note
 from service.engine.words import Vocabulary, as_told, plain_vocabulary
 
@@ -71,6 +71,7 @@ class Effects:
     transfers: list[Transfer] = field(default_factory=list)
     papers: list[Paper] = field(default_factory=list)
     rolls: list[Roll] = field(default_factory=list)
+    draws: list[Draw] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -201,7 +202,10 @@ class Dealer:
 
     def dice(self, label: str) -> Dice:
         label = f"{label}#{self.books.shuffle}" if self.books.shuffle else label
-        return Dice(self._seed, label, self.books.rolls)
+        return Dice(self._seed, label, self.books.rolls, self._note_draw)
+
+    def _note_draw(self, draw: Draw) -> None:
+        self.effects.draws.append(draw)
 
     def reseed(self, seed: bytes) -> None:
         """For a copy of the game, whose draws must say nothing of those to come."""

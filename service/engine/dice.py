@@ -2,13 +2,21 @@
 
 import hashlib
 import hmac
-from collections.abc import MutableSequence, Sequence
+from collections.abc import Callable, MutableSequence, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 
 _RANGE = 1 << 64
+
+
+class Draw(NamedTuple):
+    """One number taken from the seed."""
+
+    label: str
+    below: int
+    value: int
 
 
 class Dice:
@@ -17,7 +25,14 @@ class Dice:
     `counters` is shared with the owner, who saves it to carry on where the stream stopped.
     """
 
-    def __init__(self, seed: bytes, label: str, counters: dict[str, int] | None = None) -> None:
+    def __init__(
+        self,
+        seed: bytes,
+        label: str,
+        counters: dict[str, int] | None = None,
+        record: Callable[[Draw], None] | None = None,
+    ) -> None:
+        self._record = record
         self._seed = seed
         self._label = label
         self._counters = {} if counters is None else counters
@@ -36,6 +51,8 @@ class Dice:
         fair = _RANGE - _RANGE % bound
         while (number := self._next()) >= fair:
             pass
+        if self._record:
+            self._record(Draw(self._label, bound, number % bound))
         return number % bound
 
     def choice(self, items: Sequence[T]) -> T:

@@ -157,9 +157,9 @@ def as_told(text: str) -> str:
     return f"{first}\n{barred_lines(rest)}" if rest else first
 
 
-def counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str, plural: str = "") -> str:
     """ "1 card", "2 cards"."""
-    return f"{count} {noun}" if abs(count) == 1 else f"{count} {noun}s"
+    return f"{count} {noun}" if abs(count) == 1 else f"{count} {plural or noun + 's'}"
 
 
 def excerpt(text: str, most: int) -> str:

@@ -68,7 +68,7 @@ def _play_and_check(site: Site, trial: Trial) -> None:
         _write_mail(site)
         if number == 3 or trial.match.result:
             for reader in (None, trial.seats[0]):
-                verify(io.BytesIO("".join(export(site.database, locked.table, reader)).encode()))
+                verify(io.BytesIO("".join(export(site, locked.table, reader)).encode()))
         if trial.match.result:
             break
     with site.database.reading() as session:

@@ -7,11 +7,10 @@ from typing import BinaryIO, cast
 from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 
-from service.audit import chain
 from service.audit.export import export
 from service.audit.logfile import BadLog, read_log
 from service.audit.proofs import show_entry
-from service.audit.verify import parse_receipt, verify
+from service.audit.verify import verify
 from service.clock import Rate
 from service.moderation.evidence import Evidence
 from service.rendering import render
@@ -27,14 +26,14 @@ blueprint = Blueprint("proofs", __name__)
 
 @blueprint.get("/s/<token>/export")
 def download(token: str) -> Response:
-    database = current_site().database
-    with database.reading() as session:
+    site = current_site()
+    with site.database.reading() as session:
         seat = linked_seat(session, token)
         table = session.get_one(Table, seat.table_id)
         if seat.standing not in (Standing.SEATED, Standing.MODERATOR):
             abort(403, "The log is for the table's players and moderators.")
         whole = seat.standing == Standing.MODERATOR and Evidence(session, table, seat).is_open
-    parts = export(database, table, None if whole else seat.name)
+    parts = export(site, table, None if whole else seat.name)
     headers = {"Content-Disposition": f"attachment; filename=turnpost-{table.id}.jsonl"}
     return Response(parts, mimetype="application/jsonl", headers=headers)
 
@@ -45,20 +44,20 @@ def check() -> ResponseReturnValue:
     entry = request.form.get("entry", "").strip()
     page = partial(render, "web/verify.html", typed=typed, number=entry)
     if request.method != "POST" or not (file := request.files.get("log")):
-        return page(findings=[], fault=None)
+        return page(found=None, fault=None)
     with site.database.writing() as session:
         if not site.allows(session, {f"verify:{request.remote_addr}": _CHECKS}):
             abort(
                 429, f"This page checks {_CHECKS.most} logs an hour. turnpost verify has no limit."
             )
     try:
-        receipts = [parse_receipt(line) for line in typed.splitlines() if line.strip()]
         log = _affordable(cast(BinaryIO, file.stream))
-        findings = verify(log, receipts).findings()
-        findings += show_entry(log, _number(entry)) if entry else []
+        found = verify(log, [typed] if typed.strip() else []).found
+        shown = show_entry(log, _number(entry)) if entry else []
     except (BadLog, ValueError) as fault:
-        return page(findings=[], fault=str(fault)), 422
-    return page(findings=findings, fault=None)
+        cause = str(fault)
+        return page(found=None, fault=f"{cause[0].upper()}{cause[1:].rstrip('.')}."), 422
+    return page(found=found, shown=shown, fault=None)
 
 
 def _number(typed: str) -> int:
@@ -68,7 +67,7 @@ def _number(typed: str) -> int:
 
 
 def _affordable(log: BinaryIO) -> BinaryIO:
-    rollbacks = sum((line.via, line.move) == (chain.HOST, "rollback") for line in read_log(log)[1])
+    rollbacks = sum(line.is_host("rollback") for line in read_log(log)[1])
     if rollbacks > MAX_ROLLBACKS:
         most = f"This page checks logs of up to {MAX_ROLLBACKS} rollbacks."
         abort(413, f"{most} turnpost verify has no limit.")

@@ -72,6 +72,7 @@ def test_a_fault_quotes_a_move_briefly_and_on_one_line():
 def test_a_verdict_quotes_on_one_line():
     log = log_of("mad")[:2]
     log[0]["game"] = log[1]["detail"]["game"] = "mad\nWon by east."
+    log[1]["transfers"] = None
     assert verify(forged(log)).findings()[0] == r"Table mad (mad\nWon by east.): 1 entries."
 
 

@@ -1,6 +1,4 @@
 import copy
-import hashlib
-import hmac
 import io
 import json
 import subprocess
@@ -13,21 +11,8 @@ from hypothesis import strategies as st
 
 from service.audit.logfile import BadLog
 from service.audit.verify import verify
-from tests.support.exports import saved
+from tests.support.exports import rehash, saved, signed_afresh
 from tests.support.room import run
-
-
-def rehash(lines):
-    """Recompute the chain by docs/developers/log-format.md, as a cheating operator would."""
-    previous = hashlib.sha256(f"turnpost-log:1:{lines[0]['table']}".encode()).digest()
-    for seq, line in enumerate(lines[1:], start=1):
-        line["seq"] = seq
-        body = {name: line[name] for name in ("seq", "at", "actor", "via", "move", "key", "detail")}
-        text = json.dumps(body, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-        commitment = hmac.digest(bytes.fromhex(line["salt"]), text.encode(), "sha256")
-        previous = hashlib.sha256(previous + commitment).digest()
-        line["commitment"], line["hash"] = commitment.hex(), previous.hex()
-    return lines
 
 
 @pytest.fixture
@@ -94,7 +79,8 @@ def test_recomputed_hashes_hide_no_illegal_move_false_secret_or_false_result(log
 
 def test_a_receipt_catches_a_history_cut_short_or_rewritten(room, log):
     rewritten = rehash(copy.deepcopy(log[:6] + log[7:]))
-    for lines in (log[:-3], rewritten):
+    shorter = [log[0], *(line | {"transfers": None, "draws": None} for line in log[1:-3])]
+    for lines in (signed_afresh(room, shorter), signed_afresh(room, rewritten)):
         verify(saved(lines))
         with pytest.raises(BadLog, match="cut short or rewritten"):
             verify(saved(lines), [room.latest("south").receipt])

@@ -163,7 +163,7 @@ class Room:
     def export(self, sealed_for=None):
         with self.site.database.reading() as session:
             table = find_table(session, self.table)
-        text = "".join(export(self.site.database, table, sealed_for))
+        text = "".join(export(self.site, table, sealed_for))
         return list(map(json.loads, text.splitlines()))
 
     def moves(self):
