@@ -186,6 +186,11 @@ def _organisers(text: str) -> Words:
     )
 
 
+def _staff(text: str) -> Words:
+    named = () if text.lower() == "nobody" else _words(text)
+    return tuple(dict.fromkeys(map(parse_address, named)))
+
+
 Folder = Annotated[Path, Parse(lambda text: Path(text).expanduser().resolve())]
 HostAndPort = Annotated[Listen, Parse(_listen)]
 DatabaseUrl = Annotated[str, Parse(_database), Field(alias="DATABASE_URL", repr=False)]
@@ -223,6 +228,9 @@ class Settings(BaseSettings):
     base_url: Annotated[str | None, Parse(_base_url)] = None
     address: Annotated[str, Parse(_sender)] = "play@localhost"
     operator: Annotated[str | None, Parse(parse_address)] = None
+    staff: Annotated[Words, Parse(_staff)] = Field(
+        default_factory=lambda fields: tuple(filter(None, [fields["operator"]]))
+    )
     relay: RelayUrl | None = Field(None, alias="TURNPOST_RELAY_URL", repr=False)
     oauth_client_id: str | None = None
     oauth_client_secret: Secret = None

@@ -12,6 +12,8 @@ from service.engine import Refusal
 from service.inbox.fan_out import fan_out
 from service.notify.invitations import is_gathering
 from service.store.models import Address, FormerAddress, Player, Seat, SignIn, Standing, Table, Via
+from service.tables.loading import IN_PLAY
+from service.tables.moderators import note_who_plays
 from service.tables.offers import open_to
 from service.tables.seats import adopt_settings, new_links
 
@@ -38,6 +40,17 @@ def lock_tables_of(session: Session, email: str) -> None:
 
 def add_address(session: Session, player: Player, email: str) -> Invitations:
     """The player is locked."""
+    invitations = _take_address(session, player, email)
+    moderated = select(Seat.table_id).where(Seat.standing == Standing.MODERATOR)
+    theirs = select(Seat.table_id).join(Table).where(Seat.player_id == player.id, IN_PLAY)
+    # The new address may show that a moderator and a player are one person.
+    here = moderated.where(col(Seat.table_id).in_(theirs.correlate(None)))
+    for table_id in session.exec(here.distinct()).all():
+        note_who_plays(session, table_id)
+    return invitations
+
+
+def _take_address(session: Session, player: Player, email: str) -> Invitations:
     owner = select(Player).join(Address).where(Address.email == email)
     other = session.exec(owner.with_for_update(of=Player)).first()
     if other is None or other.id == player.id:

@@ -49,7 +49,11 @@ def mail_proof(
             raise Refusal("Too many links have been asked for. Use one that came, or wait an hour.")
         if add_to:
             browsers.lock_account(session, add_to)
-        elif not (owner_of(session, email) or may_organise(site.settings, email)):
+        elif not (
+            owner_of(session, email)
+            or may_organise(site.settings, email)
+            or email in site.settings.staff
+        ):
             return
         proof = Proof(email=email, once=secrets.token_hex(8), to=to)
         purpose = action = "Sign in"

@@ -28,17 +28,16 @@ from service.site import Site
 from service.store.models import Player, Seat, Standing, Table, TableStatus
 from service.tables.agreements import follow_up
 from service.tables.followed_lists import ListTerms, followed_at
-from service.tables.loading import lock_table, moderators_of, replay_to, seats_at
+from service.tables.loading import lock_table, replay_to, seats_at
 from service.tables.locked_table import LockedTable
 from service.tables.log import Log
+from service.tables.moderators import add_moderator, note_who_plays
 from service.tables.schedule import usual_timing
 from service.tables.seat_names import free_names
 from service.tables.seats import (
     add_seat,
     adopt_settings,
     checked_address,
-    mailboxes,
-    occupy,
     player_for,
 )
 from service.tables.status import change_status
@@ -170,7 +169,7 @@ def open_table(
     session.add(table)
     session.flush()
     for email in dict.fromkeys(map(checked_address, moderators)):
-        moderator = _moderators_seat(session, table, "moderator", player_for(session, email))
+        moderator = add_moderator(session, table, player_for(session, email))
         text = f"You moderate table {table_id}, a game of {game.title}."
         mail_moderator(site, session, moderator, Notice(subject=f"Table {table_id}", text=text))
     Log(session, table, {}, clock.now()).append("open", opening.detail())
@@ -188,22 +187,12 @@ def follow_from_the_start(
         subscribing.follow(site, session, table, terms)
 
 
-def _moderators_seat(session: Session, table: Table, stem: str, player: Player | None) -> Seat:
-    """It is not in the game, but has a link, a reply address and an inbox like any other."""
-    name = next(free_names(stem, seats_at(session, table, seated_only=False)))
-    seat = Seat(table_id=table.id, name=name, nonce="", standing=Standing.MODERATOR)
-    occupy(seat, player)
-    session.add(seat)
-    session.flush()
-    return seat
-
-
 def operators_seat(session: Session, table: Table) -> Seat:
     seats = seats_at(session, lock_table(session, table.id), seated_only=False).values()
     found = (
         seat for seat in seats if seat.standing == Standing.MODERATOR and seat.player_id is None
     )
-    return next(found, None) or _moderators_seat(session, table, "operator", None)
+    return next(found, None) or add_moderator(session, table, None)
 
 
 def seat_at_once(session: Session, table: Table, entrant: Entrant) -> None:
@@ -241,10 +230,7 @@ def deal(site: Site, session: Session, table: Table) -> None:
     assert replay.match
     table.seed = replay.seed.hex()
     change_status(table, TableStatus.PLAYING, log.now)
-    # It is noted now, since handing one's seat to a friend makes nobody neutral.
-    playing = {mailbox for seat in seats.values() for mailbox in mailboxes(session, seat)}
-    for moderator in moderators_of(session, table.id):
-        moderator.dealt_in = bool(playing & mailboxes(session, moderator))
+    note_who_plays(session, table.id)
     tell_organiser_of_start(site, session, table)
     with changing_table(site, log, replay.match) as locked:
         if table.list_address:

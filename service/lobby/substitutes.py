@@ -12,7 +12,8 @@ from service.notify.offers import close_offer
 from service.notify.queue import Notice, mail_seat
 from service.notify.table_changes import changing_table, log_of
 from service.rendering import render
-from service.store.models import OfferState, Player
+from service.store.models import OfferState, Player, Seat
+from service.tables.moderators import title_of
 from service.tables.offers import Offer, offer_to
 from service.tables.outcome import Outcome, Step, echo, not_done
 from service.tables.tokens import seat_link
@@ -55,10 +56,11 @@ class SubstituteHandler(InviteeHandler):
         taker = session.get_one(Player, self.seat.player_id)
         with changing_table(site, log_of(session, self.table)) as locked:
             check_seat(locked, seat)
-            check_taker(locked, taker.email)
+            check_taker(locked, taker.email, offer.row.moderator_id)
             close_offer(site, session, offer, OfferState.ACCEPTED)
             if offer.row.moderator_id:
-                giver, farewell = "the moderator", "The moderator has found a substitute for you."
+                who = title_of(session.get_one(Seat, offer.row.moderator_id))
+                giver, farewell = who.lower(), f"{who} has found a substitute for you."
             else:
                 giver, farewell = seat.own_name, f"{offer.row.address} has accepted your seat."
             hand_over(

@@ -8,8 +8,10 @@ from sqlmodel import Session, col, delete, func, select, update
 from service import clock, wakeups
 from service.clock import Rate
 from service.deadlines.extensions import request_deadline_check_in
+from service.inputs.addresses import without_addresses
 from service.notify.invitations import is_gathering
-from service.notify.queue import Notice, OwedUpdate, mail_moderator
+from service.notify.queue import Notice, OwedUpdate
+from service.notify.referrals import refer
 from service.site import Site
 from service.store.database import wake_after_commit
 from service.store.fast.bulk_writes import insert_if_new
@@ -25,7 +27,8 @@ from service.store.models import (
     TableStatus,
 )
 from service.store.rate_limits import spend
-from service.tables.loading import IN_PLAY, moderators_of
+from service.tables.loading import IN_PLAY
+from service.tables.moderators import Trust
 
 _MISSED = (OutboxStatus.WITHHELD, OutboxStatus.FAILED, OutboxStatus.BOUNCED)
 _CAUSES = {
@@ -77,14 +80,16 @@ def _why(stopped: StoppedAddress) -> str:
 
 def _report(site: Site, session: Session, seat: Seat, trouble: str) -> None:
     text = (
-        f"Mail to {seat.name} at table {seat.table_id} {trouble} "
+        f"Mail to {seat.name} at table {seat.table_id} {without_addresses(trouble)} "
         "Their page still works, and has a button that sends their mail again."
     )
     notice = Notice(subject=f"Table {seat.table_id}: no mail reaches {seat.name}", text=text)
-    for moderator in moderators_of(session, seat.table_id):
-        # A relay's answer often has the address in it.
-        if not (moderator.dealt_in and seat.real_names):
-            mail_moderator(site, session, moderator, notice)
+    table = session.get_one(Table, seat.table_id)
+    if table.status == TableStatus.FINISHED:
+        return
+    # Whoever knows whose mail bounces would learn who has the alias.
+    need = Trust.NEUTRAL if table.anonymous else Trust.PLAYER
+    refer(site, session, table, notice, need, absent=seat, is_secret=True)
 
 
 def mail_trouble(session: Session, seat: Seat) -> str | None:

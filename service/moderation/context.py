@@ -6,6 +6,7 @@ from typing import Any
 from service.engine import EVERYONE, Refusal
 from service.store.models import Seat
 from service.tables.locked_table import LockedTable
+from service.tables.moderators import title_of
 
 
 @dataclass
@@ -22,9 +23,8 @@ class ActContext:
     def tell(self, deed: str) -> None:
         # Players whose seats a bot minds, or whom this act removes, hear of it too.
         self.locked.notify_even_if_bot.update(self.locked.match.dealer.contenders)
-        who = "The operator" if self.moderator.player_id is None else "The moderator"
         self.locked.match.dealer.tell(
-            f"{who} {deed}. Reason: {self.reason}", to=EVERYONE, urgent=True
+            f"{title_of(self.moderator)} {deed}. Reason: {self.reason}", to=EVERYONE, urgent=True
         )
 
     def require_a_neutral(self, deed: str) -> None:

@@ -21,6 +21,7 @@ from service.tables.events import SeenEvent, events_for
 from service.tables.loading import moderators_of
 from service.tables.locked_table import LockedTable
 from service.tables.outcome import Outcome
+from service.tables.staff import is_dismissed
 from service.tables.suggestions import Suggestion, open_suggestion
 from service.tables.tokens import reply_address, seat_link
 
@@ -188,6 +189,8 @@ def mail_seat(site: Site, session: Session, kind: str, seat: Seat, notice: Notic
 
 
 def mail_moderator(site: Site, session: Session, moderator: Seat, notice: Notice) -> None:
+    if is_dismissed(site.settings, session, moderator):
+        return
     link = seat_link(site, session, moderator)
     additions = {
         "text": f"{notice.text.strip()}\n\nYour console, which is for you alone:\n{link}",

@@ -1,19 +1,98 @@
-"""Bring a matter to someone who can act on it."""
+"""Bring a matter to someone who can act on it: moderators, else the organiser, else the staff."""
+
+import logging
 
 from sqlmodel import Session
 
-from service.notify.queue import Notice, tell_moderators
+from service.notify.queue import Notice, mail_moderator
 from service.site import Site
-from service.store.models import Table
+from service.store.models import Office, Player, Seat, Table
 from service.tables.loading import moderators_of
+from service.tables.moderators import Trust, appoint, has_played, is_reachable, trust_in
+from service.tables.seats import player_for
+
+NO_STAFF = "the site has named no staff"
+_ASKED = {None: "a moderator", Office.ORGANISER: "the organiser", Office.STAFF: "the site's staff"}
+_WHY = {
+    Office.ORGANISER: "You get this as the table's organiser, since no moderator can see to it.",
+    Office.STAFF: "You get this as one of the site's staff, since nobody else has seen to it.",
+}
+
+log = logging.getLogger(__name__)
+
+
+def refer(
+    site: Site,
+    session: Session,
+    table: Table,
+    notice: Notice,
+    need: Trust,
+    *,
+    absent: Seat | None = None,
+    is_secret: bool = False,
+    is_overdue: bool = False,
+) -> str | None:
+    """Returns whom it has reached that can act, such as "the organiser", if anyone.
+
+    The player of the `absent` seat is not counted on. What `is_secret` goes to nobody with less
+    trust than it needs, and what `is_overdue` goes to the staff whoever else could act.
+    """
+    if table.is_practice:
+        return None
+
+    def can_act(seat: Seat) -> bool:
+        is_present = not absent or seat.player_id != absent.player_id
+        return is_present and trust_in(seat) >= need and is_reachable(session, seat.player_id)
+
+    told = list(moderators_of(session, table.id))
+    if not any(map(can_act, told)) and organiser_stands_in(session, table):
+        organiser = session.get_one(Player, table.organiser_id)
+        told.append(appoint(session, table, organiser, Office.ORGANISER))
+    if is_overdue or not any(map(can_act, told)):
+        staff = (player_for(session, email) for email in site.settings.staff)
+        told += [appoint(session, table, member, Office.STAFF) for member in staff]
+    able = next(filter(can_act, told), None)
+    # Someone with two seats hears through the one that can do more.
+    for seat in {seat.player_id: seat for seat in sorted(told[::-1], key=trust_in)}.values():
+        if trust_in(seat) >= need or not is_secret:
+            mail_moderator(site, session, seat, _addressed_to(seat, notice, need))
+    if not able:
+        log.warning(
+            "Table %s needs someone who can act, and nobody has been reached. "
+            "See turnpost queue, and name staff in TURNPOST_STAFF",
+            table.id,
+        )
+    return _ASKED[able.office] if able else None
+
+
+def organiser_stands_in(session: Session, table: Table) -> bool:
+    """Whether they could do anything that the moderators whom mail reaches can't."""
+    moderators = moderators_of(session, table.id)
+    if not table.organiser_id or table.organiser_id in [seat.player_id for seat in moderators]:
+        return False
+    trusts = [trust_in(seat) for seat in moderators if is_reachable(session, seat.player_id)]
+    if not trusts:
+        return True
+    return max(trusts) == Trust.PLAYER and not has_played(session, table.id, table.organiser_id)
+
+
+def _addressed_to(seat: Seat, notice: Notice, need: Trust) -> Notice:
+    remarks = [_WHY[seat.office]] if seat.office else []
+    if seat.dealt_in and need > Trust.PLAYER:
+        remarks.append("You play at this table, so what you decide waits for a second person.")
+    return notice.model_copy(update={"text": f"{notice.text}\n\n{' '.join(remarks)}"})
+
+
+def why_nobody(site: Site) -> str:
+    """The end of a sentence, for when `refer` has reached nobody."""
+    return "none of the site's staff can either" if site.settings.staff else NO_STAFF
 
 
 def ask_for_a_ruling(site: Site, session: Session, table: Table, notice: Notice) -> str:
     """Returns a sentence that tells the player who has been asked."""
-    tell_moderators(site, session, table.id, notice)
-    if moderators_of(session, table.id):
-        return "It changes nothing until a moderator rules on it."
+    if asked := refer(site, session, table, notice, Trust.ORGANISER):
+        return f"It has gone to {asked}, and changes nothing until they rule on it."
     return (
-        "This table has no moderator, so nobody has been asked to rule on it. Only the site's "
-        "operator can, and you would have to write to them yourself."
+        f"This table has no moderator who can rule on it alone, and {why_nobody(site)}. It stays "
+        "on the list of the site's operator, who can rule, but you may have to write to them."
     )

@@ -10,6 +10,7 @@ from service.engine.match import Match
 from service.notify.lobby_news import tell_organiser_of_end
 from service.notify.mailing_list import copy_to_list
 from service.notify.queue import queue_updates
+from service.notify.vacancies import note_silences
 from service.site import Site
 from service.store.models import Table, TableStatus
 from service.tables.agreements import follow_up
@@ -38,6 +39,7 @@ def changing_table(
     yield locked
     if locked.table.last_seq != locked.followed_up_to:
         follow_up(locked)
+    note_silences(locked)
     queue_updates(locked)
     if not was_over and (result := locked.match.result):
         tell_organiser_of_end(site, locked.session, locked.table, result.winners)

@@ -1,9 +1,30 @@
-"""Tell the moderators of a seat that a substitute may take."""
+"""Seats whose players have left or gone quiet."""
 
-from service.notify.queue import Notice, mail_moderator
-from service.store.models import Seat
-from service.tables.loading import moderators_of
+from service.notify.queue import Notice
+from service.notify.referrals import refer
+from service.store.models import Seat, Silence
 from service.tables.locked_table import LockedTable
+from service.tables.moderators import Trust
+
+
+def silence_of(locked: LockedTable, seat: Seat) -> Silence | None:
+    books = locked.match.dealer.books
+    if seat.name in books.resigned:
+        silence = Silence.VACANT
+    elif seat.name in books.minded:
+        silence = Silence.MINDED
+    elif seat.misses:
+        silence = Silence.LATE
+    else:
+        return None
+    return silence if locked.match.may_be_reseated(seat.name) else None
+
+
+def note_silences(locked: LockedTable) -> None:
+    """The rules know them, and the seats' rows keep them so that a queue need load no game."""
+    for seat in locked.seats.values():
+        if (silence := silence_of(locked, seat)) != seat.silence:
+            seat.silence, seat.silent_since = silence, locked.now if silence else None
 
 
 def announce_vacancy(locked: LockedTable, seat: Seat) -> None:
@@ -13,9 +34,9 @@ def announce_vacancy(locked: LockedTable, seat: Seat) -> None:
         subject=f"Table {seat.table_id}: the seat of {seat.name} is open",
         text=(
             f"A bot minds the seat of {seat.name}, and a substitute may take it. To ask someone, "
-            f'reply "offer {seat.name} ADDRESS because" and a reason. To seat them at once, '
-            f'without asking, write "replace {seat.name} ADDRESS because" instead.'
+            f'reply "offer {seat.name} ADDRESS because" and a reason. A moderator who does not '
+            f'play can seat them without asking, with "replace {seat.name} ADDRESS because".'
         ),
     )
-    for moderator in moderators_of(locked.session, seat.table_id):
-        mail_moderator(locked.site, locked.session, moderator, notice)
+    absent = seat if silence_of(locked, seat) == Silence.MINDED else None
+    refer(locked.site, locked.session, locked.table, notice, Trust.PLAYER, absent=absent)

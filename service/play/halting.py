@@ -9,12 +9,14 @@ from service import clock
 from service.clock import Rate
 from service.engine.refusals import TooSlow
 from service.inbox.channel import needs_queued_answer
-from service.notify.queue import Notice, mail_seat, queue, tell_moderators
+from service.notify.queue import Notice, mail_seat, queue
+from service.notify.referrals import refer, why_nobody
 from service.notify.reply_limits import answers_left
 from service.play.batch import lock_batch
 from service.site import Site
 from service.store.models import Inbox, Player, Seat, Table, TableStatus
-from service.tables.loading import lock_table, moderators_of, seats_at
+from service.tables.loading import lock_table, seats_at
+from service.tables.moderators import Trust
 from service.tables.outcome import nothing_done
 from service.tables.status import change_status, may_become
 from service.tables.tokens import seat_link
@@ -63,13 +65,14 @@ def _stop_the_game(site: Site, session: Session, table: Table, fault: str) -> No
         f"{news} The worker's log has the details. Once the fault is mended, reply "
         f'"retry because" and a reason, or have the operator run: turnpost retry {table.id}'
     )
-    tell_moderators(site, session, table.id, Notice(subject=subject, text=text))
+    told = refer(site, session, table, Notice(subject=subject, text=text), Trust.PLAYER)
     if not site.allows(session, {f"halted:{table.id}": _PLAYERS_TOLD}):
         return
     way_on = (
-        "Its moderators have been told."
-        if moderators_of(session, table.id)
-        else "It has no moderator, so please tell whoever runs this site."
+        f"{told.capitalize()} has been told."
+        if told
+        else f"It has no moderator who can act, and {why_nobody(site)}, so please tell whoever "
+        "runs this site."
     )
     for seat in (seat for seat in seats_at(session, table).values() if seat.notify != "off"):
         link = seat_link(site, session, seat)

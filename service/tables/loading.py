@@ -59,7 +59,9 @@ def open_questions(session: Session, table: Table) -> dict[tuple[str, str], Open
 
 
 def moderators_of(session: Session, table_id: str) -> Sequence[Seat]:
+    """Those who were named as such. See `tables.moderators` for who else may act."""
     theirs = (
+        col(Seat.office).is_(None),
         Seat.table_id == table_id,
         Seat.standing == Standing.MODERATOR,
         col(Seat.player_id).is_not(None),

@@ -19,6 +19,7 @@ from service.site import Site
 from service.store.dialects import among
 from service.store.fast.statements import columns, look_up, read_only
 from service.store.models import Seat, Table
+from service.tables.staff import is_dismissed
 
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 _SHORTEST_TOKEN = 32
@@ -96,7 +97,8 @@ def _seat(session: Session, seat_id: int) -> Seat | None:
 def seat_for_link(settings: Settings, session: Session, token: str, path: str = "s") -> Seat | None:
     seat_id, nonce = open_link(settings, path, token) or (0, "")
     seat = _seat(session, seat_id)
-    return seat if seat and seat.nonce == nonce else None
+    is_live = seat and seat.nonce == nonce and not is_dismissed(settings, session, seat)
+    return seat if is_live else None
 
 
 def join_link(site: Site, session: Session, table_id: str) -> str:

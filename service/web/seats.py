@@ -24,6 +24,7 @@ from service.tables.notes import note_reader
 from service.tables.outcome import Outcome
 from service.tables.position import position
 from service.tables.seat_snapshot import SeatSnapshot, seat_snapshot
+from service.tables.staff import is_dismissed
 from service.tables.tokens import open_link
 from service.web import api, moderator
 from service.web.after_post import after_post, place_of, with_form_given_back
@@ -66,6 +67,8 @@ def show(token: str) -> ResponseReturnValue:
     with site.database.reading(snapshot=not as_json) as session:
         link = open_link(site.settings, "s", token)
         if not (snapshot := seat_snapshot(session, *link) if link else None):
+            raise BadLink
+        if is_dismissed(site.settings, session, snapshot.seat):
             raise BadLink
         try:
             shown = _show(session, snapshot, token, as_json)

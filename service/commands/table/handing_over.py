@@ -7,13 +7,22 @@ from service.engine import EVERYONE, Refusal
 from service.inputs.addresses import mailbox_of
 from service.notify.offers import close_offer
 from service.notify.queue import Notice, queue
-from service.store.models import Address, LogEntry, OfferState, Player, Seat, TableEvent, Via
-from service.tables.loading import moderators_of
+from service.store.models import (
+    Address,
+    LogEntry,
+    OfferState,
+    Office,
+    Player,
+    Seat,
+    TableEvent,
+    Via,
+)
 from service.tables.locked_table import LockedTable
+from service.tables.moderators import acting_at, mailboxes_ever, note_who_plays
 from service.tables.offers import latest_offer
 from service.tables.orders import DROPPED
 from service.tables.seat_names import name_for
-from service.tables.seats import mailboxes, occupy
+from service.tables.seats import occupy
 
 # Later ones get what is left, or passing a seat round would stop its clock for ever.
 SUBSTITUTES_WITH_OWN_ALLOWANCE = 2
@@ -26,15 +35,18 @@ def check_seat(locked: LockedTable, seat: Seat) -> None:
         raise Refusal("That seat is out of the game, so nobody can take it.")
 
 
-def check_taker(locked: LockedTable, email: str) -> None:
+def check_taker(locked: LockedTable, email: str, by_id: int | None = None) -> None:
+    """`by_id` is the moderator's seat from which it is offered, if any."""
     session = locked.session
     known = session.get(Address, email)
     if known and known.player_id in [other.player_id for other in locked.seats.values()]:
         raise Refusal("That address can't take this seat: it already has one at this table.")
-    moderators = moderators_of(session, locked.table.id)
-    if any(mailbox_of(email) in mailboxes(session, moderator) for moderator in moderators):
-        # They would see a hand, with nobody told.
-        raise Refusal("That address can't take this seat: it moderates the table.")
+    for moderator in acting_at(session, locked.table.id):
+        # They would see a hand, with nobody told. But a player may well ask their organiser.
+        is_barred = moderator.office != Office.ORGANISER or moderator.id == by_id
+        if is_barred and mailbox_of(email) in mailboxes_ever(session, moderator.player_id):
+            what = "it is your own" if moderator.office and moderator.id == by_id else None
+            raise Refusal(f"That address can't take this seat: {what or 'it moderates the table'}.")
 
 
 def hand_over(locked: LockedTable, seat: Seat, taker: Player, welcome: str, farewell: str) -> None:
@@ -46,6 +58,7 @@ def hand_over(locked: LockedTable, seat: Seat, taker: Player, welcome: str, fare
     former = [*(seat.former_nonces or "").split(), seat.nonce]
     seat.former_nonces, seat.former_events = " ".join(former), _personal_events(locked, seat)
     occupy(seat, taker)
+    note_who_plays(locked.session, seat.table_id)
     seat.moved_at_event = locked.table.last_event
     if len(former) <= SUBSTITUTES_WITH_OWN_ALLOWANCE:
         seat.away_used_seconds = 0

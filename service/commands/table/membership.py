@@ -10,6 +10,7 @@ from service.notify.invitations import NO_LATECOMERS, invite, invite_again, name
 from service.store.models import Player, Seat, Standing
 from service.tables.held_names import held_names
 from service.tables.locked_table import LockedTable
+from service.tables.moderators import note_who_plays
 from service.tables.seat_names import name_for
 
 _CALLED = re.compile(r"(.*@.*) as (\S+?)\.?")
@@ -58,4 +59,5 @@ def take_in(locked: LockedTable, seat: Seat, phrase: str = "") -> None:
     locked.match.join(seat.name)
     seat.standing, locked.seats[seat.name] = Standing.SEATED, seat
     seat.invited_as = None
+    note_who_plays(locked.session, locked.table.id)
     locked.log_host_entry("join", Joining(seat=seat.name, bot=False, phrase=phrase).model_dump())

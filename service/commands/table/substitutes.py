@@ -7,12 +7,14 @@ from service.commands.table.addresses import AddressSlot, one_person
 from service.commands.table.context import CommandContext
 from service.commands.table.handing_over import check_seat, check_taker, hand_over
 from service.engine import Command, Refusal
+from service.inputs.addresses import mailbox_of
 from service.notify.invitations import INVITATIONS_A_DAY, INVITED_A_DAY, limit
 from service.notify.offers import close_offer, send_invitation
 from service.store.models import Address, OfferState, Player, Seat, SeatOffer, Standing
 from service.tables.locked_table import LockedTable
+from service.tables.moderators import title_of
 from service.tables.offers import LASTS, latest_offer, own_offer
-from service.tables.seats import occupy, player_for
+from service.tables.seats import mailboxes, occupy, player_for
 from service.tables.tokens import random_name
 
 OFFER, TAKE_BACK, TOPIC = "substitute", "substitute nobody", "substitute"
@@ -74,11 +76,11 @@ def offer_seat(
     """It takes the place of any earlier offer. Returns False if this very offer is open."""
     site, session, asker = locked.site, locked.session, moderator or seat
     check_seat(locked, seat)
-    known = session.get(Address, email)
+    known, moderator_id = session.get(Address, email), moderator.id if moderator else None
     # Who sits at an anonymous table is a secret, so there it is checked only when they answer.
-    if not locked.table.anonymous or (known and known.player_id == asker.player_id):
-        check_taker(locked, email)
-    earlier, moderator_id = latest_offer(session, seat), moderator.id if moderator else None
+    if not locked.table.anonymous or mailbox_of(email) in mailboxes(session, asker):
+        check_taker(locked, email, moderator_id)
+    earlier = latest_offer(session, seat)
     terms = earlier and earlier.is_open and (earlier.row.address, earlier.row.moderator_id)
     if terms == (email, moderator_id):
         return False
@@ -118,10 +120,10 @@ def withdraw_as_moderator(locked: LockedTable, seat: Seat, moderator: Seat) -> N
 def replace_at_once(locked: LockedTable, seat: Seat, email: str, moderator: Seat) -> None:
     """For a seat that its player must lose now, such as one whose link has been stolen."""
     check_seat(locked, seat)
-    check_taker(locked, email)
+    check_taker(locked, email, moderator.id)
     if not locked.site.allows(locked.session, {f"substitute:{seat.id}": _REPLACEMENTS}):
         raise Refusal(f"A seat may be given away {_REPLACEMENTS.most} times a day.")
-    who = "The moderator" if moderator.player_id else "The site's operator"
+    who = title_of(moderator) if moderator.player_id else "The site's operator"
     welcome = (
         f"{who} has given you a seat in a game that is under way. If you do not want it, reply "
         'with the word "resign".'

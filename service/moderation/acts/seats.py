@@ -16,6 +16,7 @@ from service.moderation.context import ActContext
 from service.notify.invitations import invite_again, namesake, unseated
 from service.notify.vacancies import announce_vacancy
 from service.store.models import Via
+from service.tables.moderators import title_of
 from service.tables.orders import default_text
 
 
@@ -94,7 +95,7 @@ def _reinvite(context: ActContext, whom: str) -> None:
         )
     require_open_door(context.locked)
     before, address = seat.player_id, rest[-1].strip("<>") if rest else None
-    invite_again(site, session, table, seat, address, "The moderator")
+    invite_again(site, session, table, seat, address, title_of(context.moderator))
     where = "" if seat.player_id == before else ", at another address"
     context.announce(f"invites {seat.name} again{where}", "act", act="reinvite", seat=seat.name)
 

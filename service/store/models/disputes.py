@@ -7,11 +7,14 @@ from sqlmodel import Field
 
 from service.store.models.base import Row
 
-_OPEN = text("ruling IS NULL")
+_OPEN, _NEW = text("ruling IS NULL"), text("ruling IS NULL AND NOT overdue")
 
 
 class Dispute(Row, table=True):
-    __table_args__ = (Index(None, "opened_at", sqlite_where=_OPEN, postgresql_where=_OPEN),)
+    __table_args__ = (
+        Index(None, "opened_at", sqlite_where=_OPEN, postgresql_where=_OPEN),
+        Index("ix_dispute_not_overdue", "opened_at", sqlite_where=_NEW, postgresql_where=_NEW),
+    )
 
     table_id: str = Field(foreign_key="game_table.id", primary_key=True)
     # The dispute's own entry, and the one that it is about.
@@ -22,3 +25,5 @@ class Dispute(Row, table=True):
     opened_at: datetime
     # The entry that last settled it.
     ruling: int | None = None
+    # Whether it has waited so long that it has gone on to the site's staff.
+    overdue: bool = False

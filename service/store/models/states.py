@@ -31,10 +31,26 @@ class Standing(StrEnum):
     # Before the deal: by the organiser, or with a deleted account.
     REMOVED = auto()
     MODERATOR = auto()
-    # A moderator whose account has been deleted.
+    # A moderator whose account has been deleted, or who is no longer on the site's staff.
     RETIRED = auto()
     # They have been asked to take over another seat. See `SeatOffer`.
     ASKED = auto()
+
+
+class Office(StrEnum):
+    """Why someone who was not named as a moderator has a moderator's seat."""
+
+    ORGANISER = auto()
+    STAFF = auto()
+
+
+class Silence(StrEnum):
+    # Its player has missed their latest deadline.
+    LATE = auto()
+    # They have missed so many that a bot plays for them.
+    MINDED = auto()
+    # They have resigned, and a substitute may take the seat.
+    VACANT = auto()
 
 
 class OfferState(StrEnum):

@@ -6,9 +6,11 @@ from sqlalchemy import Index, UniqueConstraint, text
 from sqlmodel import Field
 
 from service.store.models.base import Row
-from service.store.models.states import Standing, TableStatus, stored
+from service.store.models.states import Office, Silence, Standing, TableStatus, stored
 
 _PRACTICE = text("practice_until IS NOT NULL")
+_WAITS = text("waiting_until IS NOT NULL")
+_SILENT, _STAFF = text("silent_since IS NOT NULL"), text("office = 'staff'")
 # It parts a name from the seat's id, where the seat has given that name up.
 SET_ASIDE = "~"
 
@@ -17,6 +19,7 @@ class Table(Row, table=True):
     __tablename__ = "game_table"
     __table_args__ = (
         Index(None, "practice_until", sqlite_where=_PRACTICE, postgresql_where=_PRACTICE),
+        Index(None, "waiting_until", sqlite_where=_WAITS, postgresql_where=_WAITS),
     )
 
     id: str = Field(primary_key=True)
@@ -49,6 +52,9 @@ class Table(Row, table=True):
     unanswered: int = 0
     # Set to call a worker: bots have moves left, or a deadline may need extending.
     resume_at: datetime | None = Field(default=None, index=True)
+    # Acts that wait for a second person, and when the last lapses. See `tables.waiting_acts`.
+    waiting_acts: str | None = None
+    waiting_until: datetime | None = None
     last_seq: int = 0
     last_hash: str
     public_seq: int = 0
@@ -72,7 +78,11 @@ class Table(Row, table=True):
 
 
 class Seat(Row, table=True):
-    __table_args__ = (UniqueConstraint("table_id", "name"),)
+    __table_args__ = (
+        UniqueConstraint("table_id", "name"),
+        Index(None, "silent_since", sqlite_where=_SILENT, postgresql_where=_SILENT),
+        Index("ix_seat_staff", "player_id", sqlite_where=_STAFF, postgresql_where=_STAFF),
+    )
 
     id: int = Field(default=None, primary_key=True)
     table_id: str = Field(foreign_key="game_table.id")
@@ -108,6 +118,8 @@ class Seat(Row, table=True):
     late: int = 0
     # Deadlines missed in a row.
     misses: int = 0
+    silence: Silence | None = Field(default=None, sa_type=stored(Silence))
+    silent_since: datetime | None = None
     # The time of the bounce that has had its one extension.
     bounce_allowed: datetime | None = None
     orders: str | None = None
@@ -116,6 +128,7 @@ class Seat(Row, table=True):
     # What is remembered of the player's mail so far, as a `commands.earlier_mail.LastMail`.
     last_mail: str | None = None
     muted: bool = False
+    office: Office | None = Field(default=None, sa_type=stored(Office))
     # For a moderator: whether they were dealt in too, and whether they have opened the secrets.
     dealt_in: bool = False
     unsealed: bool = False

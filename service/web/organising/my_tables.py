@@ -108,7 +108,11 @@ def _as_guest(session: Session, me: Player) -> list[tuple[Seat, Table]]:
 
 
 def _moderated(session: Session, me: Player) -> list[tuple[Seat, Table]]:
-    mine = (Seat.player_id == me.id, Seat.standing == Standing.MODERATOR)
+    mine = (
+        Seat.player_id == me.id,
+        Seat.standing == Standing.MODERATOR,
+        col(Seat.office).is_(None),
+    )
     newest = select(Seat, Table).join(Table).where(*mine).order_by(col(Seat.id).desc())
     return [
         *session.exec(newest.where(_STATUS.not_in(_PAST)).limit(_MOST)),
