@@ -11,7 +11,7 @@ from service.inbox.choices import choice_made
 from service.inbox.pipeline import Handler
 from service.inputs.addresses import without_addresses
 from service.moderation.acts import commands
-from service.moderation.acts.content import TAKE_DOWN
+from service.moderation.after_close import refuse_if_over
 from service.moderation.context import ActContext
 from service.notify.queue import Notice, mail_moderator
 from service.notify.reply_limits import answers_left
@@ -149,8 +149,7 @@ def _refuse_a_second_command(text: str, offered: Sequence[Command]) -> None:
 def _act(locked: LockedTable, moderator: Seat, line: str, reason: str) -> str:
     """Returns the command as it was understood."""
     command, values = parse(line, commands(list(locked.seats)))
-    if locked.match.result and command.verb != TAKE_DOWN:
-        raise Refusal("The game is over, and its log is closed.")
+    refuse_if_over(locked.session, locked.table, command.verb, locked.now)
     if locked.table.status == TableStatus.HALTED and command.verb not in (
         "retry",
         "resume",

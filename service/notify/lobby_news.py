@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from sqlmodel import Session
 
-from service.engine import listing
 from service.games import find_game
 from service.notify.queue import Notice, mail_seat, queue
 from service.site import Site
 from service.store.models import Player, Seat, Table
 from service.tables.loading import seats_at
+from service.tables.results import who_wins
 from service.tables.suggestions import Suggestion
 from service.tables.tokens import seat_link
 
@@ -59,8 +59,15 @@ def tell_organiser_of_start(site: Site, session: Session, table: Table) -> None:
 
 def tell_organiser_of_end(site: Site, session: Session, table: Table, winners: list[str]) -> None:
     """It names the winners alone, since the words of the ending may show a private game."""
-    result = f"{listing(winners) or 'Nobody'} {'share the win' if winners[1:] else 'wins'}."
-    _tell_if_seatless(site, session, table, "the game is over", f"The game is over. {result}")
+    text = f"The game is over. {who_wins(winners)}"
+    _tell_if_seatless(site, session, table, "the game is over", text)
+
+
+def tell_organiser_of_correction(
+    site: Site, session: Session, table: Table, winners: list[str]
+) -> None:
+    text = f"A ruling has corrected the result. {who_wins(winners)}"
+    _tell_if_seatless(site, session, table, "the result is corrected", text)
 
 
 def _tell_if_seatless(site: Site, session: Session, table: Table, headline: str, text: str) -> None:

@@ -164,6 +164,7 @@ class LockedTable:
         people = who_is_who(self.seats.values())
         closing = Closing(secret=self.table.secret, winners=winners, people=people)
         self.log.append("close", closing.model_dump(exclude_defaults=True))
+        self.table.closed_seq, self.table.closed_at = self.table.last_seq, self.now
         if people:
             self.match.dealer.tell(unmasking(people), to=EVERYONE)
             self.log.record(self.match.take_effects())

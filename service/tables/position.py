@@ -18,6 +18,7 @@ from service.store.models import Seat, Table
 from service.tables.loading import open_questions
 from service.tables.log import receipt
 from service.tables.orders import default_text
+from service.tables.results import disputable_until, result_of
 from service.tables.schedule import clock_of
 from service.tables.status import STOPPED
 
@@ -77,6 +78,9 @@ class Position:
     pause: str | None
     winners: list[str]
     ending: str | None
+    # Whether a ruling has corrected the winners, and until when a finished game takes disputes.
+    corrected: bool
+    disputable_until: str | None
     view: Any
     asks: list[Asked]
     # Questions that the seat has answered, and whose sealed answers it may still replace.
@@ -130,6 +134,7 @@ def position(
     pace, stopped = clock_of(table.timing), table.status in STOPPED
     # While no clock runs, nobody knows when a deadline will be.
     dues = {} if stopped else dues
+    result, until = result_of(table, match), disputable_until(table)
     return Position(
         table=table.id,
         game=table.game,
@@ -141,8 +146,10 @@ def position(
         minded=list(match.dealer.books.minded),
         status="paused" if stopped else table.status,
         pause=table.status if stopped else None,
-        winners=match.result.winners if match.result else [],
-        ending=match.result.reason if match.result else None,
+        winners=result.winners if result else [],
+        ending=result.reason if result else None,
+        corrected=result != match.result,
+        disputable_until=clock.stamp(until) if until else None,
         view=plain(match.view(name), read_note),
         asks=[
             _asked(q, dues.get((q.ask.seat, q.key)), default_text(match, seat, q), examples)
@@ -216,6 +223,8 @@ def blank_position(table: Table, seat: Seat | None, **known: Any) -> Position:
         pause=None,
         winners=[],
         ending=None,
+        corrected=False,
+        disputable_until=None,
         view=None,
         asks=[],
         answered=[],

@@ -8,17 +8,18 @@ from datetime import date
 from flask import Blueprint, Response, abort, request
 from sqlmodel import Session
 
+from service import clock
 from service.audit.chain import MOVE_CHANNELS
 from service.engine import EVERYONE
 from service.engine.match import plain
 from service.inputs.plain_text import plain_text
 from service.moderation.acts import commands
-from service.moderation.acts.content import TAKE_DOWN
+from service.moderation.after_close import TAKE_DOWN, still_works
 from service.moderation.evidence import PAGE, Evidence, LogFilter
 from service.moderation.hints import hints
 from service.notify.invitations import is_gathering, unseated
 from service.rendering import render
-from service.store.models import Seat, Standing, Table, TableStatus, Via
+from service.store.models import Seat, Standing, Table, Via
 from service.tables.events import events_for
 from service.tables.files import has_files
 from service.tables.followed_lists import followed_at, subscriber_address
@@ -66,7 +67,6 @@ def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[s
     useless |= {"adjust": not match.currencies, "unfollow": not lists}
     useless["reinvite"] = not (is_gathering(table) and unseated(session, table))
     useless[TAKE_DOWN] = not has_files(session, table.id)
-    is_over = table.status == TableStatus.FINISHED
     acts = [command for command in commands(seen.seats) if not useless.get(command.verb)]
     entries = evidence.entries(log_filter)
     rulings = [
@@ -85,7 +85,9 @@ def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[s
         rulings={ruling["dispute"]: ruling["reason"] for ruling in rulings if "dispute" in ruling},
         hints=hints(evidence),
         lists=[(one, subscriber_address(current_site().settings, one)) for one in lists],
-        forms=forms_for([act for act in acts if not is_over or act.verb == TAKE_DOWN]),
+        forms=forms_for(
+            [act for act in acts if still_works(session, table, act.verb, clock.now())]
+        ),
         **shown,
     )
 

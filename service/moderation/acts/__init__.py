@@ -10,7 +10,7 @@ from service.moderation.acts import seats as seat_acts
 def commands(seats: Sequence[str]) -> list[Command]:
     """The `action` of each takes an `ActContext` and the values of its slots."""
     return [
-        *rulings.commands(),
+        *rulings.commands(seats),
         *clock.commands(seats),
         *seat_acts.commands(seats),
         *scores.commands(seats),

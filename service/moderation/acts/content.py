@@ -13,12 +13,12 @@ from service.engine import (
     Refusal,
     Text,
 )
+from service.moderation.after_close import TAKE_DOWN, log_is_open
 from service.moderation.context import ActContext
 from service.store import contents
 from service.store.models import SentFile
 from service.tables.titles import checked_title, renaming
 
-TAKE_DOWN = "take down"
 _COMMITMENT = re.compile(r"(?:.*/files/|(?:file )?)([0-9a-f]{8,64})(?:/.*|\.?)")
 
 
@@ -66,7 +66,7 @@ def _take_down(context: ActContext, file: str) -> None:
             f"commitment that starts with {named[1]}."
         )
     contents.remove(session, found, f"A moderator took it down. Reason: {context.reason}")
-    if not context.locked.match.result:
+    if log_is_open(session, context.locked.table, context.locked.now):
         # Its name may be private, or be what was wrong with it.
         commitment = found[0].commitment
         deed = f"takes down the file {commitment[:12]}"

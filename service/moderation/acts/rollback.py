@@ -19,6 +19,7 @@ from service.store.models import LogEntry, Seat, TableEvent, Via
 from service.tables.agreements import forget_consent
 from service.tables.archive import mark_undone
 from service.tables.checkpoints import number_papers
+from service.tables.disputes import follow_rollback
 from service.tables.locked_table import LockedTable
 from service.tables.orders import Orders
 
@@ -63,6 +64,7 @@ def _rollback(context: ActContext, entry: int, choices: Sequence[str] | None) ->
     locked.match.dealer.tell(f"All play after entry {entry} is undone. {dice} {seen}", to=EVERYONE)
     context.announce("rolls the game back", "rollback", to=entry, reshuffle=reshuffle)
     mark_undone(locked.session, locked.table)
+    follow_rollback(locked)
     locked.resign_deleted_accounts()
 
 

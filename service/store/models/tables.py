@@ -54,6 +54,11 @@ class Table(Row, table=True):
     public_seq: int = 0
     public_hash: str = ""
     last_event: int = 0
+    # The entry `close`, and its time. Disputes and rulings may follow it.
+    closed_seq: int | None = None
+    closed_at: datetime | None = None
+    # As JSON. Read it through `tables.results.result_of`.
+    corrected_winners: str | None = None
     # A cache: the game as it stood after entry `checkpoint_seq`.
     checkpoint: str | None = None
     checkpoint_seq: int = 0

@@ -1,0 +1,32 @@
+"""What a moderator can still do once a game is over: rule, and whatever a ruling needs."""
+
+from datetime import datetime
+
+from sqlmodel import Session
+
+from service.engine import Refusal
+from service.store.models import Table
+from service.tables.disputes import open_disputes
+from service.tables.results import takes_disputes
+
+TAKE_DOWN = "take down"
+_FOR_A_RULING = ("rule", "unseal", "mute", "unmute")
+
+
+def log_is_open(session: Session, table: Table, now: datetime) -> bool:
+    """It stays open for as long as a dispute can be opened, or waits for its ruling."""
+    return not table.closed_seq or takes_disputes(table, now) or bool(open_disputes(session, table))
+
+
+def still_works(session: Session, table: Table, verb: str, now: datetime) -> bool:
+    if not table.closed_seq or verb == TAKE_DOWN:
+        return True
+    return verb.split()[0] in _FOR_A_RULING and log_is_open(session, table, now)
+
+
+def refuse_if_over(session: Session, table: Table, verb: str, now: datetime) -> None:
+    if still_works(session, table, verb, now):
+        return
+    if log_is_open(session, table, now):
+        raise Refusal("The game is over. You can still rule, unseal, mute and take down a file.")
+    raise Refusal("The game is over, the time for disputes has passed, and its log is closed.")
