@@ -72,8 +72,11 @@ def test_a_fault_quotes_a_move_briefly_and_on_one_line():
 def test_a_verdict_quotes_on_one_line():
     log = log_of("mad")[:2]
     log[0]["game"] = log[1]["detail"]["game"] = "mad\nWon by east."
-    log[1]["transfers"] = None
-    assert verify(forged(log)).findings()[0] == r"Table mad (mad\nWon by east.): 1 entries."
+    running = [line | {"transfers": None} for line in rechained(log[0], log[1:])]
+    assert (
+        verify(io.BytesIO(saved([log[0], *running]))).findings()[0]
+        == r"Table mad (mad\nWon by east.): 1 entries."
+    )
 
 
 def test_seats_that_no_lobby_would_allow_are_a_bad_log_and_no_crash():
