@@ -1,7 +1,7 @@
 """What a moderator is shown. While a game is sealed, no filter or search reaches a secret."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -10,11 +10,10 @@ from sqlmodel import Session, col, or_, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from service.audit.chain import MOVE_CHANNELS
-from service.audit.export import AFTERWARDS, export
+from service.audit.export import AFTERWARDS
 from service.audit.rollback import in_force
 from service.audit.stored_log import rollbacks
 from service.engine import EVERYONE
-from service.store.database import Database
 from service.store.models import (
     Inbox,
     LogEntry,
@@ -113,9 +112,9 @@ class Evidence:
         is_open = self.messages_are_open or self.session.exec(handed_on.limit(1)).first()
         return entry.note if is_open else None
 
-    def export(self, database: Database) -> Iterator[str]:
-        sealed_for = None if self.log_is_open else self._moderator.name
-        return export(database, self.table, sealed_for, opened_by(self._moderator))
+    def in_an_export(self) -> tuple[str | None, ColumnElement[bool]]:
+        """Whom it is sealed for, and the entries that are open all the same."""
+        return None if self.log_is_open else self._moderator.name, opened_by(self._moderator)
 
     def all_attempts(self) -> SelectOfScalar[Inbox]:
         """To a rival even the time of a private act is a secret, so they get public moves only."""
