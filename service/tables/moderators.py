@@ -113,4 +113,5 @@ def note_who_plays(session: Session, table_id: str) -> None:
     """It is noted for good, since handing one's seat to a friend makes nobody neutral."""
     for moderator in acting_at(session, table_id):
         if not moderator.dealt_in and seats_played_by(session, table_id, moderator.player_id):
-            moderator.dealt_in, moderator.unsealed = True, False
+            moderator.dealt_in = True
+            moderator.unsealed = moderator.unsealed_messages = False
