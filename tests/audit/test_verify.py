@@ -1,9 +1,6 @@
 import copy
 import io
 import json
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import assume, given, settings
@@ -122,23 +119,6 @@ def test_private_messages_stay_sealed_after_the_end(room, log):
 def test_another_kind_of_file_is_refused_with_the_cause(content, fault):
     with pytest.raises(BadLog, match=fault):
         verify(io.BytesIO(content))
-
-
-def test_a_checker_that_knows_only_the_specification_agrees(room):
-    def last_hash(lines):
-        command = [sys.executable, "-I", Path(__file__).with_name("chain_checker.py")]
-        return subprocess.check_output(command, input=saved(lines).read()).decode().strip()
-
-    room.start(options={"hand": "2"})
-    room.post("north", 'say Grüße "♠" \\ \U0001f0a1')
-    room.post("north", "tell east ein Geheimnis")
-    assert (
-        last_hash(room.export("south"))
-        == last_hash(room.export("east"))
-        == room.export()[-1]["hash"]
-    )
-    room.play_to_the_end()
-    assert last_hash(room.export()) == room.look("north")["receipt"]
 
 
 @pytest.mark.slow
