@@ -3,16 +3,17 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import datetime
 
-from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, select
+from sqlalchemy import ColumnElement, true
+from sqlmodel import Session, col, func, select
 
-from service.audit.chain import MOVE_CHANNELS
 from service.audit.export import AFTERWARDS
 from service.audit.rollback import in_force
 from service.audit.stored_log import rollbacks
 from service.engine import EVERYONE
+from service.moderation.log_filter import LogFilter
+from service.moderation.undoing import UNDOABLE
 from service.store.models import (
     Inbox,
     LogEntry,
@@ -21,6 +22,7 @@ from service.store.models import (
     Seat,
     SentFile,
     Table,
+    TableEvent,
     TableStatus,
     Via,
 )
@@ -29,18 +31,19 @@ from service.tables.files import file_for
 from service.tables.loading import seats_at
 
 PAGE = 50
+_SAMPLED = 1000
+_ALL = true()
 
 
 @dataclass(frozen=True)
-class LogFilter:
-    seat: str = ""
-    via: str = ""
-    # The first word of the move, such as "play" or "extend".
-    kind: str = ""
-    text: str = ""
-    since: date | None = None
-    until: date | None = None
-    page: int = 1
+class Moment:
+    """Who an entry was for and when it came, but not what it held."""
+
+    actor: str
+    key: str | None
+    inbox_id: int | None
+    at: datetime
+    due: datetime | None
 
 
 class Evidence:
@@ -64,38 +67,70 @@ class Evidence:
         return [ours] if self.is_open else [ours, shown]
 
     def entries(self, log_filter: LogFilter) -> Sequence[LogEntry]:
+        wanted = log_filter.conditions(self.session, self.table)
+        return self.entries_where(*wanted, page=log_filter.page)
+
+    def entries_where(self, *wanted: ColumnElement[bool], page: int = 1) -> Sequence[LogEntry]:
         """Newest first, with one more than a page if there is another page."""
-        move, at = col(LogEntry.move), col(LogEntry.at)
-        wanted = [
-            (log_filter.seat, col(LogEntry.actor) == log_filter.seat),
-            (log_filter.via, col(LogEntry.via) == log_filter.via),
-            (log_filter.kind, (move + " ").istartswith(f"{log_filter.kind} ", autoescape=True)),
-            (
-                log_filter.text,
-                (move + " " + col(LogEntry.detail)).icontains(log_filter.text, autoescape=True),
-            ),
-            (log_filter.since, at >= str(log_filter.since)),
-            (log_filter.until, at < f"{log_filter.until}U"),
-        ]
-        query = select(LogEntry).where(*self._visible(), *(test for given, test in wanted if given))
-        newest = query.order_by(col(LogEntry.seq).desc())
-        return self.session.exec(newest.offset((log_filter.page - 1) * PAGE).limit(PAGE + 1)).all()
+        newest = (
+            select(LogEntry).where(*self._visible(), *wanted).order_by(col(LogEntry.seq).desc())
+        )
+        return self.session.exec(newest.offset((page - 1) * PAGE).limit(PAGE + 1)).all()
 
     def entry(self, seq: int) -> LogEntry | None:
-        return self.session.exec(
-            select(LogEntry).where(*self._visible(), LogEntry.seq == seq)
-        ).first()
+        return next(iter(self.entries_where(col(LogEntry.seq) == seq)), None)
+
+    def count(self, wanted: ColumnElement[bool]) -> tuple[int, int]:
+        """How many entries are visible, and how many sealed. A rival is not told the second."""
+        every = select(func.count()).where(col(LogEntry.table_id) == self.table.id, wanted)
+        visible = self.session.exec(every.where(*self._visible())).one()
+        return visible, 0 if self.playing else self.session.exec(every).one() - visible
+
+    def kinds(self) -> list[str]:
+        """The first words of the latest entries."""
+        starts = select(func.substr(LogEntry.move, 1, 40)).where(*self._visible())
+        latest = self.session.exec(starts.order_by(col(LogEntry.seq).desc()).limit(_SAMPLED))
+        return sorted({start.split()[0].lower() for start in latest})
+
+    def announced(self, entries: Sequence[LogEntry]) -> dict[int, list[str]]:
+        """What everyone was told at each."""
+        public = select(TableEvent.seq, TableEvent.text).where(
+            TableEvent.table_id == self.table.id,
+            TableEvent.audience == EVERYONE,
+            col(TableEvent.seq).in_([entry.seq for entry in entries]),
+        )
+        found: dict[int, list[str]] = {}
+        for seq, text in self.session.exec(public.order_by(col(TableEvent.number))):
+            found.setdefault(seq, []).append(text)
+        return found
+
+    def moment(self, seq: int) -> Moment | None:
+        """What a default played may be sealed, but everyone saw its deadline pass."""
+        entry = self.session.get(LogEntry, (self.table.id, seq))
+        if not entry or not (self.entry(seq) or (entry.via == Via.CLOCK and not self.playing)):
+            return None
+        due = json.loads(entry.detail).get("due")
+        times = self.time_of(seq), datetime.fromisoformat(due) if due else None
+        return Moment(entry.actor, entry.key, entry.inbox_id, *times)
+
+    def time_of(self, seq: int) -> datetime:
+        """For an entry whose time is known to all, such as one that opened a question."""
+        return datetime.fromisoformat(self.session.get_one(LogEntry, (self.table.id, seq)).at)
 
     def undone(self, entries: Sequence[LogEntry]) -> dict[int, int]:
         """For those of them that no longer count, the entry of the rollback that undid each."""
-        play = [e.seq for e in entries if e.via in MOVE_CHANNELS or _is_undoable_act(e)]
-        targets = rollbacks(self.session, self.table, min(play, default=self.table.last_seq))
+        seqs = [entry.seq for entry in entries]
+        targets = rollbacks(self.session, self.table, min(seqs, default=self.table.last_seq))
         standing = in_force(targets, self.table.last_seq)
+        among = (LogEntry.table_id == self.table.id, col(LogEntry.seq).in_(seqs), UNDOABLE)
+        play = self.session.exec(select(LogEntry.seq).where(*among)).all() if standing else ()
         return {seq: by for seq in play for by in standing if targets[by] < seq < by}
 
-    def attempts(self, page: int = 1, inbox_id: int | None = None) -> Sequence[Inbox]:
+    def attempts(
+        self, page: int = 1, inbox_id: int | None = None, wanted: ColumnElement[bool] = _ALL
+    ) -> Sequence[Inbox]:
         """To a rival even the time of a private act is a secret, so they get public moves only."""
-        query = select(Inbox).where(col(Inbox.seat_id).in_(self.seats))
+        query = select(Inbox).where(col(Inbox.seat_id).in_(self.seats), wanted)
         if self.playing and not self.is_open:
             query = query.where(
                 col(Inbox.id).in_(select(LogEntry.inbox_id).where(*self._visible()))
@@ -115,13 +150,9 @@ class Evidence:
         raw = self.session.get(RawMail, row.id) if self.mail_is_open else None
         return raw.raw if raw else None
 
-    def outgoing(self, page: int = 1) -> Sequence[Outbox]:
-        query = select(Outbox).where(col(Outbox.seat_id).in_(self.seats))
+    def outgoing(self, page: int = 1, wanted: ColumnElement[bool] = _ALL) -> Sequence[Outbox]:
+        query = select(Outbox).where(col(Outbox.seat_id).in_(self.seats), wanted)
         if self.playing and not self.is_open:
             query = query.where(Outbox.kind == "turn", col(Outbox.inbox_id).is_(None))
         newest = query.order_by(col(Outbox.id).desc())
         return self.session.exec(newest.offset((page - 1) * PAGE).limit(PAGE + 1)).all()
-
-
-def _is_undoable_act(entry: LogEntry) -> bool:
-    return entry.via == Via.HOST and entry.move in ("adjust", "rollback")

@@ -3,10 +3,12 @@
 from collections import Counter
 from itertools import combinations, groupby
 
-from sqlmodel import col, select
+from sqlmodel import col
 
 from service.engine import counted, listing
+from service.ledger.statements import dated_rows
 from service.moderation.evidence import Evidence
+from service.moderation.undoing import stands
 from service.store.models import LedgerRow
 from service.tables.seats import mailboxes
 
@@ -33,11 +35,14 @@ def _shared_addresses(evidence: Evidence) -> list[str]:
 
 def _repeated_trades(evidence: Evidence) -> list[str]:
     """Who traded and who won prizes is public. The cards are named only if the game is open."""
-    rows = evidence.session.exec(
-        select(LedgerRow)
-        .where(LedgerRow.table_id == evidence.table.id, col(LedgerRow.kind).in_(["trade", "prize"]))
+    query = (
+        dated_rows(evidence.table.id)
+        .where(
+            col(LedgerRow.kind).in_(["trade", "prize"]), stands(evidence.session, evidence.table)
+        )
         .order_by(col(LedgerRow.seq), col(LedgerRow.position))
-    ).all()
+    )
+    rows = [row for row, _ in evidence.session.exec(query)]
     prizes = Counter[str]()
     trades: dict[tuple[str, ...], list[list[LedgerRow]]] = {}
     for (_, kind), group in groupby(rows, lambda row: (row.seq, row.kind)):
@@ -45,7 +50,8 @@ def _repeated_trades(evidence: Evidence) -> list[str]:
         if kind == "trade":
             trades.setdefault(tuple(sorted((moved[0].source, moved[0].target))), []).append(moved)
         else:
-            prizes.update({row.target: row.amount for row in moved})
+            for row in moved:
+                prizes[row.target] += row.amount
     found = []
     for pair, theirs in (
         (pair, theirs) for pair, theirs in trades.items() if len(theirs) >= _REPEATED

@@ -27,7 +27,7 @@ _MAX_BOXES = 60
 @dataclass(frozen=True)
 class Field:
     slot: Slot
-    # radio, checkbox, groups, number, text, passage or verbatim
+    # radio, checkbox, groups, number, text, passage, verbatim or hidden
     control: str
     # Each option's value and label.
     options: Sequence[tuple[str, str]] = ()
@@ -41,6 +41,16 @@ class Form:
     def allows(self, **values: object) -> bool:
         """Whether the command's check passes these values, for a page that marks legal choices."""
         return not (self.command.check and self.command.check(**values))
+
+    def given(self, **values: object) -> "Form":
+        """For a page that already knows these slots' values, and so does not ask for them."""
+        fields = [
+            Field(f.slot, "hidden", [(str(values[f.slot.name]), "")])
+            if f.slot.name in values
+            else f
+            for f in self.fields
+        ]
+        return Form(self.command, fields)
 
 
 def forms_for(commands: Sequence[Command]) -> list[Form]:

@@ -107,7 +107,10 @@ def _show_game(
 
 
 @blueprint.post("/s/<token>")
-def move(token: str) -> ResponseReturnValue:
+@blueprint.post("/s/<token>/rollback")
+@blueprint.post("/s/<token>/disputes/<int(max=2000000000):seq>")
+def move(token: str, **_: int) -> ResponseReturnValue:
+    """A form is answered on the page that it was on."""
     site = current_site()
     if not (link := open_link(site.settings, "s", token)):
         raise BadLink
@@ -148,7 +151,7 @@ def move(token: str) -> ResponseReturnValue:
         return api.Refused(result="refused", reason=reason).model_dump(), 422
     outcome = outcome_waiter().outcome_of(stored.id, PATIENCE)
     if is_from_a_page:
-        page = url_for(".show", token=token, sent=row.fingerprint)
+        page = f"{request.script_root}{request.path}?{urlencode({'sent': row.fingerprint})}"
         return redirect(page + place_of(outcome), 303)
     return _report(outcome)
 

@@ -36,7 +36,7 @@ def valid_paths(room):
         for part in ("export", "mail", "choose", "archive/ruleset", "archive/rule/101")
     ]
     paths += [f"/t/{table}/{part}" for part in ("ruleset", "rule/101")]
-    paths += [console, *(f"{console}/{part}" for part in ("entries/1", "post"))]
+    paths += [console, *(f"{console}/{part}" for part in ("entries/1", "post", "rollback"))]
     paths += [room.reply("north", "calendar").link_to("calendars")]
     paths += [room.reply("north", "join link").link_to("join")]
     paths += [room.reply(mail, "status", From="other@example.org").link_to("held")]
@@ -45,6 +45,8 @@ def valid_paths(room):
     thread = f"thread/{room.look('north')['events'][-1]['post']}"
     pages = ("threads", "threads.txt", thread, f"{thread}.txt", "posts.mbox")
     paths += [f"{root}/{page}" for root in (f"/t/{table}", f"{seat}/archive") for page in pages]
+    room.post("north", "dispute 1 It is wrong")
+    paths += [f"{console}/disputes/{room.export()[-1]['seq']}"]
     upload(room, "north", "say Look", {"map.png": b"map"})
     paths += [address(page, files_seen(room, "east")[0]) for page in (seat, f"/t/{table}")]
 

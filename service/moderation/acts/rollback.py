@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
+from service.audit.replay import Replay
 from service.audit.stored_log import new_replay
 from service.engine import (
     EVERYONE,
@@ -13,9 +14,11 @@ from service.engine import (
     Refusal,
     listing,
 )
+from service.engine.match import Match
 from service.moderation.context import ActContext
+from service.moderation.undoing import UNDOABLE, told_in_private
 from service.notify.queue import OwedUpdate
-from service.store.models import LogEntry, Seat, TableEvent, Via
+from service.store.models import LogEntry, Seat, Table, Via
 from service.tables.agreements import forget_consent
 from service.tables.archive import mark_undone
 from service.tables.checkpoints import number_papers
@@ -27,11 +30,12 @@ from service.tables.orders import Orders
 def commands() -> list[Command]:
     entry = Number("entry", 1, 10**9)
     switches = Many("choices", ["reshuffle", "confirm"], optional=True)
+    last = Number("last", 1, 10**9, lead="through", optional=True)
     return [
         Command(
             "rollback",
             "Go back to just after an entry.",
-            [entry, switches],
+            [entry, switches, last],
             aliases=("roll back",),
             warning="Every move after that entry is undone, for all the players.",
             action=_rollback,
@@ -39,22 +43,21 @@ def commands() -> list[Command]:
     ]
 
 
-def _rollback(context: ActContext, entry: int, choices: Sequence[str] | None) -> None:
+def _rollback(
+    context: ActContext, entry: int, choices: Sequence[str] | None, last: int | None
+) -> None:
     locked, reshuffle = context.locked, "reshuffle" in (choices or ())
     # Even the warning says who has been told something in private.
     context.require_a_neutral("roll back")
-    replay = new_replay(locked.session, locked.table, locked.match)
-    replay.started_at = _entry_of_the_deal(locked)
-    replay.check_rollback(entry, locked.table.last_seq)
-    told = listing(_told_in_private(locked, entry)) or "nobody"
+    replay = checked_replay(locked.session, locked.table, locked.match, entry)
+    if last is not None:
+        _require_no_play_since(locked, last)
+    told = listing(told_in_private(locked.session, locked.table, entry)) or "nobody"
     seen = f"Told something private since: {told}."
     if "confirm" not in (choices or ()):
         raise Refusal(
             f'{seen} To go on, send it again with "confirm". Add "reshuffle" too if what was '
             "undrawn should not come out as it did.",
-            tapped=f"{seen} To go on, tick confirm. Tick reshuffle too if what was undrawn "
-            "should not come out as it did.",
-            field="choices",
         )
     number_papers(locked.session, locked.table)
     locked.match.become(replay.rolled_back(entry, locked.table.last_seq + 1 if reshuffle else 0))
@@ -68,25 +71,28 @@ def _rollback(context: ActContext, entry: int, choices: Sequence[str] | None) ->
     locked.resign_deleted_accounts()
 
 
-def _entry_of_the_deal(locked: LockedTable) -> int:
+def checked_replay(session: Session, table: Table, match: Match, entry: int) -> Replay:
+    """Raises Refusal if the game can't go back to that entry."""
+    replay = new_replay(session, table, match)
+    replay.started_at = entry_of_the_deal(session, table)
+    replay.check_rollback(entry, table.last_seq)
+    return replay
+
+
+def entry_of_the_deal(session: Session, table: Table) -> int:
     deal = select(LogEntry.seq).where(
-        LogEntry.table_id == locked.table.id, LogEntry.via == Via.HOST, LogEntry.move == "start"
+        LogEntry.table_id == table.id, LogEntry.via == Via.HOST, LogEntry.move == "start"
     )
-    return locked.session.exec(deal.order_by(col(LogEntry.seq)).limit(1)).one()
+    return session.exec(deal.order_by(col(LogEntry.seq)).limit(1)).one()
 
 
-def _told_in_private(locked: LockedTable, after: int) -> list[str]:
-    """By the game itself. Talk and a player's own settings hide no card."""
-    moves = select(LogEntry.seq).where(
-        LogEntry.table_id == locked.table.id, col(LogEntry.key).is_not(None)
-    )
-    told = select(TableEvent.audience).where(
-        TableEvent.table_id == locked.table.id,
-        TableEvent.seq > after,
-        col(TableEvent.seq).in_(moves),
-    )
-    audiences = set(locked.session.exec(told.distinct()))
-    return [name for name in locked.seats if name in audiences]
+def _require_no_play_since(locked: LockedTable, last: int) -> None:
+    since = (LogEntry.table_id == locked.table.id, LogEntry.seq > last, UNDOABLE)
+    if locked.session.exec(select(LogEntry.seq).where(*since).limit(1)).first():
+        raise Refusal(
+            f"There has been play since entry {last}, which would be undone too.",
+            tapped="There has been more play since you looked. This preview now includes it.",
+        )
 
 
 def _void_what_waits(locked: LockedTable) -> None:

@@ -1,0 +1,176 @@
+"""The times that show whether a move came in time, and whether its player had a fair chance."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement, exists
+from sqlmodel import col
+
+from service.engine import CLOCK
+from service.engine.commands import Question
+from service.engine.durations import describe_duration
+from service.moderation.evidence import PAGE, Evidence
+from service.moderation.history import CHANNELS, in_words
+from service.store.models import Dispute, Inbox, InboxStatus, LogEntry, Outbox, OutboxStatus, Via
+from service.tables.loading import replay_to
+from service.tables.schedule import clock_of
+
+_FATES = {
+    InboxStatus.WAITING: "It has yet to be read.",
+    InboxStatus.APPLIED: "It was taken.",
+    InboxStatus.REFUSED: "It was refused.",
+    InboxStatus.STALE: "Its question had closed.",
+    InboxStatus.HELD: "It was held, since it may not be theirs.",
+}
+_UNDELIVERED = {
+    OutboxStatus.QUEUED: "has not left yet",
+    OutboxStatus.SENDING: "has not left yet",
+    OutboxStatus.MERGED: "went as part of a later mail",
+    OutboxStatus.VOID: "was cancelled before it left",
+    OutboxStatus.WITHHELD: "was not sent, because mail to that address is stopped",
+    OutboxStatus.FAILED: "was refused by the mail server",
+    OutboxStatus.BOUNCED: "bounced",
+}
+_MAILS = {"turn": "The turn mail", "reminder": "A reminder"}
+_IS_A_COMPLAINT = exists().where(
+    col(Dispute.table_id) == Inbox.table_id,
+    col(LogEntry.table_id) == Dispute.table_id,
+    col(LogEntry.seq) == Dispute.seq,
+    col(LogEntry.inbox_id) == Inbox.id,
+)
+# The log keeps times to the millisecond, and the outbox more finely.
+_INSTANT = timedelta(milliseconds=1)
+
+
+@dataclass(frozen=True)
+class Fact:
+    at: datetime
+    text: str
+    # The page that shows more, under the moderator's link.
+    path: str | None = None
+    stands_out: bool = False
+
+
+@dataclass(frozen=True)
+class Timeline:
+    facts: list[Fact]
+    # What did not happen, which settles a complaint as often as what did.
+    notes: list[str]
+
+
+def timeline(evidence: Evidence, seq: int, seat: str, until: datetime) -> Timeline:
+    """Around an entry, for the seat that it was played for and the `seat` that complains of it."""
+    moment = evidence.moment(seq)
+    if not moment:
+        return Timeline([], [])
+    named = {one.name: one.id for one in evidence.seats.values()}
+    seats = [named[name] for name in dict.fromkeys((moment.actor, seat)) if name in named]
+    question = _question(evidence, seq, moment.actor, moment.key)
+    ending = "The clock played the default" if moment.due else "This was logged"
+    last = Fact(moment.at, f"{ending}, as entry {seq}.")
+    if not question:
+        arrivals = _attempts(evidence, col(Inbox.id) == moment.inbox_id, None)
+        return Timeline([*arrivals, last], ["No deadline applied to it."])
+
+    first = _opening(evidence, seq, question)
+    opened = evidence.time_of(first)
+    is_timer = question.ask.seat == CLOCK
+    start = "The timer was set." if is_timer else f"{moment.actor} was asked to move."
+    mail = list(_mail(evidence, seats if is_timer else seats[:1], opened, moment.at))
+    given_back = list(_time_given_back(evidence, question.ask.seat, first, seq))
+    # An answer may be held up for so long that it comes after the complaint.
+    is_its_answer = (col(Inbox.key) == question.key) | (col(Inbox.mark) == question.number)
+    is_in_time = col(Inbox.received_at) <= until
+    theirs = col(Inbox.seat_id).in_(seats) & (col(Inbox.received_at) >= opened)
+    is_held_up = is_its_answer & (col(Inbox.status) == InboxStatus.STALE)
+    attempts = _attempts(evidence, theirs & (is_in_time | is_held_up), moment.due)
+    deadline = _deadline(evidence, moment.due) if moment.due else []
+    facts = [Fact(opened, start), *mail, *given_back, *deadline, *attempts, last]
+
+    is_partial = evidence.playing and not evidence.is_open
+    notes = [
+        (not moment.due, "The move came before its time had run out."),
+        (not mail, "No turn mail was queued. A player can turn those off, or take a digest."),
+        (not attempts and not is_partial, "Nothing arrived from them after the question opened."),
+        (is_partial, "You play here, so you see only the attempts that led to public entries."),
+        (len(attempts) > PAGE, "There were earlier attempts too, which are under Mail."),
+        (not given_back, "No time was given back, and the clock was not stopped."),
+    ]
+    return Timeline(sorted(facts, key=lambda fact: fact.at), [t for holds, t in notes if holds])
+
+
+def _open_after(evidence: Evidence, seq: int) -> Sequence[Question]:
+    match = replay_to(evidence.session, evidence.table, seq).match
+    return match.questions if match else ()
+
+
+def _question(evidence: Evidence, seq: int, seat: str, key: str | None) -> Question | None:
+    """The one that the entry answered, if an answer was owed."""
+    asked = _open_after(evidence, seq - 1) if key else ()
+    return next((q for q in asked if (q.ask.seat, q.key) == (seat, key) and q.ask.owed), None)
+
+
+def _opening(evidence: Evidence, seq: int, question: Question) -> int:
+    """The entry that opened it. No key recurs, so a search by halves will do."""
+
+    def is_open(after: int) -> bool:
+        place = (question.ask.seat, question.key)
+        return any((q.ask.seat, q.key) == place for q in _open_after(evidence, after))
+
+    back = 2
+    while back < seq and is_open(seq - back):
+        back *= 2
+    return bisect_left(range(seq), True, max(seq - back, 1), seq - back // 2, key=is_open)
+
+
+def _deadline(evidence: Evidence, due: datetime) -> list[Fact]:
+    grace = clock_of(evidence.table.timing).grace
+    ended = [Fact(due + grace, f"The grace of {describe_duration(grace)} ended.")] if grace else []
+    return [Fact(due, "The deadline passed.", stands_out=True), *ended]
+
+
+def _mail(evidence: Evidence, seats: list[int], opened: datetime, end: datetime) -> Iterator[Fact]:
+    queued = col(Outbox.queued_at)
+    asks = (queued < opened + _INSTANT) | (col(Outbox.kind).in_(_MAILS) & (queued < end))
+    theirs = col(Outbox.seat_id).in_(seats) & (queued >= opened) & asks
+    for mail in reversed(evidence.outgoing(wanted=theirs)):
+        it = f"{_MAILS.get(mail.kind, 'A mail')} to {evidence.seats[mail.seat_id or 0].name}"
+        at = mail.sent_at or mail.queued_at
+        if mail.status == OutboxStatus.SENT:
+            yield Fact(at, f"{it} was handed over to the mail server.", "post")
+        else:
+            yield Fact(at, f"{it} {_UNDELIVERED[mail.status]}.", "post", stands_out=True)
+
+
+def _attempts(evidence: Evidence, wanted: ColumnElement[bool], due: datetime | None) -> list[Fact]:
+    facts = []
+    for row in reversed(evidence.attempts(wanted=wanted & ~_IS_A_COMPLAINT)):
+        sent = f"{evidence.seats[row.seat_id].name} sent something {CHANNELS.get(row.via, '')}"
+        margin = f", which arrived {_margin(row.received_at, due)} the deadline" if due else ""
+        text = f"{sent.strip()}{margin}. {_FATES[row.status]}"
+        facts.append(
+            Fact(row.received_at, text, f"post/{row.id}", row.status != InboxStatus.APPLIED)
+        )
+    return facts
+
+
+def _margin(arrived: datetime, due: datetime) -> str:
+    gap = abs(arrived - due)
+    length = describe_duration(gap) if gap >= timedelta(seconds=1) else "less than a second"
+    return f"{length} {'after' if arrived >= due else 'before'}"
+
+
+def _time_given_back(evidence: Evidence, seat: str, first: int, last: int) -> Iterator[Fact]:
+    move, via = col(LogEntry.move), col(LogEntry.via)
+    stops = (via == Via.HOST) & move.in_(["extend", "pause", "resume", "away"])
+    absences = (via == Via.DESK) & move.startswith("away")
+    entries = evidence.entries_where(col(LogEntry.seq).between(first, last) & (stops | absences))
+    for told in in_words(evidence, entries[::-1]):
+        entry, detail = told.entry, told.detail
+        whose = detail.get("seat", entry.actor if entry.via == Via.DESK else seat)
+        moved = [one["seat"] for one in detail.get("deadlines", ())]
+        if seat in moved if moved else seat in (whose, CLOCK):
+            text = " ".join(told.events) or told.headline
+            yield Fact(datetime.fromisoformat(entry.at), text, f"entries/{entry.seq}", True)

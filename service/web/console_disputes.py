@@ -1,0 +1,62 @@
+"""The console's page for one dispute: the facts, and the ways to settle it."""
+
+from flask import Blueprint, abort
+from sqlmodel import col
+
+from service.moderation.evidence import Evidence
+from service.moderation.hints import hints
+from service.moderation.history import Told, in_words, one_in_words
+from service.moderation.timeline import timeline
+from service.rendering import render
+from service.store.models import Dispute, LogEntry, Via
+from service.tables.disputes import case_of
+from service.tables.loading import load_match, replay_to
+from service.web.after_post import after_post, with_form_given_back
+from service.web.console_entries import board, can_go_back_to
+from service.web.context import current_site, linked_seat
+from service.web.moderator import act_forms, linked_evidence
+
+blueprint = Blueprint("console_disputes", __name__, url_prefix="/s/<token>")
+
+
+@blueprint.get("/disputes/<int(max=2000000000):seq>")
+def dispute(token: str, seq: int) -> str:
+    with current_site().database.reading(snapshot=True) as session:
+        evidence = linked_evidence(session, token)
+        table = evidence.table
+        found = session.get(Dispute, (table.id, seq)) or abort(404, "There is no such dispute.")
+        case, match = case_of(session, found), load_match(session, table)
+        told = one_in_words(evidence, found.entry)
+        # What a spectator saw just before and after a sealed entry could show what it was.
+        places = (found.entry - 1, found.entry) if told else ()
+        boards = [board(evidence, replay_to(session, table, at).match) for at in places]
+        forms = act_forms(evidence, match)
+        if "rule" in forms:
+            forms["rule"] = forms["rule"].given(entry=seq)
+        if not can_go_back_to(evidence, found.entry - 1):
+            forms.pop("rollback", None)
+        page = render(
+            "console/dispute.html",
+            evidence=evidence,
+            version=table.public_seq,
+            case=case,
+            told=told,
+            replaced=_replaced(evidence, found),
+            timeline=timeline(evidence, found.entry, found.seat, found.opened_at),
+            hints=hints(evidence),
+            boards=dict(zip(("before", "after"), boards, strict=False)),
+            forms=forms,
+            balances=match.standings(),
+            **after_post(session, linked_seat(session, token), token, ()),
+        )
+    return with_form_given_back(page)
+
+
+def _replaced(evidence: Evidence, dispute: Dispute) -> list[Told]:
+    rulings = evidence.entries_where(
+        col(LogEntry.via) == Via.HOST,
+        col(LogEntry.seq) > dispute.seq,
+        col(LogEntry.seq) != dispute.ruling,
+        col(LogEntry.detail).contains(f'"dispute": {dispute.seq},'),
+    )
+    return in_words(evidence, rulings)

@@ -1,0 +1,62 @@
+"""The preview of a rollback, whose button undoes no more than it shows."""
+
+from typing import Any
+
+from flask import Blueprint, abort, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from service.engine import Refusal
+from service.engine.match import Match
+from service.inputs.plain_text import plain_text
+from service.moderation.acts.rollback import checked_replay
+from service.moderation.evidence import Evidence
+from service.moderation.history import one_in_words, stretch
+from service.moderation.undoing import told_in_private, undoing
+from service.rendering import render
+from service.tables.loading import load_match, replay_to
+from service.web.after_post import after_post, with_form_given_back
+from service.web.console_entries import board
+from service.web.context import current_site, linked_seat
+from service.web.moderator import linked_evidence
+
+blueprint = Blueprint("console_rollback", __name__, url_prefix="/s/<token>")
+
+
+@blueprint.get("/rollback")
+def preview(token: str) -> ResponseReturnValue:
+    with current_site().database.reading(snapshot=True) as session:
+        evidence = linked_evidence(session, token)
+        if evidence.playing:
+            # Even the preview says who has been told something in private.
+            abort(403, "You play at this table, so you can't roll it back.")
+        shown = after_post(session, linked_seat(session, token), token, ())
+        if shown["outcome"] and shown["outcome"].result == "applied":
+            return redirect(url_for("seats.show", token=token, sent=request.args["sent"]), 303)
+        refused = shown["refused_form"]
+        typed = refused.slot(0) if refused else plain_text(request.args.get("entry", "")).strip()
+        context: dict[str, Any] = {"to": None, "fault": None}
+        try:
+            if typed and evidence.table.has_started:
+                context |= _preview(evidence, load_match(session, evidence.table), typed)
+        except Refusal as refusal:
+            context["fault"] = str(refusal)
+        page = render("console/rollback.html", evidence=evidence, typed=typed, **context, **shown)
+    return with_form_given_back(page)
+
+
+def _preview(evidence: Evidence, match: Match, typed: str) -> dict[str, Any]:
+    session, table = evidence.session, evidence.table
+    if not (typed.isdecimal() and len(typed) < 10):
+        raise Refusal("Give the entry by its number.")
+    checked_replay(session, table, match, to := int(typed))
+    change = undoing(session, table, to, table.last_seq + 1)
+    then = replay_to(session, table, to).match
+    return {
+        "to": to,
+        "last": table.last_seq,
+        "kept": one_in_words(evidence, to),
+        "undid": stretch(evidence, change.undone),
+        "restored": stretch(evidence, change.restored),
+        "told_in_private": told_in_private(session, table, to),
+        "then": board(evidence, then),
+    }
