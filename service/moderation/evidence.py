@@ -13,7 +13,6 @@ from service.audit.rollback import in_force
 from service.audit.stored_log import rollbacks
 from service.engine import EVERYONE
 from service.moderation.log_filter import LogFilter
-from service.moderation.undoing import UNDOABLE
 from service.store.models import (
     Inbox,
     LogEntry,
@@ -29,6 +28,7 @@ from service.store.models import (
 from service.tables.aliases import who_is_who
 from service.tables.files import file_for
 from service.tables.loading import seats_at
+from service.tables.undoing import UNDOABLE
 
 PAGE = 50
 _SAMPLED = 1000

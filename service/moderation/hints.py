@@ -8,9 +8,9 @@ from sqlmodel import col
 from service.engine import counted, listing
 from service.ledger.statements import dated_rows
 from service.moderation.evidence import Evidence
-from service.moderation.undoing import stands
 from service.store.models import LedgerRow
 from service.tables.seats import mailboxes
+from service.tables.undoing import stands
 
 _REPEATED = 3
 

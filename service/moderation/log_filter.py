@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
 from service.engine import EVERYONE
-from service.moderation.undoing import stands
 from service.store.models import LogEntry, Table, TableEvent, Via
+from service.tables.undoing import stands
 
 _MOVE, _VIA, _DETAIL = col(LogEntry.move), col(LogEntry.via), col(LogEntry.detail)
 # Acts that the log knows by another name.

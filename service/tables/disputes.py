@@ -4,19 +4,14 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import and_, or_
+from sqlalchemy import and_
 from sqlmodel import Session, col, select
 
 from service.audit.rollback import undone
 from service.audit.stored_log import rollbacks
 from service.store.models import Dispute, LogEntry, Table, Via
 from service.tables.locked_table import LockedTable
-
-# Talk and most acts outlast a rollback, so it settles no dispute of those.
-_CAN_BE_UNDONE = or_(
-    and_(col(LogEntry.key).is_not(None), ~col(LogEntry.move).startswith("post")),
-    col(LogEntry.move).in_(["resign", "adjust", "rollback"]),
-)
+from service.tables.undoing import UNDOABLE
 
 
 @dataclass(frozen=True)
@@ -58,7 +53,7 @@ def follow_rollback(locked: LockedTable) -> None:
     same_entry = and_(
         col(LogEntry.table_id) == Dispute.table_id, col(LogEntry.seq) == Dispute.entry
     )
-    about_play = select(Dispute).join(LogEntry, same_entry).where(_CAN_BE_UNDONE)
+    about_play = select(Dispute).join(LogEntry, same_entry).where(UNDOABLE)
     for dispute in session.exec(about_play.where(Dispute.table_id == table.id)).all():
         undoing = [gap.stop for gap in gaps if dispute.entry in gap and gap.stop > dispute.seq]
         ruling = max([ruled.get(dispute.seq, 0), *undoing]) or None

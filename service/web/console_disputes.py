@@ -3,6 +3,7 @@
 from flask import Blueprint, abort
 from sqlmodel import col
 
+from service.audit.stored_log import rollbacks
 from service.moderation.evidence import Evidence
 from service.moderation.hints import hints
 from service.moderation.history import Told, in_words, one_in_words
@@ -11,6 +12,8 @@ from service.rendering import render
 from service.store.models import Dispute, LogEntry, Via
 from service.tables.disputes import case_of
 from service.tables.loading import load_match, replay_to
+from service.tables.results import result_of
+from service.tables.undoing import UNDOABLE
 from service.web.after_post import after_post, with_form_given_back
 from service.web.console_entries import board, can_go_back_to
 from service.web.context import current_site, linked_seat
@@ -40,6 +43,7 @@ def dispute(token: str, seq: int) -> str:
             evidence=evidence,
             version=table.public_seq,
             case=case,
+            result=result_of(table, match),
             told=told,
             replaced=_replaced(evidence, found),
             timeline=timeline(evidence, found.entry, found.seat, found.opened_at),
@@ -53,10 +57,11 @@ def dispute(token: str, seq: int) -> str:
 
 
 def _replaced(evidence: Evidence, dispute: Dispute) -> list[Told]:
-    rulings = evidence.entries_where(
-        col(LogEntry.via) == Via.HOST,
-        col(LogEntry.seq) > dispute.seq,
-        col(LogEntry.seq) != dispute.ruling,
-        col(LogEntry.detail).contains(f'"dispute": {dispute.seq},'),
-    )
-    return in_words(evidence, rulings)
+    """Earlier rulings, among which are the rollbacks that undid the entry for a time."""
+    later = (col(LogEntry.via) == Via.HOST, col(LogEntry.seq) > dispute.seq)
+    rules = col(LogEntry.detail).contains(f'"dispute": {dispute.seq},')
+    is_play = any(evidence.count(UNDOABLE & (col(LogEntry.seq) == dispute.entry)))
+    targets = rollbacks(evidence.session, evidence.table, dispute.seq) if is_play else {}
+    undid = col(LogEntry.seq).in_([seq for seq, to in targets.items() if to < dispute.entry])
+    found = evidence.entries_where(*later, rules | undid, col(LogEntry.seq) != dispute.ruling)
+    return in_words(evidence, found)

@@ -10,12 +10,12 @@ from service.engine.match import Match, plain
 from service.moderation.acts.rollback import entry_of_the_deal
 from service.moderation.evidence import Evidence
 from service.moderation.history import one_in_words, stretch
-from service.moderation.undoing import undoing
 from service.rendering import render
 from service.store.models import Via
 from service.tables.loading import load_match
 from service.tables.position import Position, position
 from service.tables.replay_steps import step_at
+from service.tables.undoing import undoing
 from service.web.context import current_site
 from service.web.moderator import act_forms, linked_evidence
 

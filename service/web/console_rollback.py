@@ -4,6 +4,7 @@ from typing import Any
 
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
+from sqlmodel import col, select
 
 from service.engine import Refusal
 from service.engine.match import Match
@@ -11,9 +12,10 @@ from service.inputs.plain_text import plain_text
 from service.moderation.acts.rollback import checked_replay
 from service.moderation.evidence import Evidence
 from service.moderation.history import one_in_words, stretch
-from service.moderation.undoing import told_in_private, undoing
 from service.rendering import render
+from service.store.models import Dispute, LogEntry
 from service.tables.loading import load_match, replay_to
+from service.tables.undoing import told_in_private, undoing
 from service.web.after_post import after_post, with_form_given_back
 from service.web.console_entries import board
 from service.web.context import current_site, linked_seat
@@ -51,8 +53,11 @@ def _preview(evidence: Evidence, match: Match, typed: str) -> dict[str, Any]:
     checked_replay(session, table, match, to := int(typed))
     change = undoing(session, table, to, table.last_seq + 1)
     then = replay_to(session, table, to).match
+    disputed = select(Dispute).join(LogEntry, col(LogEntry.seq) == Dispute.entry)
+    settled = disputed.where(Dispute.table_id == table.id, change.undone)
     return {
         "to": to,
+        "settles": session.exec(settled.order_by(col(Dispute.seq))).all(),
         "last": table.last_seq,
         "kept": one_in_words(evidence, to),
         "undid": stretch(evidence, change.undone),

@@ -7,17 +7,18 @@ from datetime import date
 from flask import Response, abort, request
 from sqlmodel import Session
 
+from service import clock
 from service.engine.match import Match
 from service.inputs.plain_text import plain_text
 from service.moderation.acts import commands
-from service.moderation.after_close import TAKE_DOWN
+from service.moderation.after_close import TAKE_DOWN, still_works
 from service.moderation.evidence import PAGE, Evidence
 from service.moderation.hints import hints
 from service.moderation.history import CHANNELS, in_words
 from service.moderation.log_filter import LogFilter
 from service.notify.invitations import is_gathering, unseated
 from service.rendering import render
-from service.store.models import Seat, Standing, Table, TableStatus
+from service.store.models import Seat, Standing, Table
 from service.tables.disputes import cases_at
 from service.tables.events import events_for
 from service.tables.files import has_files
@@ -62,10 +63,12 @@ def act_forms(evidence: Evidence, match: Match) -> dict[str, Form]:
     useless |= {"adjust": not match.currencies, "unfollow": not followed_at(session, table.id)}
     useless["reinvite"] = not (is_gathering(table) and unseated(session, table))
     useless[TAKE_DOWN] = not has_files(session, table.id)
-    is_over = table.status == TableStatus.FINISHED
     acts = [command for command in commands(match.dealer.seats) if not useless.get(command.verb)]
-    forms = forms_for([act for act in acts if not is_over or act.verb == TAKE_DOWN])
-    return {form.command.verb: form for form in forms}
+    usable = [act for act in acts if still_works(session, table, act.verb, clock.now())]
+    forms = {form.command.verb: form for form in forms_for(usable)}
+    if "rule" in forms and not match.result:
+        forms["rule"] = forms["rule"].given(winners="")
+    return forms
 
 
 def _grouped(forms: Mapping[str, Form]) -> dict[str, list[Form]]:

@@ -7,6 +7,8 @@ import pytest
 
 from service.mail.retention import forget_old_mail
 from tests.moderation.test_commands import act
+from tests.support.pages import words
+from tests.support.refusals import soup_of
 from tests.support.substitutes import pass_on
 
 
@@ -72,7 +74,7 @@ def test_the_log_is_filtered_and_paged(any_room, time):
 
 def test_what_a_rollback_undid_is_marked_until_that_is_itself_undone(room):
     def marks():
-        rows = get(room).text.split("<tr>")
+        rows = get(room).text.split("<li")
         found = (re.search(r"(?s)/entries/(\d+).*Undone by entry (\d+)", row) for row in rows)
         return {int(mark[1]): int(mark[2]) for mark in found if mark}
 
@@ -81,9 +83,9 @@ def test_what_a_rollback_undid_is_marked_until_that_is_itself_undone(room):
     for command in ("adjust east 5", "mute south", "rollback 5 confirm"):
         act(room, command)
     assert marks() == {6: 9, 7: 9}
-    assert "Undone by the rollback at entry 9" in get(room, "/entries/7").text
-    assert "adjust east +5" in get(room).text
-    assert "rollback to entry 5" in get(room).text
+    assert "Undone by the rollback at entry 9" in words(soup_of(get(room, "/entries/7")))
+    assert "gives east 5 points" in get(room).text
+    assert "rolled back to entry 5" in get(room).text
     act(room, "rollback 6 confirm")
     assert marks() == {7: 10, 9: 10}
 

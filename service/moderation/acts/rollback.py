@@ -16,7 +16,6 @@ from service.engine import (
 )
 from service.engine.match import Match
 from service.moderation.context import ActContext
-from service.moderation.undoing import UNDOABLE, told_in_private
 from service.notify.queue import OwedUpdate
 from service.store.models import LogEntry, Seat, Table, Via
 from service.tables.agreements import forget_consent
@@ -25,6 +24,7 @@ from service.tables.checkpoints import number_papers
 from service.tables.disputes import follow_rollback
 from service.tables.locked_table import LockedTable
 from service.tables.orders import Orders
+from service.tables.undoing import UNDOABLE, told_in_private
 
 
 def commands() -> list[Command]:
