@@ -3,17 +3,16 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import datetime
 
-from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, or_, select
-from sqlmodel.sql.expression import SelectOfScalar
+from sqlalchemy import ColumnElement, true
+from sqlmodel import Session, col, func, or_, select
 
-from service.audit.chain import MOVE_CHANNELS
 from service.audit.export import AFTERWARDS
 from service.audit.rollback import in_force
 from service.audit.stored_log import rollbacks
 from service.engine import EVERYONE
+from service.moderation.log_filter import LogFilter
 from service.store.models import (
     Inbox,
     LogEntry,
@@ -28,21 +27,23 @@ from service.store.models import (
 from service.tables.aliases import who_is_who
 from service.tables.files import file_for
 from service.tables.loading import seats_at
+from service.tables.undoing import UNDOABLE
 from service.tables.unsealing import IS_A_MESSAGE, has_opened, opened_by
 
 PAGE = 50
+_SAMPLED = 1000
+_ALL = true()
 
 
 @dataclass(frozen=True)
-class LogFilter:
-    seat: str = ""
-    via: str = ""
-    # The first word of the move, such as "play" or "extend".
-    kind: str = ""
-    text: str = ""
-    since: date | None = None
-    until: date | None = None
-    page: int = 1
+class Moment:
+    """Who an entry was for and when it came, but not what it held."""
+
+    actor: str
+    key: str | None
+    inbox_id: int | None
+    at: datetime
+    due: datetime | None
 
 
 class Evidence:
@@ -53,12 +54,12 @@ class Evidence:
         self._is_over = table.status == TableStatus.FINISHED
         # Whether hands, secret moves and dice are open.
         self.is_open = moderator.unsealed or self._is_over
+        self.hands_unsealed = moderator.unsealed
         # The end opens no message's text, since no player has been told that it would.
         self.messages_are_open = moderator.unsealed_messages
         # Any mail may both quote a hand and hold a message.
         self.mail_is_open = self.is_open and self.messages_are_open
-        # Whether every entry is open, though not its private text.
-        self.log_is_open = self.mail_is_open or self._is_over
+        self._sees_every_entry = self.mail_is_open or self._is_over
         # A moderator who plays learns no more of an anonymous table's people than the others do.
         self.knows_people = not (self.playing and table.hides_people)
         self.people = who_is_who(self.seats.values()) if self.knows_people else {}
@@ -69,36 +70,66 @@ class Evidence:
         if not self.playing:
             # Everyone has read an unsigned "say", and whoever may mute its sender must know them.
             shown |= col(LogEntry.readers).endswith(AFTERWARDS + EVERYONE)
-        return [ours] if self.log_is_open else [ours, shown | opened_by(self._moderator)]
+        return [ours] if self._sees_every_entry else [ours, shown | opened_by(self._moderator)]
 
     def entries(self, log_filter: LogFilter) -> Sequence[LogEntry]:
+        wanted = log_filter.conditions(self.session, self.table)
+        return self.entries_where(*wanted, page=log_filter.page)
+
+    def entries_where(self, *wanted: ColumnElement[bool], page: int = 1) -> Sequence[LogEntry]:
         """Newest first, with one more than a page if there is another page."""
-        move, at = col(LogEntry.move), col(LogEntry.at)
-        wanted = [
-            (log_filter.seat, col(LogEntry.actor) == log_filter.seat),
-            (log_filter.via, col(LogEntry.via) == log_filter.via),
-            (log_filter.kind, (move + " ").istartswith(f"{log_filter.kind} ", autoescape=True)),
-            (
-                log_filter.text,
-                (move + " " + col(LogEntry.detail)).icontains(log_filter.text, autoescape=True),
-            ),
-            (log_filter.since, at >= str(log_filter.since)),
-            (log_filter.until, at < f"{log_filter.until}U"),
-        ]
-        query = select(LogEntry).where(*self._visible(), *(test for given, test in wanted if given))
-        newest = query.order_by(col(LogEntry.seq).desc())
-        return self.session.exec(newest.offset((log_filter.page - 1) * PAGE).limit(PAGE + 1)).all()
+        newest = (
+            select(LogEntry).where(*self._visible(), *wanted).order_by(col(LogEntry.seq).desc())
+        )
+        return self.session.exec(newest.offset((page - 1) * PAGE).limit(PAGE + 1)).all()
 
     def entry(self, seq: int) -> LogEntry | None:
-        return self.session.exec(
-            select(LogEntry).where(*self._visible(), LogEntry.seq == seq)
-        ).first()
+        return next(iter(self.entries_where(col(LogEntry.seq) == seq)), None)
+
+    def count(self, wanted: ColumnElement[bool]) -> tuple[int, int]:
+        """How many entries are visible, and how many sealed. A rival is not told the second."""
+        every = select(func.count()).where(col(LogEntry.table_id) == self.table.id, wanted)
+        visible = self.session.exec(every.where(*self._visible())).one()
+        return visible, 0 if self.playing else self.session.exec(every).one() - visible
+
+    def kinds(self) -> list[str]:
+        """The first words of the latest entries."""
+        starts = select(func.substr(LogEntry.move, 1, 40)).where(*self._visible())
+        latest = self.session.exec(starts.order_by(col(LogEntry.seq).desc()).limit(_SAMPLED))
+        return sorted({start.split()[0].lower() for start in latest})
+
+    def announced(self, entries: Sequence[LogEntry]) -> dict[int, list[str]]:
+        """What everyone was told at each."""
+        public = select(TableEvent.seq, TableEvent.text).where(
+            TableEvent.table_id == self.table.id,
+            TableEvent.audience == EVERYONE,
+            col(TableEvent.seq).in_([entry.seq for entry in entries]),
+        )
+        found: dict[int, list[str]] = {}
+        for seq, text in self.session.exec(public.order_by(col(TableEvent.number))):
+            found.setdefault(seq, []).append(text)
+        return found
+
+    def moment(self, seq: int) -> Moment | None:
+        """What a default played may be sealed, but everyone saw its deadline pass."""
+        entry = self.session.get(LogEntry, (self.table.id, seq))
+        if not entry or not (self.entry(seq) or (entry.via == Via.CLOCK and not self.playing)):
+            return None
+        due = json.loads(entry.detail).get("due")
+        times = self.time_of(seq), datetime.fromisoformat(due) if due else None
+        return Moment(entry.actor, entry.key, entry.inbox_id, *times)
+
+    def time_of(self, seq: int) -> datetime:
+        """For an entry whose time is known to all, such as one that opened a question."""
+        return datetime.fromisoformat(self.session.get_one(LogEntry, (self.table.id, seq)).at)
 
     def undone(self, entries: Sequence[LogEntry]) -> dict[int, int]:
         """For those of them that no longer count, the entry of the rollback that undid each."""
-        play = [e.seq for e in entries if e.via in MOVE_CHANNELS or _is_undoable_act(e)]
-        targets = rollbacks(self.session, self.table, min(play, default=self.table.last_seq))
+        seqs = [entry.seq for entry in entries]
+        targets = rollbacks(self.session, self.table, min(seqs, default=self.table.last_seq))
         standing = in_force(targets, self.table.last_seq)
+        among = (LogEntry.table_id == self.table.id, col(LogEntry.seq).in_(seqs), UNDOABLE)
+        play = self.session.exec(select(LogEntry.seq).where(*among)).all() if standing else ()
         return {seq: by for seq in play for by in standing if targets[by] < seq < by}
 
     def private_text(self, entry: LogEntry) -> str | None:
@@ -114,19 +145,17 @@ class Evidence:
 
     def in_an_export(self) -> tuple[str | None, ColumnElement[bool]]:
         """Whom it is sealed for, and the entries that are open all the same."""
-        return None if self.log_is_open else self._moderator.name, opened_by(self._moderator)
+        return None if self._sees_every_entry else self._moderator.name, opened_by(self._moderator)
 
-    def all_attempts(self) -> SelectOfScalar[Inbox]:
+    def attempts(
+        self, page: int = 1, inbox_id: int | None = None, wanted: ColumnElement[bool] = _ALL
+    ) -> Sequence[Inbox]:
         """To a rival even the time of a private act is a secret, so they get public moves only."""
-        query = select(Inbox).where(col(Inbox.seat_id).in_(self.seats))
+        query = select(Inbox).where(col(Inbox.seat_id).in_(self.seats), wanted)
         if self.playing and not self.is_open:
             query = query.where(
                 col(Inbox.id).in_(select(LogEntry.inbox_id).where(*self._visible()))
             )
-        return query
-
-    def attempts(self, page: int = 1, inbox_id: int | None = None) -> Sequence[Inbox]:
-        query = self.all_attempts()
         query = query.where(Inbox.id == inbox_id) if inbox_id else query
         newest = query.order_by(col(Inbox.id).desc())
         return self.session.exec(newest.offset((page - 1) * PAGE).limit(PAGE + 1)).all()
@@ -138,8 +167,8 @@ class Evidence:
     def may_open(self, file: SentFile) -> bool:
         return bool(file_for(self.session, self.table.id, self._moderator, file.commitment))
 
-    def all_outgoing(self) -> SelectOfScalar[Outbox]:
-        query = select(Outbox).where(col(Outbox.seat_id).in_(self.seats))
+    def outgoing(self, page: int = 1, wanted: ColumnElement[bool] = _ALL) -> Sequence[Outbox]:
+        query = select(Outbox).where(col(Outbox.seat_id).in_(self.seats), wanted)
         if self.playing and not self.is_open:
             query = query.where(Outbox.kind == "turn", col(Outbox.inbox_id).is_(None))
         if not (self.messages_are_open or self._is_over):
@@ -149,12 +178,5 @@ class Evidence:
                 TableEvent.table_id == self.table.id, col(TableEvent.seq).in_(messages)
             )
             query = query.where(or_(Outbox.kind != "update", col(Outbox.queued_at).not_in(times)))
-        return query
-
-    def outgoing(self, page: int = 1) -> Sequence[Outbox]:
-        newest = self.all_outgoing().order_by(col(Outbox.id).desc())
+        newest = query.order_by(col(Outbox.id).desc())
         return self.session.exec(newest.offset((page - 1) * PAGE).limit(PAGE + 1)).all()
-
-
-def _is_undoable_act(entry: LogEntry) -> bool:
-    return entry.via == Via.HOST and entry.move in ("adjust", "rollback")
