@@ -80,11 +80,12 @@ class Evidence:
     def entry(self, seq: int) -> LogEntry | None:
         return next(iter(self.entries_where(col(LogEntry.seq) == seq)), None)
 
-    def count(self, wanted: ColumnElement[bool]) -> tuple[int, int]:
-        """How many entries are visible, and how many sealed. A rival is not told the second."""
-        every = select(func.count()).where(col(LogEntry.table_id) == self.table.id, wanted)
-        visible = self.session.exec(every.where(*self._visible())).one()
-        return visible, 0 if self.playing else self.session.exec(every).one() - visible
+    def numbers(self, wanted: ColumnElement[bool]) -> tuple[Sequence[int], int]:
+        """The newest page of them, and their count. Only a rival is not told of sealed ones."""
+        ours = self._visible() if self.playing else [col(LogEntry.table_id) == self.table.id]
+        newest = select(LogEntry.seq).where(*ours, wanted).order_by(col(LogEntry.seq).desc())
+        count = self.session.exec(select(func.count()).where(*ours, wanted)).one()
+        return self.session.exec(newest.limit(PAGE)).all(), count
 
     def kinds(self) -> list[str]:
         """The first words of the latest entries."""
@@ -92,12 +93,12 @@ class Evidence:
         latest = self.session.exec(starts.order_by(col(LogEntry.seq).desc()).limit(_SAMPLED))
         return sorted({start.split()[0].lower() for start in latest})
 
-    def announced(self, entries: Sequence[LogEntry]) -> dict[int, list[str]]:
-        """What everyone was told at each."""
+    def announced(self, seqs: Sequence[int]) -> dict[int, list[str]]:
+        """What everyone was told at each of those entries."""
         public = select(TableEvent.seq, TableEvent.text).where(
             TableEvent.table_id == self.table.id,
             TableEvent.audience == EVERYONE,
-            col(TableEvent.seq).in_([entry.seq for entry in entries]),
+            col(TableEvent.seq).in_(seqs),
         )
         found: dict[int, list[str]] = {}
         for seq, text in self.session.exec(public.order_by(col(TableEvent.number))):
@@ -117,9 +118,8 @@ class Evidence:
         """For an entry whose time is known to all, such as one that opened a question."""
         return datetime.fromisoformat(self.session.get_one(LogEntry, (self.table.id, seq)).at)
 
-    def undone(self, entries: Sequence[LogEntry]) -> dict[int, int]:
+    def undone(self, seqs: Sequence[int]) -> dict[int, int]:
         """For those of them that no longer count, the entry of the rollback that undid each."""
-        seqs = [entry.seq for entry in entries]
         targets = rollbacks(self.session, self.table, min(seqs, default=self.table.last_seq))
         standing = in_force(targets, self.table.last_seq)
         among = (LogEntry.table_id == self.table.id, col(LogEntry.seq).in_(seqs), UNDOABLE)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement
+from sqlmodel import col
 
 from service.audit import rolls
 from service.audit.chain import MOVE_CHANNELS
@@ -14,7 +15,7 @@ from service.engine import CLOCK, excerpt
 from service.moderation.evidence import PAGE, Evidence
 from service.store.models import LogEntry, Via
 
-_HASH = re.compile(r"\b([0-9a-f]{8})[0-9a-f]{56}\b")
+_PROOF = re.compile(r"(?m)^.*\b[0-9a-f]{64}\b.*$")
 CHANNELS = {
     Via.MAIL: "by mail",
     Via.LINK: "by link",
@@ -66,27 +67,37 @@ class Told:
         is_a_seat = self.entry.via != Via.HOST and self.entry.actor != CLOCK
         return f"{self.entry.actor} {CHANNELS.get(by, '')}".strip() if is_a_seat else ""
 
+    @property
+    def lines(self) -> list[str]:
+        """For a list, which leaves the proofs of dice to the entry's own page."""
+        if not self.headline:
+            return self.events
+        return [self.headline, *filter(None, (_PROOF.sub("", e).strip() for e in self.events))]
+
+
+@dataclass(frozen=True)
+class Sealed:
+    """An entry that the moderator may not read, and what everyone was told of it all the same."""
+
+    seq: int
+    lines: list[str]
+
 
 @dataclass(frozen=True)
 class Stretch:
-    """Some entries: the newest that the moderator may see, and how many there are besides."""
+    """The newest of some entries, and how many more there are."""
 
-    told: list[Told]
+    told: list[Told | Sealed]
     older: int
-    sealed: int
-
-    @property
-    def size(self) -> int:
-        return len(self.told) + self.older + self.sealed
 
 
 def in_words(evidence: Evidence, entries: Sequence[LogEntry]) -> list[Told]:
-    events, undone = evidence.announced(entries), evidence.undone(entries)
+    seqs = [entry.seq for entry in entries]
+    events, undone = evidence.announced(seqs), evidence.undone(seqs)
     found = []
     for entry in entries:
         detail, told = json.loads(entry.detail), events.get(entry.seq, [])
-        headline, *told = (_HASH.sub(r"\1…", t) for t in (_headline(entry, detail, told), *told))
-        found.append(Told(entry, detail, headline, told, undone.get(entry.seq)))
+        found.append(Told(entry, detail, _headline(entry, detail, told), told, undone.get(entry.seq)))
     return found
 
 
@@ -96,13 +107,17 @@ def one_in_words(evidence: Evidence, seq: int) -> Told | None:
 
 
 def stretch(evidence: Evidence, wanted: ColumnElement[bool]) -> Stretch:
-    entries = evidence.entries_where(wanted)[:PAGE]
-    visible, sealed = evidence.count(wanted)
-    return Stretch(in_words(evidence, entries), visible - len(entries), sealed)
+    seqs, count = evidence.numbers(wanted)
+    entries = evidence.entries_where(col(LogEntry.seq).in_(seqs))
+    known = {told.entry.seq: told for told in in_words(evidence, entries)}
+    events = evidence.announced([seq for seq in seqs if seq not in known])
+    told = [known.get(seq) or Sealed(seq, events.get(seq, [])) for seq in seqs]
+    return Stretch(told, count - len(seqs))
 
 
 def _headline(entry: LogEntry, detail: dict[str, Any], events: Sequence[str]) -> str:
-    move = excerpt(entry.move, 200)
+    first, *more = entry.move.split("\n", 1)
+    move = excerpt(first + " ..." * len(more), 200)
     if entry.via == Via.HOST and entry.move in _SITES_OWN:
         return _SITES_OWN[entry.move].format_map(detail)
     if entry.via == Via.HOST:

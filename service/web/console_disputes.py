@@ -6,7 +6,7 @@ from sqlmodel import col
 from service.audit.stored_log import rollbacks
 from service.moderation.evidence import Evidence
 from service.moderation.hints import hints
-from service.moderation.history import Told, in_words, one_in_words
+from service.moderation.history import Told, in_words, stretch
 from service.moderation.timeline import timeline
 from service.rendering import render
 from service.store.models import Dispute, LogEntry, Via
@@ -29,14 +29,13 @@ def dispute(token: str, seq: int) -> str:
         table = evidence.table
         found = session.get(Dispute, (table.id, seq)) or abort(404, "There is no such dispute.")
         case, match = case_of(session, found), load_match(session, table)
-        told = one_in_words(evidence, found.entry)
-        # What a spectator saw just before and after a sealed entry could show what it was.
-        places = (found.entry - 1, found.entry) if told else ()
+        disputed = stretch(evidence, col(LogEntry.seq) == found.entry).told
+        places = (found.entry - 1, found.entry) if disputed else ()
         boards = [board(evidence, replay_to(session, table, at).match) for at in places]
         forms = act_forms(evidence, match)
         if "rule" in forms:
             forms["rule"] = forms["rule"].given(entry=seq)
-        if not can_go_back_to(evidence, found.entry - 1):
+        if evidence.undone([found.entry]) or not can_go_back_to(evidence, found.entry - 1):
             forms.pop("rollback", None)
         page = render(
             "console/dispute.html",
@@ -44,7 +43,7 @@ def dispute(token: str, seq: int) -> str:
             version=table.public_seq,
             case=case,
             result=result_of(table, match),
-            told=told,
+            disputed=disputed,
             replaced=_replaced(evidence, found),
             timeline=timeline(evidence, found.entry, found.seat, found.opened_at),
             hints=hints(evidence),
@@ -60,7 +59,7 @@ def _replaced(evidence: Evidence, dispute: Dispute) -> list[Told]:
     """Earlier rulings, among which are the rollbacks that undid the entry for a time."""
     later = (col(LogEntry.via) == Via.HOST, col(LogEntry.seq) > dispute.seq)
     rules = col(LogEntry.detail).contains(f'"dispute": {dispute.seq},')
-    is_play = any(evidence.count(UNDOABLE & (col(LogEntry.seq) == dispute.entry)))
+    is_play, _ = evidence.numbers(UNDOABLE & (col(LogEntry.seq) == dispute.entry))
     targets = rollbacks(evidence.session, evidence.table, dispute.seq) if is_play else {}
     undid = col(LogEntry.seq).in_([seq for seq, to in targets.items() if to < dispute.entry])
     found = evidence.entries_where(*later, rules | undid, col(LogEntry.seq) != dispute.ruling)

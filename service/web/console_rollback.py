@@ -11,7 +11,7 @@ from service.engine.match import Match
 from service.inputs.plain_text import plain_text
 from service.moderation.acts.rollback import checked_replay
 from service.moderation.evidence import Evidence
-from service.moderation.history import one_in_words, stretch
+from service.moderation.history import stretch
 from service.rendering import render
 from service.store.models import Dispute, LogEntry
 from service.tables.loading import load_match, replay_to
@@ -59,7 +59,7 @@ def _preview(evidence: Evidence, match: Match, typed: str) -> dict[str, Any]:
         "to": to,
         "settles": session.exec(settled.order_by(col(Dispute.seq))).all(),
         "last": table.last_seq,
-        "kept": one_in_words(evidence, to),
+        "kept": stretch(evidence, col(LogEntry.seq) == to),
         "undid": stretch(evidence, change.undone),
         "restored": stretch(evidence, change.restored),
         "told_in_private": told_in_private(session, table, to),
