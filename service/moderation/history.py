@@ -12,7 +12,7 @@ from sqlmodel import col
 from service.audit import rolls
 from service.audit.chain import MOVE_CHANNELS
 from service.engine import CLOCK, excerpt
-from service.moderation.evidence import PAGE, Evidence
+from service.moderation.evidence import Evidence
 from service.store.models import LogEntry, Via
 
 _PROOF = re.compile(r"(?m)^.*\b[0-9a-f]{64}\b.*$")
@@ -97,7 +97,9 @@ def in_words(evidence: Evidence, entries: Sequence[LogEntry]) -> list[Told]:
     found = []
     for entry in entries:
         detail, told = json.loads(entry.detail), events.get(entry.seq, [])
-        found.append(Told(entry, detail, _headline(entry, detail, told), told, undone.get(entry.seq)))
+        found.append(
+            Told(entry, detail, _headline(entry, detail, told), told, undone.get(entry.seq))
+        )
     return found
 
 

@@ -11,7 +11,7 @@ from sqlmodel import col
 from service.engine import CLOCK
 from service.engine.commands import Question
 from service.engine.durations import describe_duration
-from service.moderation.evidence import PAGE, Evidence
+from service.moderation.evidence import PAGE, Evidence, Moment
 from service.moderation.history import CHANNELS, in_words
 from service.store.models import Dispute, Inbox, InboxStatus, LogEntry, Outbox, OutboxStatus, Via
 from service.tables.loading import replay_to
@@ -55,24 +55,37 @@ class Fact:
 
 @dataclass(frozen=True)
 class Timeline:
+    title: str
     facts: list[Fact]
     # What did not happen, which settles a complaint as often as what did.
     notes: list[str]
 
 
-def timeline(evidence: Evidence, seq: int, seat: str, until: datetime) -> Timeline:
-    """Around an entry, for the seat that it was played for and the `seat` that complains of it."""
-    moment = evidence.moment(seq)
-    if not moment:
-        return Timeline([], [])
+def timelines(evidence: Evidence, dispute: Dispute) -> list[Timeline]:
+    """For the entry, and for a default that the player may have meant, being their last move."""
+    seq = col(LogEntry.seq)
+    moves = (col(LogEntry.actor) == dispute.seat) & col(LogEntry.key).is_not(None)
+    latest = evidence.numbers(moves & (seq < dispute.seq))[0][:1]
+    missed = evidence.numbers(seq.in_(latest) & (col(LogEntry.via) == Via.CLOCK))[0]
+    titles = {dispute.entry: "The times"}
+    for entry in missed:
+        titles.setdefault(entry, f"The deadline that {dispute.seat} last missed")
+    moments = ((title, n, evidence.moment(n)) for n, title in titles.items())
+    return [Timeline(title, *_around(evidence, dispute, n, at)) for title, n, at in moments if at]
+
+
+def _around(
+    evidence: Evidence, dispute: Dispute, seq: int, moment: Moment
+) -> tuple[list[Fact], list[str]]:
+    """For the seat that the entry was played for, and the seat that complains."""
     named = {one.name: one.id for one in evidence.seats.values()}
-    seats = [named[name] for name in dict.fromkeys((moment.actor, seat)) if name in named]
+    seats = [named[name] for name in dict.fromkeys((moment.actor, dispute.seat)) if name in named]
     question = _question(evidence, seq, moment.actor, moment.key)
     ending = "The clock played the default" if moment.due else "This was logged"
     last = Fact(moment.at, f"{ending}, as entry {seq}.")
     if not question:
         arrivals = _attempts(evidence, col(Inbox.id) == moment.inbox_id, None)
-        return Timeline([*arrivals, last], ["No deadline applied to it."])
+        return [*arrivals, last], ["No deadline applied to it."]
 
     first = _opening(evidence, seq, question)
     opened = evidence.time_of(first)
@@ -82,7 +95,7 @@ def timeline(evidence: Evidence, seq: int, seat: str, until: datetime) -> Timeli
     given_back = list(_time_given_back(evidence, question.ask.seat, first, seq))
     # An answer may be held up for so long that it comes after the complaint.
     is_its_answer = (col(Inbox.key) == question.key) | (col(Inbox.mark) == question.number)
-    is_in_time = col(Inbox.received_at) <= until
+    is_in_time = col(Inbox.received_at) <= dispute.opened_at
     theirs = col(Inbox.seat_id).in_(seats) & (col(Inbox.received_at) >= opened)
     is_held_up = is_its_answer & (col(Inbox.status) == InboxStatus.STALE)
     attempts = _attempts(evidence, theirs & (is_in_time | is_held_up), moment.due)
@@ -98,7 +111,7 @@ def timeline(evidence: Evidence, seq: int, seat: str, until: datetime) -> Timeli
         (len(attempts) > PAGE, "There were earlier attempts too, which are under Mail."),
         (not given_back, "No time was given back, and the clock was not stopped."),
     ]
-    return Timeline(sorted(facts, key=lambda fact: fact.at), [t for holds, t in notes if holds])
+    return sorted(facts, key=lambda fact: fact.at), [text for holds, text in notes if holds]
 
 
 def _open_after(evidence: Evidence, seq: int) -> Sequence[Question]:

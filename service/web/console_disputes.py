@@ -7,7 +7,7 @@ from service.audit.stored_log import rollbacks
 from service.moderation.evidence import Evidence
 from service.moderation.hints import hints
 from service.moderation.history import Told, in_words, stretch
-from service.moderation.timeline import timeline
+from service.moderation.timeline import timelines
 from service.rendering import render
 from service.store.models import Dispute, LogEntry, Via
 from service.tables.disputes import case_of
@@ -45,7 +45,7 @@ def dispute(token: str, seq: int) -> str:
             result=result_of(table, match),
             disputed=disputed,
             replaced=_replaced(evidence, found),
-            timeline=timeline(evidence, found.entry, found.seat, found.opened_at),
+            timelines=timelines(evidence, found),
             hints=hints(evidence),
             boards=dict(zip(("before", "after"), boards, strict=False)),
             forms=forms,

@@ -151,3 +151,50 @@ def test_a_player_downloads_a_sealed_log_and_checks_it_on_the_site(room, turn):
     assert "Entry 3 is bad" in check(log.replace(b'"east"', b'"west"')).text
     assert "64 hex digits" in check(log, "nonsense").text
     assert check(b"x" * 11_000_000).status_code == 413
+
+
+@pytest.mark.slow
+def test_the_kind_filter_offers_every_act_and_finds_each_by_its_name(any_room):
+    room = any_room
+    room.start("pooker", moderators=["referee@example.org"])
+    room.post("north", 'dispute 5 It says "act": "mute"')
+    room.post("north", "motion")
+    acts = {"rule": "6", "extend": "all 1h", "move": "east default", "pause": "", "resume": ""}
+    acts |= {"mute": "east", "unmute": "east", "rename table": "Friday", "adjust": "east 1"}
+    acts |= {"rollback": "5 confirm", "unseal": "", "remove": "south", "end": ""}
+    logged = {}
+    for verb, rest in acts.items():
+        logged[verb] = len(room.export())
+        assert act(room, f"{verb} {rest}", 'of "act": "rule"')["result"] == "applied", verb
+    offered = [option["value"] for option in soup_of(get(room)).select("[name=kind] option")]
+    assert {*acts, "dispute", "motion"} <= set(offered)
+    for verb, seq in logged.items():
+        assert min(listed(room, f"kind={verb}")) == seq, verb
+    assert listed(room, "kind=rule") == [logged["rule"]]
+
+
+@pytest.mark.slow
+def test_the_front_has_balances_beside_adjust_and_a_deadline_for_each_seat(room):
+    room.start("pooker", moderators=["referee@example.org"])
+    act(room, "adjust east 5")
+    room.post("north", "motion")
+    act(room, "extend south 1h")
+    front = soup_of(get(room))
+    beside = front.select_one("[data-verb=adjust]").find_parent("details")
+    assert words(beside.table) == "Seat Points north 10 east 15 south 10"
+    rows = {words(row.td): words(row) for row in front.select("#deadlines tr:has(td)")}
+    assert "Owes nothing" in rows["north"]
+    assert "Sun 3 Jan 2027, 12:00" in rows["east"]
+    assert "Sun 3 Jan 2027, 13:00" in rows["south"]
+
+
+@pytest.mark.slow
+def test_a_nomics_console_links_to_its_pages_and_shows_no_hash(room):
+    room.start("nomic", moderators=["referee@example.org"])
+    room.post("north", "roll 2d6")
+    front = soup_of(get(room))
+    links = {words(link): link["href"] for link in front.select('a[href*="/archive/"]')}
+    assert {"Threads", "Ruleset", "Proposals", "Cases"} <= links.keys()
+    assert {room.browser.get(link).status_code for link in links.values()} == {200}
+    assert "Roll 1 by north" in words(front)
+    assert not re.search(r"[0-9a-f]{16}|[{}]", words(front.main))
