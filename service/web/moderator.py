@@ -62,6 +62,7 @@ def act_forms(evidence: Evidence, match: Match) -> dict[str, Form]:
     useless = dict.fromkeys(("copy", "follow"), not match.game.capabilities.mailing_list)
     useless |= {"adjust": not match.currencies, "unfollow": not followed_at(session, table.id)}
     useless["reinvite"] = not (is_gathering(table) and unseated(session, table))
+    useless["rollback"] = evidence.playing
     useless[TAKE_DOWN] = not has_files(session, table.id)
     acts = [command for command in commands(match.dealer.seats) if not useless.get(command.verb)]
     usable = [act for act in acts if still_works(session, table, act.verb, clock.now())]

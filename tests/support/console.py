@@ -55,10 +55,10 @@ def vote_late(room, time):
     Returns the entry of south's default.
     """
     time.tick(timedelta(hours=1))
-    room.post("north", "motion")
+    room.move("north", "motion")
     mail = room.latest("south")
     time.tick(timedelta(hours=1))
-    room.post("east", "vote against")
+    room.move("east", "vote against")
     time.tick(timedelta(hours=47))
     room.sweep()
     time.tick(timedelta(minutes=4))

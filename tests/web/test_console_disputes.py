@@ -41,9 +41,9 @@ def test_a_late_vote_has_all_its_times_on_one_page(any_room, time):
 def test_time_given_back_and_an_answer_that_comes_after_the_complaint_are_shown(room, time):
     start(room, "mad")
     late, mail = room.mover, room.latest(room.mover)
+    time.tick(timedelta(hours=1))
     for number in range(9):
         room.post("north", f"say {number}")
-    time.tick(timedelta(hours=1))
     act(room, f"extend {late} 1h")
     time.tick(timedelta(days=2))
     room.sweep()
@@ -73,7 +73,7 @@ def test_a_turn_mail_that_bounced_is_not_said_to_have_been_handed_over(room, tim
 def test_a_complaint_of_another_entry_points_to_the_deadline_that_was_missed(room, time):
     start(room)
     default = vote_late(room, time)
-    room.post("north", "ready")
+    room.move("north", "ready")
     path = dispute(room, "south", last_entry(room), "I voted in time")
     assert "4 minutes after the deadline" in text(room, path)
     assert f"The clock played the default, as entry {default}" in text(room, path)
@@ -94,7 +94,7 @@ def test_a_disputed_secret_stays_sealed(room, moderator):
 
 def test_the_latest_ruling_stands_and_earlier_ones_are_shown_as_replaced(room):
     start(room)
-    room.post("north", "ready")
+    room.move("north", "motion")
     path = dispute(room, "south", DEAL + 1)
 
     def rule(reason):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.moderation.test_commands import act, is_sound, views
+from tests.moderation.test_commands import act, is_sound, next_round, views
 from tests.support.console import DEAL, NAMES, console, last_entry, page, start, text, trade, under
 from tests.support.pages import words
 from tests.support.refusals import given_back, send
@@ -15,6 +15,10 @@ def press(room, preview, **typed):
     button = form.select_one("button[name]")
     typed = {"because": "it was a slip", button["name"]: button["value"]} | typed
     return send(room, form["action"], form, **typed)
+
+
+def hand(room):
+    return room.look("north")["view"]["hand"]
 
 
 def rollbacks(room):
@@ -48,9 +52,9 @@ def test_a_preview_changes_nothing_and_its_button_rolls_back(any_room, choices):
 
 def test_the_button_undoes_no_more_than_was_shown_and_keeps_what_was_typed(room):
     start(room)
-    room.post("north", "ready")
+    room.move("north", "ready")
     preview = page(room, f"/rollback?entry={DEAL}")
-    room.post("east", "ready")
+    room.move("east", "ready")
     again = press(room, preview, slot1=["confirm", "reshuffle"])
     assert rollbacks(room) == []
     assert "There has been more play" in words(again.find(id="refused"))
@@ -66,7 +70,7 @@ def test_the_button_undoes_no_more_than_was_shown_and_keeps_what_was_typed(room)
 @pytest.mark.parametrize("typed", ["4", "6", "99", "-1", "six", "9" * 30])
 def test_an_entry_that_cannot_be_gone_back_to_is_marked_and_kept(room, typed):
     start(room)
-    room.post("north", "ready")
+    room.move("north", "ready")
     field = page(room, f"/rollback?entry={typed}").select_one("[name=entry]")
     assert (field["value"], field["aria-invalid"]) == (typed, "true")
 
@@ -99,10 +103,12 @@ def test_hints_count_only_the_trades_and_prizes_that_stand(any_room):
     for _ in range(3):
         trade(room)
     traded, no_prizes = last_entry(room), "3 trades with each other, and have won 0 and 0"
-    room.post("north", "motion")
-    room.post("east", "vote for")
+    while len({card[:-1] for card in hand(room)}) == len(hand(room)):
+        next_round(room)
+    room.move("north", "motion")
+    room.move("east", "vote for")
     while awaited := room.match.awaited():
-        room.post(awaited[0], "show best" if awaited[0] == "north" else "show nothing")
+        room.move(awaited[0], "show best" if awaited[0] == "north" else "show nothing")
     won = last_entry(room)
     assert "Lopsided: north and east" in text(room)
 
@@ -114,11 +120,11 @@ def test_hints_count_only_the_trades_and_prizes_that_stand(any_room):
     assert "Lopsided: north and east have made 3 trades" in text(room)
 
 
-@pytest.mark.parametrize(("game", "move"), [("pooker", "ready"), ("nomic", "roll 2d6")])
+@pytest.mark.parametrize(("game", "move"), [("pooker", "motion"), ("nomic", "roll 2d6")])
 def test_talk_is_not_called_undone_and_the_filter_can_leave_out_what_is(room, game, move):
     start(room, game, names=NAMES)
     room.post("north", "post Hello" if game == "nomic" else "say Hello")
-    room.post("north", move)
+    room.move("north", move)
     act(room, f"rollback {DEAL} confirm")
     assert [words(row.a) for row in page(room).select(".undone")] == ["7"]
     kept = page(room, "?standing=on&seat=north").select(".entries > li > a")

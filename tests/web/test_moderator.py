@@ -158,7 +158,7 @@ def test_the_kind_filter_offers_every_act_and_finds_each_by_its_name(any_room):
     room = any_room
     room.start("pooker", moderators=["referee@example.org"])
     room.post("north", 'dispute 5 It says "act": "mute"')
-    room.post("north", "motion")
+    room.move("north", "motion")
     acts = {"rule": "6", "extend": "all 1h", "move": "east default", "pause": "", "resume": ""}
     acts |= {"mute": "east", "unmute": "east", "rename table": "Friday", "adjust": "east 1"}
     acts |= {"rollback": "5 confirm", "unseal": "", "remove": "south", "end": ""}
@@ -174,10 +174,10 @@ def test_the_kind_filter_offers_every_act_and_finds_each_by_its_name(any_room):
 
 
 @pytest.mark.slow
-def test_the_front_has_balances_beside_adjust_and_a_deadline_for_each_seat(room):
+def test_the_front_has_balances_beside_adjust_and_a_deadline_for_each_seat(room, time):
     room.start("pooker", moderators=["referee@example.org"])
     act(room, "adjust east 5")
-    room.post("north", "motion")
+    room.move("north", "motion")
     act(room, "extend south 1h")
     front = soup_of(get(room))
     beside = front.select_one("[data-verb=adjust]").find_parent("details")
