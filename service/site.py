@@ -36,11 +36,14 @@ class Site:
         return cls(settings, database, Wakeups(app))
 
     def signing_key(self, session: Session) -> Ed25519PrivateKey:
-        """Signs receipts. It is made with the database and outlives any rotation of link keys."""
+        """For receipts and site checkpoints. It is made with the database, and never rotated."""
         if self._signing_key is None:
             key = session.get_one(SiteValue, "signing_key").value
             self._signing_key = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(key))
         return self._signing_key
+
+    def public_key(self, session: Session) -> str:
+        return self.signing_key(session).public_key().public_bytes_raw().hex()
 
     def allows(self, session: Session, caps: dict[str, Rate]) -> bool:
         """Uses one of each cap, unless one is used up or rate limits are off."""

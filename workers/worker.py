@@ -22,6 +22,7 @@ from service.mail.outbound.transports import transport_for
 from service.mail.retention import forget_old_mail
 from service.notify.digests import queue_digests
 from service.notify.offers import close_ended_offers
+from service.ops.site_checkpoints import advance_checkpoint
 from service.play.advance import process_deadlines, process_inbox
 from service.play.batch import tables_overdue
 from service.site import Site
@@ -116,6 +117,7 @@ def _timers(site: Site, jobs: dict[str, Job]) -> list[PeriodicJob]:
         PeriodicJob("old practice", lambda: delete_old_practice(site), 600),
         PeriodicJob("old forms", lambda: forget_old_forms(site.database), 600),
         PeriodicJob("checkpoints", lambda: save_owed_checkpoints(site), 600),
+        PeriodicJob("site checkpoint", lambda: advance_checkpoint(site), 60),
     ]
     if site.settings.imap:
         timers.append(PeriodicJob("IMAP", Collector(site).collect, SWEEP_SECONDS))

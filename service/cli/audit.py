@@ -1,4 +1,4 @@
-"""The export of a table's log or ledger, and the audit of the whole database."""
+"""The export of a table's log or ledger, a site checkpoint, and the audit of the database."""
 
 import sys
 from collections.abc import Iterator
@@ -9,14 +9,16 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session, col, func, select
 
 from service.audit import export as exporting
+from service.audit import site_tree
 from service.audit.database import replay_stored
 from service.audit.files import file_faults
 from service.audit.logfile import BadLog
 from service.cli import turnpost
 from service.cli.base import open_site
-from service.engine import Refusal
+from service.engine import Refusal, counted
 from service.engine.match import Match
 from service.ledger.formats import all_rows, write_csv, write_journal
+from service.ops.site_checkpoints import make_checkpoint
 from service.site import Site
 from service.store.models import Table
 from service.tables.loading import find_seat, find_table, resume_match
@@ -50,11 +52,22 @@ def ledger(table_id: str, form: str) -> None:
 
 
 @turnpost.command()
+def checkpoint() -> None:
+    """Sign and publish a site checkpoint now, without waiting for the daily one."""
+    made = make_checkpoint(open_site())
+    click.echo(f"Published site {made.name}, with the root {made.root}.")
+    if made.breaks:
+        click.echo(f"It counts {counted(made.breaks, 'break')} in history. Run turnpost audit.")
+
+
+@turnpost.command()
 def audit() -> None:
-    """Replay every table, and check its log, checkpoint, ledger and files."""
+    """Replay every table, and check its log, ledger and files, and the site checkpoints."""
     site, faults, sound = open_site(), [], 0
     with site.database.reading() as session:
         count = session.exec(select(func.count()).select_from(Table)).one()
+        lost = site_tree.lost_heads(session)
+        of_the_site = list(site_tree.tree_faults(session, site.public_key(session)))
     bar = click.progressbar(_table_ids(site), count, "Auditing", file=sys.stderr, show_pos=True)
     with bar as progress:
         for table_id in progress:
@@ -62,11 +75,14 @@ def audit() -> None:
                 if not (table := session.get(Table, table_id)):
                     # A practice game has been deleted meanwhile.
                     continue
-                fault = _fault(session, table)
+                rewritten = lost.pop(table_id, None)
+                fault = _fault(session, table) or rewritten
             faults += [f"Table {table_id}: {fault}"] if fault else []
             sound += not fault
-    click.echo("\n".join([*faults, f"{sound} of {sound + len(faults)} tables are sound."]))
-    sys.exit(1 if faults else 0)
+    faults += [f"Table {table_id}: It is gone, though the site has signed it." for table_id in lost]
+    total = f"{sound} of {sound + len(faults)} tables are sound."
+    click.echo("\n".join([*of_the_site, *faults, total]))
+    sys.exit(1 if faults or of_the_site else 0)
 
 
 def _table_ids(site: Site) -> Iterator[str]:

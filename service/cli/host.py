@@ -1,22 +1,15 @@
 """`turnpost host`. It needs no database, and none of a site's settings."""
 
-import shlex
 from functools import partial
 from pathlib import Path
 
 import click
 
 from service.cli import turnpost
-from service.cli.options import Parsed
+from service.cli.options import Parsed, shell_line
 from service.host.directory import Directory
 from service.host.link import Link
 from service.host.referee import Referee
-
-
-def _shell_line(line: str) -> str:
-    if not shlex.split(line):
-        raise ValueError("It is empty")
-    return line
 
 
 @turnpost.command()
@@ -33,7 +26,7 @@ def _shell_line(line: str) -> str:
 @click.option("--once", is_flag=True, help="Handle what is waiting, and exit.")
 @click.option(
     "--check",
-    type=Parsed("COMMAND", _shell_line),
+    type=Parsed("COMMAND", shell_line),
     help="Run this on each submission, and give its sender the output.",
 )
 def host(link: str, command: tuple[str, ...], path: Path, once: bool, check: str | None) -> None:

@@ -1,5 +1,6 @@
 """Options that commands share, among them a game's own, as given with --set."""
 
+import shlex
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,12 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]
             return self._parse(value)
         except ValueError as error:
             self.fail(f"{error}.", param, ctx)
+
+
+def shell_line(line: str) -> str:
+    if not shlex.split(line):
+        raise ValueError("It is empty")
+    return line
 
 
 def pair(form: str) -> Parsed:

@@ -149,7 +149,7 @@ def open_table(
         options=game.canonical_options(options),
         timing=timing,
         secret_commitment=chain.secret_commitment(secret),
-        site_key=site.signing_key(session).public_key().public_bytes_raw().hex(),
+        site_key=site.public_key(session),
         anonymous=anonymous,
         messages=messages,
     )

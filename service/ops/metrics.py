@@ -9,6 +9,7 @@ from sqlmodel import Session, col, func, select
 
 from service import clock
 from service.audit.files import bytes_kept
+from service.audit.site_tree import latest_checkpoint
 from service.deadlines import outages
 from service.mail.sending_faults import ADVICE, kept_mail
 from service.site import Site
@@ -87,6 +88,10 @@ def _pulses(site: Site, session: Session) -> Iterator[GaugeMetricFamily]:
     yield _labelled("pulse_age_seconds", "Time since a part last showed life.", "source", ages)
     silent = outages.silent_sources(site.settings, session, clock.now())
     yield _gauge("deadlines_held", "1 while an outage holds every deadline.", int(bool(silent)))
+    if last := latest_checkpoint(session):
+        age = _age(last.moment)
+        yield _gauge("site_checkpoint_age_seconds", "Age of the last site checkpoint.", age)
+        yield _gauge("site_checkpoint_breaks", "Logs that were found rewritten.", last.breaks)
 
 
 def _age(moment: datetime | None) -> float:

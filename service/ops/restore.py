@@ -28,7 +28,10 @@ from service.store.models import Outage
 
 _BATCH_BYTES = 500_000
 # A site that has only been migrated or started has rows in these, and is as good as empty.
-_HOUSEKEEPING = ("site_value", "pulse", "outage", "tally", "sent_form")
+_HOUSEKEEPING = (
+    *("site_value", "pulse", "outage", "tally", "sent_form"),
+    *("site_checkpoint", "site_draft", "site_node"),
+)
 _STILL_RUNNING = timedelta(seconds=6)
 _NEEDS_EMPTY = "Point DATABASE_URL or TURNPOST_DATA_DIR at an empty one."
 

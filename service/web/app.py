@@ -45,6 +45,7 @@ from service.web import (
     repeats,
     seats,
     sessions,
+    site_checkpoints,
     spectators,
     webhooks,
 )
@@ -126,6 +127,7 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
         moderator,
         console_mail,
         log_files,
+        site_checkpoints,
         webhooks,
     ):
         app.register_blueprint(part.blueprint)

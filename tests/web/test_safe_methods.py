@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from service.ops.site_checkpoints import make_checkpoint
 from service.web.app import create_app
 from tests.support.files import address, files_seen, upload
 from tests.support.stored import everything_stored
@@ -47,6 +48,10 @@ def valid_paths(room):
     paths += [f"{root}/{page}" for root in (f"/t/{table}", f"{seat}/archive") for page in pages]
     upload(room, "north", "say Look", {"map.png": b"map"})
     paths += [address(page, files_seen(room, "east")[0]) for page in (seat, f"/t/{table}")]
+
+    make_checkpoint(room.site)
+    parts = ("consistency", "tables", f"tables/{table}/heads", f"tables/{table}/commitments")
+    paths += [f"/checkpoints/1/{part}" for part in parts]
 
     room.sign_in("north")
     room.submit("/new/mad", name="north", guests="east@example.org")

@@ -16,6 +16,7 @@ from service.store.models.offers import SeatOffer
 from service.store.models.people import Address, FormerAddress, Player, SignIn
 from service.store.models.posts import Post
 from service.store.models.site import Outage, Pulse, SentForm, SiteValue, Tally
+from service.store.models.site_checkpoints import SiteCheckpointRow, SiteDraft, SiteLeaf, SiteNode
 from service.store.models.states import (
     Dkim,
     InboxStatus,
@@ -56,6 +57,10 @@ __all__ = [
     "SentFile",
     "SentForm",
     "SignIn",
+    "SiteCheckpointRow",
+    "SiteDraft",
+    "SiteLeaf",
+    "SiteNode",
     "SiteValue",
     "Standing",
     "StoppedAddress",

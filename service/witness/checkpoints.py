@@ -1,0 +1,111 @@
+"""Hold the site's key and checkpoints to those that the witness has kept.
+
+After an alarm the witness follows the site's new history, so that it sees any further change.
+"""
+
+from collections.abc import Sequence
+
+from service.audit import merkle
+from service.audit.site_checkpoints import SiteCheckpoint
+from service.engine import counted
+from service.witness.folder import Folder, Record
+from service.witness.remote import Remote
+
+
+def check_key(folder: Folder, record: Record, key: str) -> None:
+    if key != record.key:
+        folder.raise_alarm(
+            f"The site's key has changed from {record.key} to {key}. Turnpost never changes it, "
+            "so the database has been replaced, or another site answers at this address.",
+            kept=record,
+            new_key=key,
+        )
+        record.key, record.checkpoints, record.checked = key, [], 0
+        record.public, record.exported = {}, {}
+
+
+def check_checkpoints(folder: Folder, record: Record, remote: Remote) -> bool:
+    """Whether the site's list could be followed to its end."""
+    shown = remote.checkpoints()
+    if not _are_signed_in_order(folder, record, shown):
+        return False
+    _drop_what_has_changed(folder, record, shown)
+    unproved: list[dict[str, object]] = []
+    breaks: list[tuple[SiteCheckpoint | None, SiteCheckpoint]] = []
+    try:
+        for new in shown[len(record.checkpoints) :]:
+            old = record.checkpoints[-1] if record.checkpoints else None
+            if old:
+                path = remote.consistency(old.number, new.number) if old.size <= new.size else []
+                if not merkle.is_consistent(old.size, old.root, new.size, new.root, path):
+                    unproved.append({"earlier": old, "later": new, "path": path})
+            if new.breaks != (old.breaks if old else 0):
+                breaks.append((old, new))
+            record.checkpoints.append(new)
+    finally:
+        _raise_for_new_ones(folder, record, unproved, breaks)
+    return True
+
+
+def _are_signed_in_order(folder: Folder, record: Record, shown: Sequence[SiteCheckpoint]) -> bool:
+    for number, each in enumerate(shown, start=1):
+        if each.number != number:
+            words = (
+                f"Checkpoint {number} has been withdrawn: the list has {each.name} in its place."
+            )
+        elif not (record.holds(each) or each.is_signed_by(record.key)):
+            words = f"The site shows a {each.name} that its key did not sign."
+        else:
+            continue
+        kept = record.checkpoints[number - 1 : number]
+        folder.raise_alarm(words, key=record.key, kept=kept, shown=each)
+        return False
+    return True
+
+
+def _drop_what_has_changed(folder: Folder, record: Record, shown: Sequence[SiteCheckpoint]) -> None:
+    kept = record.checkpoints
+    same = next((n for n, each in enumerate(kept) if each not in shown[n : n + 1]), None)
+    if same is None:
+        return
+    if same < len(shown):
+        words = (
+            f"History has been rewritten. The site signed {kept[same].name} with the root "
+            f"{kept[same].root}. It has now signed another checkpoint {same + 1}, of "
+            f"{shown[same].at}, with the root {shown[same].root}."
+        )
+    else:
+        words = (
+            f"History has been cut short. The site has withdrawn {kept[same].name}"
+            f"{', and all that followed it' if kept[same + 1 :] else ''}."
+        )
+    words += " A restore from an old backup does this too. Ask the operator."
+    folder.raise_alarm(words, key=record.key, kept=kept[same:], shown=shown[same : len(kept)])
+    record.checkpoints, record.checked = kept[:same], min(record.checked, same)
+
+
+def _raise_for_new_ones(
+    folder: Folder,
+    record: Record,
+    unproved: Sequence[dict[str, object]],
+    breaks: Sequence[tuple[SiteCheckpoint | None, SiteCheckpoint]],
+) -> None:
+    if unproved:
+        later = unproved[0]["later"]
+        assert isinstance(later, SiteCheckpoint)
+        folder.raise_alarm(
+            f"History has been rewritten. The site's proof does not show that the tree of "
+            f"{later.name} extends the tree of the checkpoint before it.",
+            key=record.key,
+            proofs=unproved,
+        )
+    if breaks:
+        old, new = breaks[0]
+        rise = new.breaks - (old.breaks if old else 0)
+        words = (
+            f"History has been rewritten, and the site admits it. At {new.name} it found "
+            f"{counted(rise, 'table')} whose log had lost an entry that it had signed."
+            if rise > 0
+            else f"The site's count of rewritten logs can only rise, and has fallen at {new.name}."
+        )
+        folder.raise_alarm(words, key=record.key, before_and_after=breaks)
