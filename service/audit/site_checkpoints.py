@@ -3,8 +3,7 @@
 from datetime import datetime
 from typing import Annotated
 
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from service.audit import chain, merkle
@@ -18,7 +17,9 @@ def _real_time(text: str) -> str:
 _Hex = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 _Time = Annotated[
     str,
-    StringConstraints(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}Z$"),
+    StringConstraints(
+        pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]{3})?Z$"
+    ),
     AfterValidator(_real_time),
 ]
 # JavaScript reads no larger whole number exactly.
@@ -49,12 +50,7 @@ class SiteCheckpoint(_Exact):
 
     def is_signed_by(self, public_key: str) -> bool:
         statement = _statement(self.number, self.at, self.size, self.root, self.breaks)
-        try:
-            key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(public_key))
-            key.verify(bytes.fromhex(self.signature), statement)
-        except (InvalidSignature, ValueError):
-            return False
-        return True
+        return chain.is_signed(public_key, statement, self.signature)
 
     @property
     def moment(self) -> datetime:

@@ -1,7 +1,6 @@
 """`turnpost witness`. It needs no database, and none of a site's settings."""
 
 import re
-import shlex
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -54,7 +53,7 @@ def witness(
         raise click.UsageError("--accept checks nothing, so it can't be given with --log.")
     name = re.sub(r"[^\w.-]", "_", url.partition("://")[2].lower())
     folder = Folder(path or user_data_path("turnpost-witness") / name)
-    watcher = Witness(url, folder, click.echo, shlex.split(on_alarm or ""))
+    watcher = Witness(url, folder, click.echo, on_alarm)
     try:
         if accept:
             watcher.accept()

@@ -4,12 +4,20 @@ After an alarm the witness follows the site's new history, so that it sees any f
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from service.audit import merkle
 from service.audit.site_checkpoints import SiteCheckpoint
 from service.engine import counted
 from service.witness.folder import Folder, Record
 from service.witness.remote import Remote
+
+
+@dataclass(frozen=True)
+class _Unproved:
+    earlier: SiteCheckpoint
+    later: SiteCheckpoint
+    path: list[str]
 
 
 def check_key(folder: Folder, record: Record, key: str) -> None:
@@ -30,7 +38,7 @@ def check_checkpoints(folder: Folder, record: Record, remote: Remote) -> bool:
     if not _are_signed_in_order(folder, record, shown):
         return False
     _drop_what_has_changed(folder, record, shown)
-    unproved: list[dict[str, object]] = []
+    unproved: list[_Unproved] = []
     breaks: list[tuple[SiteCheckpoint | None, SiteCheckpoint]] = []
     try:
         for new in shown[len(record.checkpoints) :]:
@@ -38,7 +46,7 @@ def check_checkpoints(folder: Folder, record: Record, remote: Remote) -> bool:
             if old:
                 path = remote.consistency(old.number, new.number) if old.size <= new.size else []
                 if not merkle.is_consistent(old.size, old.root, new.size, new.root, path):
-                    unproved.append({"earlier": old, "later": new, "path": path})
+                    unproved.append(_Unproved(old, new, path))
             if new.breaks != (old.breaks if old else 0):
                 breaks.append((old, new))
             record.checkpoints.append(new)
@@ -50,9 +58,7 @@ def check_checkpoints(folder: Folder, record: Record, remote: Remote) -> bool:
 def _are_signed_in_order(folder: Folder, record: Record, shown: Sequence[SiteCheckpoint]) -> bool:
     for number, each in enumerate(shown, start=1):
         if each.number != number:
-            words = (
-                f"Checkpoint {number} has been withdrawn: the list has {each.name} in its place."
-            )
+            words = f"Checkpoint {number} has been withdrawn: {each.name} stands in its place."
         elif not (record.holds(each) or each.is_signed_by(record.key)):
             words = f"The site shows a {each.name} that its key did not sign."
         else:
@@ -87,15 +93,13 @@ def _drop_what_has_changed(folder: Folder, record: Record, shown: Sequence[SiteC
 def _raise_for_new_ones(
     folder: Folder,
     record: Record,
-    unproved: Sequence[dict[str, object]],
+    unproved: Sequence[_Unproved],
     breaks: Sequence[tuple[SiteCheckpoint | None, SiteCheckpoint]],
 ) -> None:
     if unproved:
-        later = unproved[0]["later"]
-        assert isinstance(later, SiteCheckpoint)
         folder.raise_alarm(
-            f"History has been rewritten. The site's proof does not show that the tree of "
-            f"{later.name} extends the tree of the checkpoint before it.",
+            "History has been rewritten. The site's proof does not show that the tree of "
+            f"{unproved[0].later.name} extends the tree of the checkpoint before it.",
             key=record.key,
             proofs=unproved,
         )
@@ -104,7 +108,7 @@ def _raise_for_new_ones(
         rise = new.breaks - (old.breaks if old else 0)
         words = (
             f"History has been rewritten, and the site admits it. At {new.name} it found "
-            f"{counted(rise, 'table')} whose log had lost an entry that it had signed."
+            f"that {counted(rise, 'table')} had lost an entry which it had signed."
             if rise > 0
             else f"The site's count of rewritten logs can only rise, and has fallen at {new.name}."
         )

@@ -5,13 +5,14 @@ entries that are dated before a checkpoint and are first proved by a later one, 
 """
 
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from itertools import chain, islice
 from typing import BinaryIO
 
+from service.audit import chain
 from service.audit.coverage import Coverage
-from service.audit.logfile import BadLog, Line, read_log
+from service.audit.logfile import BadLog, Digest, Line, read_log
 from service.audit.site_checkpoints import Head, SiteCheckpoint
 from service.engine import Refusal
 from service.witness.folder import Folder, Record
@@ -19,44 +20,53 @@ from service.witness.folder import Folder, Record
 # An entry is dated before it is committed, and perhaps by another machine's clock.
 IN_FLIGHT = timedelta(minutes=10)
 
+Owed = tuple[SiteCheckpoint, Line]
+
 
 def check_export(folder: Folder, record: Record, file: BinaryIO, *, is_current: bool) -> str | None:
     """Says what holds, unless it raises an alarm. Raises Refusal if it can't tell.
 
     `is_current` is whether the witness has just read all of the site's checkpoints.
     """
-    header, lines = read_log(file)
-    table, opening = header.table, list(islice(lines, 1))
-    if not opening or (opening[0].detail or {}).get("site_key") != record.key:
-        raise Refusal("The log does not name this site's key, so it is not this site's history.")
-    coverage, last, head = Coverage(table, record.key), 0, None
+    table = _signed_table(record, file)
+    coverage = Coverage(table)
     known = [heads[table] for heads in (record.public, record.exported) if table in heads]
     # Of the entries since the last proof, the one that is owed to the earliest checkpoint.
-    owed: tuple[SiteCheckpoint, Line] | None = None
-    for line, due in _with_checkpoints_due(record, chain(opening, lines)):
-        coverage.check(line)
-        last = line.seq
+    owed: Owed | None = None
+    for line, due in _with_checkpoints_due(record, coverage.checking(read_log(file)[1])):
         if due and (not owed or due.number < owed[0].number):
             owed = due, line
         if line.proof and line.proof.checkpoint.number > len(record.checkpoints) and not is_current:
             raise Refusal("The log has a newer checkpoint than this witness has. Try again later.")
         if fault := _contradiction(record, known, line, owed):
             words, kept = fault
-            shown = line.model_dump(include={"seq", "hash", "proof"})
             words = f"History has been rewritten at table {table}. {words}"
-            folder.raise_alarm(words, key=record.key, table=table, kept=kept, shown=shown)
+            folder.raise_alarm(words, key=record.key, kept=kept, export=folder.keep_export(file))
             return None
-        if line.proof:
-            owed, head = None, Head(seq=line.seq, hash=line.hash, proof=line.proof)
-    if head and head.seq >= record.exported.get(table, head).seq:
+        owed = None if line.proof else owed
+    if (head := coverage.head) and head.seq >= record.exported.get(table, head).seq:
         record.exported[table] = head
-    if doubt := _doubt(known, last, owed):
+    if doubt := _doubt(known, coverage.entries, owed):
         raise Refusal(
             f"The witness can't vouch for table {table}. {doubt} Either this file was downloaded "
             "before that checkpoint came out, or history has been rewritten. Download the log "
             "again: if this message stays, it is the latter. (A practice game has no proofs.)"
         )
-    return _finding(coverage, last)
+    return _finding(coverage)
+
+
+def _signed_table(record: Record, file: BinaryIO) -> str:
+    """Anyone can take a proof out of a file, so only what the site has signed raises an alarm."""
+    digest = Digest()
+    header, lines = read_log(file, digest)
+    deque(lines, maxlen=0)
+    is_signed = chain.is_signed(record.key, header.signed_text(), header.signature or "")
+    if not is_signed or header.digest != digest.hex():
+        raise Refusal(
+            "The witness can't vouch for this log, which is not as this site signed it. It is "
+            "from another site or an older release, or has been changed. Download it again."
+        )
+    return header.table
 
 
 def _with_checkpoints_due(
@@ -82,7 +92,7 @@ def _time_of(line: Line) -> float:
 
 
 def _contradiction(
-    record: Record, known: list[Head], line: Line, owed: tuple[SiteCheckpoint, Line] | None
+    record: Record, known: list[Head], line: Line, owed: Owed | None
 ) -> tuple[str, object] | None:
     for head in known:
         if head.seq == line.seq and head.hash != line.hash:
@@ -100,11 +110,11 @@ def _contradiction(
     if owed and owed[0].number < signed.number:
         due, entry = owed
         words = f"Entry {entry.seq} is dated {entry.at}, but it was not there at {due.name}."
-        return f"{words} It is first proved by {signed.name}. Keep this export as evidence.", due
+        return f"{words} It is first proved by {signed.name}.", due
     return None
 
 
-def _doubt(known: list[Head], last: int, owed: tuple[SiteCheckpoint, Line] | None) -> str | None:
+def _doubt(known: list[Head], last: int, owed: Owed | None) -> str | None:
     if owed:
         due, entry = owed
         return f"Entry {entry.seq} is dated {entry.at}, and has no proof that it was in {due.name}."
@@ -116,12 +126,12 @@ def _doubt(known: list[Head], last: int, owed: tuple[SiteCheckpoint, Line] | Non
     return None
 
 
-def _finding(coverage: Coverage, last: int) -> str:
-    if not coverage.checkpoint:
+def _finding(coverage: Coverage) -> str:
+    if not (head := coverage.head):
         return f"No checkpoint covers table {coverage.table} yet, so nothing of it is witnessed."
-    rest = " Later entries are too new to be covered." if last > coverage.seq else ""
+    rest = " Later entries are not yet covered." if coverage.entries > head.seq else ""
     return (
-        f"Table {coverage.table} agrees with the kept checkpoints up to entry {coverage.seq}, "
-        f"which was its head at {coverage.checkpoint.name}.{rest} "
+        f"Table {coverage.table} agrees with the kept checkpoints up to entry {head.seq}, "
+        f"which was its head at {head.proof.checkpoint.name}.{rest} "
         "To check the moves themselves, run turnpost verify."
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from pydantic import BaseModel
 
@@ -69,6 +69,15 @@ class Folder:
         if not any(self._alarms.glob(f"*-{name}.json")):
             count = sum(1 for _ in self.path.glob("*/*.json"))
             write(self._alarms / f"{count + 1:04}-{name}.json", alarm)
+
+    def keep_export(self, file: BinaryIO) -> str:
+        """Gives the name of the copy."""
+        file.seek(0)
+        content = file.read()
+        name = f"export-{hashlib.sha256(content).hexdigest()[:12]}.jsonl"
+        with replacing(self.path / name) as copy:
+            copy.write(content)
+        return name
 
     def alarms(self) -> dict[Path, Alarm]:
         """Those that nobody has accepted, oldest first."""

@@ -66,6 +66,5 @@ def _follow(record: Record, remote: Remote, shown: PublicTable) -> Iterator[Faul
 
 
 def _lost(head: Head) -> str:
-    return (
-        f"no longer has the log, up to entry {head.seq}, that {head.proof.checkpoint.name} signed."
-    )
+    name = head.proof.checkpoint.name
+    return f"no longer has the log, up to entry {head.seq}, that {name} signed."

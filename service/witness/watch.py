@@ -1,7 +1,7 @@
 """One look at a site, and what is said of it."""
 
 import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import IntEnum
@@ -35,7 +35,8 @@ class Witness:
     url: str
     folder: Folder
     say: Callable[[str], None]
-    on_alarm: Sequence[str] = ()
+    # A line for the shell.
+    on_alarm: str | None = None
 
     def look(self, export: BinaryIO | None = None) -> Outcome:
         with self.folder.locked():
@@ -130,13 +131,11 @@ class Witness:
         return Outcome.FAILED
 
     def _pass_on(self, text: str) -> bool:
-        words = f"{text}\n".encode()
+        command, words = ["sh", "-c", self.on_alarm or ""], f"{text}\n".encode()
         try:
-            subprocess.run(self.on_alarm, input=words, timeout=_COMMAND_SECONDS, check=True)
+            subprocess.run(command, input=words, timeout=_COMMAND_SECONDS, check=True)
         except (OSError, subprocess.SubprocessError) as error:
-            self.say(
-                f"The command of --on-alarm failed, and is run again at the next look: {error}"
-            )
+            self.say(f"The command of --on-alarm failed, and will be run again: {error}")
             return False
         return True
 
