@@ -75,8 +75,7 @@ def audit() -> None:
                 if not (table := session.get(Table, table_id)):
                     # A practice game has been deleted meanwhile.
                     continue
-                rewritten = lost.pop(table_id, None)
-                fault = _fault(session, table) or rewritten
+                fault = " ".join(filter(None, [lost.pop(table_id, None), _fault(session, table)]))
             faults += [f"Table {table_id}: {fault}"] if fault else []
             sound += not fault
     faults += [f"Table {table_id}: It is gone, though the site has signed it." for table_id in lost]

@@ -26,7 +26,8 @@ def vote(room):
     for name, choice in VOTES.items():
         assert room.post(name, f"vote {choice} 301").status_code == 200
     room.post("east", "close 301")
-    assert "adopted" in " ".join(event["text"] for event in room.look("north")["events"])
+    news = " ".join(event["text"] for event in room.look("north")["events"])
+    assert "adopted" in news.lower(), news
 
 
 def rewrite_a_vote(room, redate=None):
