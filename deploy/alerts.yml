@@ -15,3 +15,5 @@ groups:
         expr: delta(turnpost_stopped_addresses{cause!="unsubscribe"}[1h]) > 5
       - alert: TurnpostTableIsHalted
         expr: turnpost_halted_tables > 0
+      - alert: TurnpostCheckpointIsLate
+        expr: turnpost_site_checkpoint_age_seconds > 26 * 3600

@@ -4,11 +4,10 @@ import fcntl
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from pydantic import BaseModel
+from pydantic import AwareDatetime, BaseModel
 
 from service import clock
 from service.audit.site_checkpoints import Head, SiteCheckpoint
@@ -28,7 +27,7 @@ class Record(BaseModel):
     exported: dict[str, Head] = {}
     # The last checkpoint that has been checked in full, and when the wait for the next began.
     checked: int = 0
-    waiting_since: datetime
+    waiting_since: AwareDatetime
 
     def holds(self, checkpoint: SiteCheckpoint) -> bool:
         return checkpoint in self.checkpoints[checkpoint.number - 1 : checkpoint.number]
@@ -37,7 +36,7 @@ class Record(BaseModel):
 class Alarm(BaseModel):
     words: str
     evidence: dict[str, Any]
-    raised_at: datetime
+    raised_at: AwareDatetime
     # Whether the command of --on-alarm has dealt with it.
     passed_on: bool = False
 
