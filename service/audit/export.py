@@ -14,6 +14,7 @@ from service.audit import chain
 from service.audit.draws import Draws
 from service.audit.logfile import FORMAT_VERSION, Digest, Header
 from service.audit.replay import Entry, Past
+from service.audit.site_tree import proofs_of
 from service.engine import EVERYONE
 from service.site import Site
 from service.store.database import Database
@@ -130,7 +131,7 @@ def _lines(
 ) -> Iterator[dict[str, Any]]:
     finished = table.status == TableStatus.FINISHED
     transfers = transfers_of(session, page) if finished else None
-    shown = _shown_to(session, sealed_for, page)
+    shown, proofs = _shown_to(session, sealed_for, page), proofs_of(session, page)
     opened = set() if unsealed is None else _picked(session, page, unsealed)
     for entry in page:
         readers = readers_at_the_end(entry) if finished else entry.readers.split()
@@ -146,6 +147,8 @@ def _lines(
             line.update(files=_openings(session, files))
         if transfers is not None:
             line.update(transfers=transfers[entry.seq])
+        if proof := proofs.get(entry.hash):
+            line.update(proof=proof.model_dump())
         yield line
 
 

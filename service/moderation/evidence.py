@@ -48,7 +48,7 @@ class Moment:
 
 class Evidence:
     def __init__(self, session: Session, table: Table, moderator: Seat) -> None:
-        self.session, self.table, self._moderator = session, table, moderator
+        self.session, self.table, self.reader = session, table, moderator
         self.seats = {seat.id: seat for seat in seats_at(session, table).values()}
         self.playing = moderator.dealt_in
         self._is_over = table.status == TableStatus.FINISHED
@@ -70,7 +70,7 @@ class Evidence:
         if not self.playing:
             # Everyone has read an unsigned "say", and whoever may mute its sender must know them.
             shown |= col(LogEntry.readers).endswith(AFTERWARDS + EVERYONE)
-        return [ours] if self._sees_every_entry else [ours, shown | opened_by(self._moderator)]
+        return [ours] if self._sees_every_entry else [ours, shown | opened_by(self.reader)]
 
     def entries(self, log_filter: LogFilter) -> Sequence[LogEntry]:
         wanted = log_filter.conditions(self.session, self.table)
@@ -86,11 +86,12 @@ class Evidence:
     def entry(self, seq: int) -> LogEntry | None:
         return next(iter(self.entries_where(col(LogEntry.seq) == seq)), None)
 
-    def count(self, wanted: ColumnElement[bool]) -> tuple[int, int]:
-        """How many entries are visible, and how many sealed. A rival is not told the second."""
-        every = select(func.count()).where(col(LogEntry.table_id) == self.table.id, wanted)
-        visible = self.session.exec(every.where(*self._visible())).one()
-        return visible, 0 if self.playing else self.session.exec(every).one() - visible
+    def numbers(self, wanted: ColumnElement[bool]) -> tuple[Sequence[int], int]:
+        """The newest page of them, and their count. Only a rival is not told of sealed ones."""
+        ours = self._visible() if self.playing else [col(LogEntry.table_id) == self.table.id]
+        newest = select(LogEntry.seq).where(*ours, wanted).order_by(col(LogEntry.seq).desc())
+        count = self.session.exec(select(func.count()).where(*ours, wanted)).one()
+        return self.session.exec(newest.limit(PAGE)).all(), count
 
     def kinds(self) -> list[str]:
         """The first words of the latest entries."""
@@ -98,12 +99,12 @@ class Evidence:
         latest = self.session.exec(starts.order_by(col(LogEntry.seq).desc()).limit(_SAMPLED))
         return sorted({start.split()[0].lower() for start in latest})
 
-    def announced(self, entries: Sequence[LogEntry]) -> dict[int, list[str]]:
-        """What everyone was told at each."""
+    def announced(self, seqs: Sequence[int]) -> dict[int, list[str]]:
+        """What everyone was told at each of those entries."""
         public = select(TableEvent.seq, TableEvent.text).where(
             TableEvent.table_id == self.table.id,
             TableEvent.audience == EVERYONE,
-            col(TableEvent.seq).in_([entry.seq for entry in entries]),
+            col(TableEvent.seq).in_(seqs),
         )
         found: dict[int, list[str]] = {}
         for seq, text in self.session.exec(public.order_by(col(TableEvent.number))):
@@ -123,9 +124,8 @@ class Evidence:
         """For an entry whose time is known to all, such as one that opened a question."""
         return datetime.fromisoformat(self.session.get_one(LogEntry, (self.table.id, seq)).at)
 
-    def undone(self, entries: Sequence[LogEntry]) -> dict[int, int]:
+    def undone(self, seqs: Sequence[int]) -> dict[int, int]:
         """For those of them that no longer count, the entry of the rollback that undid each."""
-        seqs = [entry.seq for entry in entries]
         targets = rollbacks(self.session, self.table, min(seqs, default=self.table.last_seq))
         standing = in_force(targets, self.table.last_seq)
         among = (LogEntry.table_id == self.table.id, col(LogEntry.seq).in_(seqs), UNDOABLE)
@@ -134,7 +134,7 @@ class Evidence:
 
     def private_text(self, entry: LogEntry) -> str | None:
         """A message, or what a move hands on whole, such as a freeform game's orders."""
-        if not (entry.note and has_opened(self.session, self._moderator, entry.seq)):
+        if not (entry.note and has_opened(self.session, self.reader, entry.seq)):
             return None
         handed_on = select(TableEvent.seq).where(
             TableEvent.table_id == self.table.id, TableEvent.shown == entry.seq
@@ -145,7 +145,7 @@ class Evidence:
 
     def in_an_export(self) -> tuple[str | None, ColumnElement[bool]]:
         """Whom it is sealed for, and the entries that are open all the same."""
-        return None if self._sees_every_entry else self._moderator.name, opened_by(self._moderator)
+        return None if self._sees_every_entry else self.reader.name, opened_by(self.reader)
 
     def attempts(
         self, page: int = 1, inbox_id: int | None = None, wanted: ColumnElement[bool] = _ALL
@@ -165,7 +165,7 @@ class Evidence:
         return [self.session.get_one(SentFile, file["commitment"]) for file in files]
 
     def may_open(self, file: SentFile) -> bool:
-        return bool(file_for(self.session, self.table.id, self._moderator, file.commitment))
+        return bool(file_for(self.session, self.table.id, self.reader, file.commitment))
 
     def outgoing(self, page: int = 1, wanted: ColumnElement[bool] = _ALL) -> Sequence[Outbox]:
         query = select(Outbox).where(col(Outbox.seat_id).in_(self.seats), wanted)

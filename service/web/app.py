@@ -47,6 +47,7 @@ from service.web import (
     repeats,
     seats,
     sessions,
+    site_checkpoints,
     spectators,
     webhooks,
 )
@@ -130,6 +131,7 @@ def create_app(site: Site, *, with_mailbox: bool = False) -> Flask:
         console_mail,
         console_rollback,
         log_files,
+        site_checkpoints,
         webhooks,
     ):
         app.register_blueprint(part.blueprint)

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, abort
 
-from service.cases.arrivals import moderators_arrival
+from service.cases.arrivals import arrival_of
 from service.moderation.evidence import PAGE
 from service.rendering import render
 from service.tables.files import sent_with
@@ -41,7 +41,7 @@ def attempt(token: str, inbox_id: int) -> str:
             token=token,
             evidence=evidence,
             row=row,
-            arrival=moderators_arrival(evidence, row),
+            arrival=arrival_of(evidence, row),
             outcome=Outcome.model_validate_json(redact(read)) if read else None,
             files=sent_with(session, row.id),
         )

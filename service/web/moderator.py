@@ -62,6 +62,7 @@ def act_forms(evidence: Evidence, match: Match) -> dict[str, Form]:
     useless = dict.fromkeys(("copy", "follow"), not match.game.capabilities.mailing_list)
     useless |= {"adjust": not match.currencies, "unfollow": not followed_at(session, table.id)}
     useless["reinvite"] = not (is_gathering(table) and unseated(session, table))
+    useless["rollback"] = evidence.playing
     useless |= {
         "unseal hands": evidence.hands_unsealed,
         "unseal messages": evidence.messages_are_open,
