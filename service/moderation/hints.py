@@ -1,11 +1,13 @@
 """Things that a moderator may want to look into. None is proof, and none has a penalty."""
 
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import combinations, groupby
 
 from sqlmodel import col
 
-from service.engine import counted, listing
+from service.engine import counted
 from service.ledger.statements import dated_rows
 from service.moderation.evidence import Evidence
 from service.store.models import LedgerRow
@@ -15,9 +17,16 @@ from service.tables.undoing import stands
 _REPEATED = 3
 
 
-def hints(evidence: Evidence) -> list[str]:
+@dataclass(frozen=True)
+class Hint:
+    text: str
+    # Those to look at.
+    entries: Sequence[int] = ()
+
+
+def hints(evidence: Evidence) -> list[Hint]:
     shared = _shared_addresses(evidence) if evidence.knows_people else []
-    return [*shared, *_repeated_trades(evidence)]
+    return [*map(Hint, shared), *_repeated_trades(evidence)]
 
 
 def _veiled(address: str) -> str:
@@ -33,7 +42,7 @@ def _shared_addresses(evidence: Evidence) -> list[str]:
     ]
 
 
-def _repeated_trades(evidence: Evidence) -> list[str]:
+def _repeated_trades(evidence: Evidence) -> list[Hint]:
     """Who traded and who won prizes is public. The cards are named only if the game is open."""
     query = (
         dated_rows(evidence.table.id)
@@ -67,8 +76,6 @@ def _repeated_trades(evidence: Evidence) -> list[str]:
                 name: " ".join(r.asset for t in theirs for r in t if r.target == name)
                 for name in pair
             }
-            entries = listing(str(trade[0].seq) for trade in theirs)
             text += f" {richer} got {got[richer]}. {poorer} got {got[poorer]}."
-            text += f" See entries {entries}."
-        found.append(text)
+        found.append(Hint(text, [trade[0].seq for trade in theirs if evidence.is_open]))
     return found

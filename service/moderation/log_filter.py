@@ -12,8 +12,20 @@ from service.store.models import LogEntry, Table, TableEvent, Via
 from service.tables.undoing import stands
 
 _MOVE, _VIA, _DETAIL = col(LogEntry.move), col(LogEntry.via), col(LogEntry.detail)
-# Acts that the log knows by another name.
-_LOGGED_AS = {"retry": "resume", "rename table": "rename"}
+
+
+def _act(name: str) -> ColumnElement[bool]:
+    return (_VIA == Via.HOST) & _DETAIL.contains(f'"act": {json.dumps(name)}', autoescape=True)
+
+
+# Acts that the log knows by another name. In release 0.1.0, an unsealing opened everything.
+_LOGGED_AS = {
+    "remove": (_VIA == Via.MODERATOR) & (_MOVE == "resign"),
+    "rename table": _act("rename"),
+    "retry": _act("resume"),
+    "unseal hands": _act("unseal") & ~_DETAIL.contains('"opens": "messages"'),
+    "unseal messages": _act("unseal") & ~_DETAIL.contains('"opens": "hands"'),
+}
 
 
 @dataclass(frozen=True)
@@ -48,12 +60,11 @@ class LogFilter:
 
 
 def _of_kind(kind: str) -> ColumnElement[bool]:
-    if kind == "remove":
-        return (_VIA == Via.MODERATOR) & (_MOVE == "resign")
-    act = f'"act": {json.dumps(_LOGGED_AS.get(kind, kind))}'
+    if kind in _LOGGED_AS:
+        return _LOGGED_AS[kind]
     # A move's first word may end at a line break.
     starts = [(_MOVE + " ").istartswith(kind + gap, autoescape=True) for gap in " \n"]
-    return starts[0] | starts[1] | ((_VIA == Via.HOST) & _DETAIL.contains(act, autoescape=True))
+    return starts[0] | starts[1] | _act(kind)
 
 
 def _saying(table: Table, text: str) -> ColumnElement[bool]:

@@ -11,6 +11,7 @@ from service.engine.dealer import Effects
 from service.engine.match import Match, plain
 from service.store.models import LogEntry, Table
 from service.tables.loading import replay_to
+from service.tables.undoing import stands
 
 _WORTH_A_STEP = or_(
     and_(
@@ -34,6 +35,7 @@ class ReplayStep:
     match: Match
     # For each label: the counters of the dice drawn, from the first to just past the last.
     rolls: dict[str, tuple[int, int]]
+    is_undone: bool = False
 
     @property
     def views(self) -> dict[str, Any]:
@@ -48,7 +50,9 @@ def step_of(session: Session, table: Table, step: int) -> ReplayStep:
     in_order = select(LogEntry.seq).where(*ours).order_by(col(LogEntry.seq))
     moment = step_at(session, table, session.exec(in_order.offset(step).limit(1)).one())
     assert moment
-    return replace(moment, step=step, steps=steps)
+    standing = in_order.where(LogEntry.seq == moment.entry.seq, stands(session, table))
+    is_undone = not session.exec(standing).first()
+    return replace(moment, step=step, steps=steps, is_undone=is_undone)
 
 
 def step_at(session: Session, table: Table, seq: int) -> ReplayStep | None:

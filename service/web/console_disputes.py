@@ -4,6 +4,7 @@ from flask import Blueprint, abort
 from sqlmodel import col
 
 from service.audit.stored_log import rollbacks
+from service.moderation.acts.rollback import entry_of_the_deal
 from service.moderation.evidence import Evidence
 from service.moderation.hints import hints
 from service.moderation.history import Told, in_words, stretch
@@ -46,6 +47,7 @@ def dispute(token: str, seq: int) -> str:
             disputed=disputed,
             replaced=_replaced(evidence, found),
             timelines=timelines(evidence, found),
+            is_about_the_deal=found.entry <= entry_of_the_deal(session, table),
             hints=hints(evidence),
             boards=dict(zip(("before", "after"), boards, strict=False)),
             forms=forms,

@@ -2,8 +2,20 @@
 
 import pytest
 
+from service.tables.loading import find_table, seats_at
 from tests.moderation.test_commands import act, is_sound, next_round, views
-from tests.support.console import DEAL, NAMES, console, last_entry, page, start, text, trade, under
+from tests.support.console import (
+    DEAL,
+    NAMES,
+    console,
+    last_entry,
+    page,
+    start,
+    text,
+    trade,
+    under,
+    vote_late,
+)
 from tests.support.pages import words
 from tests.support.refusals import given_back, send
 
@@ -129,3 +141,21 @@ def test_talk_is_not_called_undone_and_the_filter_can_leave_out_what_is(room, ga
     assert [words(row.a) for row in page(room).select(".undone")] == ["7"]
     kept = page(room, "?standing=on&seat=north").select(".entries > li > a")
     assert list(map(words, kept)) == ["6"]
+
+
+def test_an_undone_default_leaves_its_players_record_and_is_marked_in_the_replay(room, time):
+    def missed():
+        with room.site.database.reading() as session:
+            return seats_at(session, find_table(session, room.table))["south"].late
+
+    start(room)
+    default = vote_late(room, time)
+    assert missed() == 1
+    act(room, f"rollback {default - 1} confirm")
+    assert missed() == 0
+    act(room, f"rollback {default} confirm")
+    assert missed() == 1
+    act(room, f"rollback {default - 1} confirm")
+    act(room, "end")
+    steps = [room.browser.get(f"{room.link('north')}/replay?step={n}").text for n in (2, 3)]
+    assert ["A later rollback undid this" in step for step in steps] == [False, True]

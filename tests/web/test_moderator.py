@@ -162,7 +162,8 @@ def test_the_kind_filter_offers_every_act_and_finds_each_by_its_name(any_room):
     room.move("north", "motion")
     acts = {"rule": "6", "extend": "all 1h", "move": "east default", "pause": "", "resume": ""}
     acts |= {"mute": "east", "unmute": "east", "rename table": "Friday", "adjust": "east 1"}
-    acts |= {"rollback": "5 confirm", "unseal": "", "remove": "south", "end": ""}
+    acts |= {"rollback": "5 confirm", "unseal hands": "", "unseal messages": ""}
+    acts |= {"remove": "south", "end": ""}
     logged = {}
     for verb, rest in acts.items():
         logged[verb] = len(room.export())

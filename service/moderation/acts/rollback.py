@@ -1,7 +1,10 @@
 """Taking a game back to an earlier entry."""
 
+import json
+from collections import Counter
 from collections.abc import Sequence
 
+from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
 from service.audit.replay import Replay
@@ -24,7 +27,7 @@ from service.tables.checkpoints import number_papers
 from service.tables.disputes import follow_rollback
 from service.tables.locked_table import LockedTable
 from service.tables.orders import Orders
-from service.tables.undoing import UNDOABLE, told_in_private
+from service.tables.undoing import UNDOABLE, told_in_private, undoing
 
 
 def commands() -> list[Command]:
@@ -63,6 +66,7 @@ def _rollback(
     locked.match.become(replay.rolled_back(entry, locked.table.last_seq + 1 if reshuffle else 0))
     locked.table.checkpoint = None
     _void_what_waits(locked)
+    _recount_misses(locked, entry)
     dice = "What was undrawn is reshuffled." if reshuffle else "The dice go back too."
     locked.match.dealer.tell(f"All play after entry {entry} is undone. {dice} {seen}", to=EVERYONE)
     context.announce("rolls the game back", "rollback", to=entry, reshuffle=reshuffle)
@@ -93,6 +97,29 @@ def _require_no_play_since(locked: LockedTable, last: int) -> None:
             f"There has been play since entry {last}, which would be undone too.",
             tapped="There has been more play since you looked. This preview now includes it.",
         )
+
+
+def _recount_misses(locked: LockedTable, to: int) -> None:
+    """A default that is undone no longer counts against its player, until it is brought back."""
+    change = undoing(locked.session, locked.table, to, locked.table.last_seq + 1)
+    handovers = select(LogEntry.seq, LogEntry.detail).where(
+        LogEntry.table_id == locked.table.id, LogEntry.via == Via.HOST, LogEntry.move == "reseat"
+    )
+    details = locked.session.exec(handovers.order_by(col(LogEntry.seq)))
+    held_since = {
+        one["seat"]: seq for seq, text in details if "substitute" in (one := json.loads(text))
+    }
+
+    def defaults(among: ColumnElement[bool]) -> Counter[str]:
+        found = select(LogEntry.seq, LogEntry.actor).where(among, LogEntry.via == Via.CLOCK)
+        return Counter(
+            who for seq, who in locked.session.exec(found) if seq > held_since.get(who, 0)
+        )
+
+    undone, restored = defaults(change.undone), defaults(change.restored)
+    for name, seat in locked.seats.items():
+        seat.late = max(seat.late - undone[name] + restored[name], 0)
+        seat.misses = max(seat.misses - undone[name], 0)
 
 
 def _void_what_waits(locked: LockedTable) -> None:
