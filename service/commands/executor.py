@@ -277,7 +277,7 @@ class CommandExecutor:
             tapped = "" if resigned else "A bot minds your seat. Take it back first."
             raise Refusal(f"A bot minds your seat. {way_back}", tapped=tapped)
         refuse_if_muted(self.seat, move)
-        refuse_if_paused(self.locked, move)
+        refuse_if_paused(self.locked, self.seat, move)
         if move.files:
             hold_files(self.locked.session, move.files)
         if not self._replays_alike(move):

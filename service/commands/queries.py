@@ -3,11 +3,12 @@
 from datetime import timedelta
 from functools import partial
 
-from sqlmodel import Session, col, func, or_, select
+from sqlmodel import Session
 
 from service import clock
 from service.commands.answer_limits import MAX_CHARACTERS
 from service.commands.post_queries import post_queries
+from service.commands.records import records
 from service.commands.table import practice, table_commands
 from service.commands.table.orders import describe
 from service.engine import Command, Lookup, Number, Text, listing
@@ -20,10 +21,9 @@ from service.notify.examples import hints_for
 from service.notify.invitations import NO_LATECOMERS
 from service.rendering import render, rules_text
 from service.site import Site
-from service.store.models import Player, Seat, Table, TableStatus
+from service.store.models import Seat, Table
 from service.tables.archive import StoredArchive
 from service.tables.events import events_for, newest_within
-from service.tables.loading import seats_at
 from service.tables.position import questions_to_show, zone_of
 from service.tables.schedule import clock_of
 from service.tables.tokens import address_to_show, forum_addresses, join_link, seat_link
@@ -87,7 +87,9 @@ def inquiries(
     is_joinable = match.game.takes_latecomers and not table.is_practice
     of_deadlines = [
         Command(
-            "record", "Get each player's on-time record.", answer=lambda: _records(session, table)
+            "record",
+            "Get each player's on-time record.",
+            answer=partial(records, session, table, seat, whole_account=whole_account),
         ),
         Command("calendar", "Get a calendar feed of your deadlines.", answer=show_calendar),
     ]
@@ -139,23 +141,6 @@ def _lookups(session: Session, table: Table, game: AnyGame, zone: str) -> list[C
         )
         for lookup in game.lookups
     ]
-
-
-def _records(session: Session, table: Table) -> str:
-    """An anonymous game is counted apart until it ends, or the figures would tell who is who."""
-    lines = [f"Deadlines met, at {'this table' if table.hides_people else 'all their tables'}:"]
-    for seat in (seat for seat in seats_at(session, table).values() if seat.player_id):
-        met, missed = (seat.on_time, seat.late) if table.hides_people else _record(session, seat)
-        lines.append(f"  * {seat.name} has met {met} of {met + missed}")
-    return "\n".join(lines)
-
-
-def _record(session: Session, seat: Seat) -> tuple[int, int]:
-    player = session.get_one(Player, seat.player_id)
-    shown = or_(col(Table.anonymous).is_(False), Table.status == TableStatus.FINISHED)
-    sums = select(func.sum(Seat.on_time), func.sum(Seat.late)).join(Table)
-    met, missed = session.exec(sums.where(Seat.player_id == player.id, shown)).one()
-    return met + player.on_time, missed + player.late
 
 
 def _books(session: Session, table: Table, match: Match, seat: str, zone: str) -> list[Command]:

@@ -11,9 +11,7 @@ from service.store.models import OpenQuestion, Seat, TableStatus, Via
 from service.tables.agreements import follow_up
 from service.tables.locked_table import LockedTable
 from service.tables.orders import default_move
-from service.tables.pauses import start_clock, stop_clock
-
-_ASLEEP = "Nobody is answering, so the table sleeps until someone does."
+from service.tables.pauses import fall_asleep, start_clock
 
 
 def play_overdue_defaults(locked: LockedTable, until: datetime, *, check_requested: bool) -> bool:
@@ -101,7 +99,7 @@ def _count_the_miss(locked: LockedTable, name: str) -> None:
         return
     gone = seat if seat in people and seat and seat.misses >= limit else None
     if table.unanswered >= limit * len(people) or (gone and people == [gone]):
-        stop_clock(locked, TableStatus.DORMANT, _ASLEEP)
+        fall_asleep(locked)
     elif gone:
         _hand_to_a_bot(locked, gone)
 
@@ -127,4 +125,4 @@ def note_activity(locked: LockedTable) -> None:
             seat.misses = 0
         start_clock(locked, "The table is awake again.")
     elif table.status == TableStatus.PLAYING and not people and locked.match.dealer.books.minded:
-        stop_clock(locked, TableStatus.DORMANT, _ASLEEP)
+        fall_asleep(locked)

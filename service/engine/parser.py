@@ -127,7 +127,8 @@ def _starts(line: Line, openings: Sequence[int], command: Command) -> Iterator[_
         for verb in (command.verb, *command.aliases):
             end = line.skip(verb, at)
             # Nor may words follow it: "draw a card" offers no draw.
-            if end and command.grave and set(line.words[end:]) - {"please", "thanks"}:
+            is_alone = command.grave and not command.slots
+            if end and is_alone and set(line.words[end:]) - {"please", "thanks"}:
                 continue
             if end and not (chatty and line.after(end).startswith(",")):
                 yield _Start(end, verbal=True)

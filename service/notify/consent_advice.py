@@ -10,13 +10,13 @@ from service.games import find_game
 from service.store.dialects import among
 from service.store.fast.statements import columns, fetch, read_only
 from service.store.models import Seat
-from service.tables.agreements import DRAW_IN_FULL, wishes_of
+from service.tables.agreements import DRAW_IN_FULL, proposed_term, wishes_of
 from service.tables.position import Position
 
 _CONSENTING = select(*columns(Seat)).where(
     among(Seat.table_id, "ids"), col(Seat.consent).is_not(None)
 )
-_AIMS = {"pause": "to pause", "resume": "to end the pause", "draw": "to a draw"}
+_AIMS = {"resume": "to end the pause", "draw": "to a draw"}
 
 
 def consenting_at(session: Session, table_ids: Sequence[str | None]) -> dict[str, list[Seat]]:
@@ -31,13 +31,14 @@ def consent_advice(seen: Position, consenting: Sequence[Seat]) -> str:
     can, gone = find_game(seen.game).capabilities, (*seen.minded, *seen.resigned)
     if can.governs_itself or seen.status == "finished" or seen.seat in gone:
         return ""
-    wishes = wishes_of([seat for seat in consenting if seat.name not in gone], clock.now())
+    people, now = [seat for seat in consenting if seat.name not in gone], clock.now()
+    wishes = wishes_of(people, now)
     proposed, is_paused = set(wishes.values()), seen.pause == "paused"
-    # A moderator may have paused the table or ended the pause meanwhile.
-    open_now = proposed - {"pause"} | {"resume"} if is_paused else proposed - {"resume"}
+    open_now = proposed | {"resume"} if is_paused else proposed - {"resume"}
     awaited = sorted(open_now - {wishes.get(seen.seat or "")})
     verbs = {"draw": DRAW_IN_FULL} if can.draws_cards else {}
-    advice = [f'To agree {_AIMS[wish]}, reply "{verbs.get(wish, wish)}".' for wish in awaited]
+    aims = _AIMS | {"pause": f"to pause {proposed_term(people, now).in_words(seen.zone)}"}
+    advice = [f'To agree {aims[wish]}, reply "{verbs.get(wish, wish)}".' for wish in awaited]
     if proposed.intersection(awaited):
         advice.append('To turn that down, reply "object".')
     return " ".join(advice)

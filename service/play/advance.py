@@ -8,6 +8,7 @@ from datetime import datetime
 from sqlmodel import Session
 
 from service.commands.handler import PlayerHandler
+from service.deadlines.pause_ends import end_pause_if_due, remind_of_pause_end
 from service.deadlines.timeouts import play_overdue_defaults, remind
 from service.engine.refusals import TooSlow
 from service.inbox.pipeline import handle_row
@@ -157,11 +158,13 @@ def _run_table(site: Site, session: Session, item: BatchItem, now: datetime) -> 
             handle_row(session, table, seat, row, handler(locked, seat, row))
         elif caught_up:
             remind(locked)
+            remind_of_pause_end(locked)
     return not caught_up or locked.deadlines.any_overdue or halted
 
 
 def _play_what_came_first(locked: LockedTable, row: Inbox | None) -> bool:
-    """Bots' moves that were left over, and defaults. Returns False if time ran out for them."""
+    """A pause's end, bots' moves that were left over, and defaults. False if time ran out."""
+    end_pause_if_due(locked)
     if check_requested := locked.table.resume_at is not None:
         follow_up(locked)
     # The clock may have been set back since the row arrived.

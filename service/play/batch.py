@@ -53,6 +53,7 @@ _OVERDUE = union(
         for query, time in (
             (select(OpenQuestion.table_id).join(Table), col(OpenQuestion.wake_at)),
             (select(Table.id), col(Table.resume_at)),
+            (select(Table.id), col(Table.pause_wake_at)),
         )
     )
 )
@@ -78,7 +79,7 @@ def tables_with_input(session: Session) -> list[str]:
 
 
 def tables_overdue(session: Session) -> list[str]:
-    """A deadline or a reminder is due, or bots have moves left."""
+    """A deadline, a reminder or the end of a pause is due, or bots have moves left."""
     return [row[0] for row in fetch(session, _OVERDUE, now=clock.now())]
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from service.store.models import Seat, TableStatus
 from service.tables.locked_table import LockedTable
-from service.tables.pauses import start_clock, stop_clock
+from service.tables.pauses import USUAL, Term, pause, start_clock
 
 # Consent given in one position must not end the game in quite another, months later.
 LASTS = timedelta(days=7)
@@ -18,6 +18,8 @@ class Proposed(NamedTuple):
     wish: str
     agreed: list[str]
     awaited: list[str]
+    # For a pause.
+    term: Term
 
 
 def agreed(locked: LockedTable, wish: str) -> list[str]:
@@ -29,7 +31,18 @@ def latest_proposed(people: Sequence[Seat], now: datetime) -> Proposed | None:
     if not (wish := consenting[-1].consent if consenting else None):
         return None
     names = [seat.name for seat in consenting if seat.consent == wish]
-    return Proposed(wish, names, [seat.name for seat in people if seat.name not in names])
+    awaited = [seat.name for seat in people if seat.name not in names]
+    return Proposed(wish, names, awaited, proposed_term(people, now))
+
+
+def proposed_term(people: Sequence[Seat], now: datetime) -> Term:
+    """The shortest that anyone has agreed to, so that nobody is paused for longer."""
+    terms = (
+        Term(seat.consent_until, timedelta(seconds=seat.consent_seconds or 0) or USUAL)
+        for seat in _consenting(people, now)
+        if seat.consent == "pause"
+    )
+    return min(terms, key=lambda term: term.end(now), default=Term())
 
 
 def wishes_of(seats: Sequence[Seat], now: datetime) -> dict[str, str]:
@@ -38,7 +51,8 @@ def wishes_of(seats: Sequence[Seat], now: datetime) -> dict[str, str]:
 
 
 def _consenting(people: Sequence[Seat], now: datetime) -> list[Seat]:
-    return [seat for seat in people if seat.consent_at and now - seat.consent_at < LASTS]
+    recent = (seat for seat in people if seat.consent_at and now - seat.consent_at < LASTS)
+    return [seat for seat in recent if not seat.consent_until or seat.consent_until > now]
 
 
 def forget_consent(locked: LockedTable) -> None:
@@ -65,11 +79,12 @@ def _act_on_consent(locked: LockedTable) -> None:
     )
     if not wish or len(agreed(locked, wish)) < len(people):
         return
+    end = proposed_term(people, locked.now).end(locked.now)
     forget_consent(locked)
     if wish == "draw":
         locked.match.agree_draw()
         locked.log_host_entry("draw", {})
-    elif wish == "pause" and status != TableStatus.PAUSED:
-        stop_clock(locked, TableStatus.PAUSED, "The table is paused, until all agree to resume.")
+    elif wish == "pause" and end > (locked.table.pause_until or locked.now):
+        pause(locked, end)
     elif wish == "resume" and status == TableStatus.PAUSED:
         start_clock(locked, "The pause is over.")

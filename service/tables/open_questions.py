@@ -1,6 +1,6 @@
 """The open questions of a locked table, each with its deadline."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
 from service import clock
@@ -18,6 +18,10 @@ _LONGEST_BETWEEN_REMINDERS = timedelta(days=30)
 
 Place = tuple[str, str]
 Stored = dict[Place, OpenQuestion]
+
+
+def whose(places: Iterable[Place]) -> str:
+    return listing(dict.fromkeys("the table" if seat == CLOCK else seat for seat, _ in places))
 
 
 class Deadlines:
@@ -73,13 +77,14 @@ class Deadlines:
         row.seconds = round((row.due - start).total_seconds()) if row.due else 0
         row.opened_at = row.credited_to = self._now
         row.reminded = row.seat == CLOCK and not question.ask.reminds
+        row.extensions = None
 
     def wait_longer(self, row: OpenQuestion) -> None:
         """For a question that is overdue and has no default. Reminders come ever further apart."""
         wait = min(timedelta(seconds=2 * row.seconds), _LONGEST_BETWEEN_REMINDERS)
         row.due, row.seconds = self._now + wait, round(wait.total_seconds())
         row.opened_at = row.credited_to = self._now
-        row.reminded = True
+        row.reminded, row.extensions = True, None
 
     def back_at(self, name: str) -> datetime:
         """A timer waits for all who are away, except in a community, where someone always is."""
@@ -96,8 +101,16 @@ class Deadlines:
 
     def extend(self, lost: dict[Place, timedelta], cause: str) -> None:
         """Give back time that was lost through no fault of the players, in a logged entry."""
+        self.shift(lost, cause)
+        most = describe_duration(max(lost.values()))
+        self._match.dealer.tell(
+            f"The deadline for {whose(lost)} moves back {most}: {cause}.", to=EVERYONE
+        )
+        self._log.record(self._match.take_effects())
+
+    def shift(self, changes: dict[Place, timedelta], cause: str) -> None:
         moved = []
-        for place, by in lost.items():
+        for place, by in changes.items():
             row = self.rows[place]
             assert row.due
             row.due += by
@@ -109,12 +122,6 @@ class Deadlines:
                 }
             )
         self._log.append("extend", {"cause": cause, "deadlines": moved})
-        names = listing(dict.fromkeys("the table" if s == CLOCK else s for s, _ in lost))
-        most = describe_duration(max(lost.values()))
-        self._match.dealer.tell(
-            f"The deadline for {names} moves back {most}: {cause}.", to=EVERYONE
-        )
-        self._log.record(self._match.take_effects())
 
     def expiry(self, due: datetime) -> datetime:
         return due + self.table_clock.grace

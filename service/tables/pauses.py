@@ -1,16 +1,80 @@
 """Stop a table's clock, and start it again."""
 
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from service import clock
 from service.engine import EVERYONE, Move, Refusal
-from service.store.models import OpenQuestion, TableStatus
+from service.engine.durations import describe_duration
+from service.store.models import OpenQuestion, Seat, Table, TableStatus
 from service.tables.locked_table import LockedTable
+from service.tables.position import zone_of
 from service.tables.status import change_status
 
+USUAL, LONGEST = timedelta(days=14), timedelta(days=90)
+_LONGEST_WARNING = timedelta(days=1)
 
-def stop_clock(locked: LockedTable, status: TableStatus, news: str) -> None:
-    """`status` is "paused" or "dormant"."""
-    change_status(locked.table, status, locked.now)
+
+class Term(NamedTuple):
+    """How long a pause is to last: until a time, or for a length from when it takes effect."""
+
+    until: datetime | None = None
+    length: timedelta = USUAL
+
+    def end(self, now: datetime) -> datetime:
+        return self.until or now + self.length
+
+    def in_words(self, zone: str) -> str:
+        if self.until:
+            return f"until {clock.in_words(self.until, zone)}"
+        return f"for {describe_duration(self.length)}"
+
+
+def check_term(table: Table, term: Term, now: datetime, zone: str) -> None:
+    # The end of the last day is allowed, since a date means that.
+    if term.end(now) - now > LONGEST + timedelta(days=bool(term.until)):
+        raise Refusal(
+            f"A pause may last {LONGEST.days} days at most. It can be prolonged later.",
+            field="when",
+        )
+    if table.pause_until and term.end(now) <= table.pause_until:
+        paused = f"The table is paused already, until {clock.in_words(table.pause_until, zone)}."
+        raise Refusal(
+            f'{paused} To prolong that, give a later end. To end it sooner, send "resume".',
+            tapped=f"{paused} To prolong that, give a later end.",
+            field="when",
+        )
+
+
+def pause(locked: LockedTable, end: datetime) -> None:
+    """Begin a pause, or prolong the one that there is."""
+    table, verb = locked.table, "stays"
+    if table.status != TableStatus.PAUSED:
+        change_status(table, TableStatus.PAUSED, locked.now)
+        verb = "is"
+    _forget_wishes(locked)
+    table.pause_until, table.pause_wake_at = end, reminder_time(locked.now, end)
+    news = f"The table {verb} paused until {clock.in_words(end, zone_of(table, None))}."
+    locked.match.dealer.tell(f"{news} It then goes on by itself.", to=EVERYONE, urgent=True)
+    locked.log_host_entry("pause", {"cause": table.status, "until": clock.stamp(end)})
+
+
+def _forget_wishes(locked: LockedTable) -> None:
+    """A wish to pause or to resume was about the table as it stood."""
+    for seat in (seat for seat in locked.seats.values() if seat.consent != "draw"):
+        seat.consent = seat.consent_at = None
+
+
+def reminder_time(now: datetime, end: datetime) -> datetime:
+    return end - min((end - now) / 4, _LONGEST_WARNING)
+
+
+def fall_asleep(locked: LockedTable) -> None:
+    """This has no end of its own: nobody is waiting, and any one player can wake the table."""
+    change_status(locked.table, TableStatus.DORMANT, locked.now)
+    news = "Nobody is answering, so the table sleeps until someone does."
     locked.match.dealer.tell(news, to=EVERYONE, urgent=True)
-    locked.log_host_entry("pause", {"cause": status})
+    locked.log_host_entry("pause", {"cause": TableStatus.DORMANT})
 
 
 def start_clock(locked: LockedTable, news: str) -> None:
@@ -24,6 +88,8 @@ def start_clock(locked: LockedTable, news: str) -> None:
         else:
             _resume(locked, row)
         deadlines.fresh.add((row.seat, row.key))
+    if table.status == TableStatus.PAUSED:
+        _forget_wishes(locked)
     change_status(table, TableStatus.PLAYING, locked.now)
     table.unanswered = 0
     locked.match.dealer.tell(news, to=EVERYONE, urgent=True)
@@ -37,18 +103,19 @@ def _resume(locked: LockedTable, row: OpenQuestion) -> None:
     row.credited_to = locked.now
 
 
-def refuse_if_paused(locked: LockedTable, move: Move) -> None:
+def refuse_if_paused(locked: LockedTable, seat: Seat, move: Move) -> None:
     """Talk goes on, since a pause is often called so that something can be talked over."""
-    game = locked.match.game
-    if locked.table.status != TableStatus.PAUSED or not move.question:
+    game, end = locked.match.game, locked.table.pause_until
+    if not (end and move.question):
         return
+    until = f"until {clock.in_words(end, zone_of(locked.table, seat))}"
     if not game.capabilities.governs_itself:
         raise Refusal(
-            'The table is paused. It goes on once everyone has sent "resume".',
-            tapped="The table is paused. It goes on once everyone has chosen to resume.",
+            f'The table is paused {until}. It goes on sooner once everyone has sent "resume".',
+            tapped=f"The table is paused {until}, or until everyone has chosen to resume.",
         )
     if move.verb not in game.talk_verbs:
         raise Refusal(
-            "A moderator has paused the table, and no action counts until a moderator ends the "
-            "pause. Send it again then. You can still talk."
+            f"A moderator has paused the table {until}, and no action counts before the pause is "
+            "over. Send it again then. You can still talk."
         )

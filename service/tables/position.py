@@ -75,6 +75,8 @@ class Position:
     status: str
     # Why the status is "paused": paused, dormant or halted.
     pause: str | None
+    # When a pause that the players or a moderator have called ends by itself.
+    pause_until: str | None
     winners: list[str]
     ending: str | None
     view: Any
@@ -141,6 +143,7 @@ def position(
         minded=list(match.dealer.books.minded),
         status="paused" if stopped else table.status,
         pause=table.status if stopped else None,
+        pause_until=clock.stamp(table.pause_until) if table.pause_until else None,
         winners=match.result.winners if match.result else [],
         ending=match.result.reason if match.result else None,
         view=plain(match.view(name), read_note),
@@ -214,6 +217,7 @@ def blank_position(table: Table, seat: Seat | None, **known: Any) -> Position:
         minded=[],
         status=table.status,
         pause=None,
+        pause_until=None,
         winners=[],
         ending=None,
         view=None,

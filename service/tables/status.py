@@ -26,4 +26,5 @@ def change_status(table: Table, status: TableStatus, now: datetime) -> None:
     if not may_become(table, status):
         raise ValueError(f"A table that is {table.status} can't become {status}")
     table.status = status
+    table.pause_until = table.pause_wake_at = None
     table.stopped_at = (table.stopped_at or now) if status in STOPPED else None

@@ -13,6 +13,7 @@ from service.rendering import render
 from service.store.models import Seat, Standing, Table, TableStatus
 from service.tables.loading import load_match
 from service.tables.log import receipt
+from service.tables.position import zone_of
 from service.tables.suggestions import number_in, open_suggestion
 from service.web.context import current_site, linked_seat
 
@@ -68,8 +69,9 @@ def _chosen(session: Session, table: Table, seat: Seat, key: str, text: str) -> 
         raise Refusal(_NO_BUTTON if readings else _CLOSED)
     if not match or key not in match.open_keys(seat.name):
         raise Refusal(_CLOSED)
-    if table.status == TableStatus.PAUSED:
-        raise Refusal("The table is paused. This button will work once it goes on.")
+    if table.pause_until:
+        until = clock.in_words(table.pause_until, zone_of(table, seat))
+        raise Refusal(f"The table is paused until {until}. This button will work once it goes on.")
     move = match.understand(seat.name, text, [key])
     if not move.question or move.command.grave or move.note or match.is_bot(seat.name):
         raise Refusal(_NO_BUTTON)

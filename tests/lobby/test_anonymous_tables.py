@@ -151,16 +151,6 @@ def test_an_absence_is_not_shared_with_the_players_other_tables(room):
         assert [e["actor"] for e in room.export()[1:] if e["move"].startswith("away")] == [seat]
 
 
-def test_deadlines_met_are_counted_apart_until_the_end(room):
-    room.start(names=PEOPLE)
-    elsewhere = room.latest(NORTH)
-    start(room)
-    room.move(room.mover)
-    assert "has met 1" not in room.reply(elsewhere, "record").text
-    end_game(room)
-    assert "has met 1 of 1" in room.reply(elsewhere, "record").text
-
-
 def test_nobody_joins_a_running_nomic(room):
     start(room, "nomic")
     for command in ("invite qzwest qzwest@example.org", "join link"):

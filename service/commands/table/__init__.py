@@ -37,17 +37,14 @@ def table_commands(
     """
     can, where = match.game.capabilities, reach(whole_account=whole_account)
     in_advance = [] if can.reads_prose else list(orders.commands(match, seat))
+    # The moment at which an absence or a pause ends would show the player's time zone.
+    zone = zone_of(table, None if table.anonymous else seat)
     commands = [
         *(membership.commands(anonymous=table.anonymous) if match.game.takes_latecomers else ()),
         *in_advance,
-        # The moment at which an absence ends would show the player's time zone.
-        *absence.commands(
-            zone_of(table, None if table.anonymous else seat),
-            now,
-            "at this table" if table.anonymous else where,
-        ),
+        *absence.commands(zone, now, "at this table" if table.anonymous else where),
         *preferences.commands(where, seat.notify, zone_of(table, seat)),
-        *(() if can.governs_itself else consent.commands(draws_cards=can.draws_cards)),
+        *(() if can.governs_itself else consent.commands(zone, now, draws_cards=can.draws_cards)),
         *renaming.commands(),
         *nudge.commands(),
         *substitutes.commands(),

@@ -1,4 +1,4 @@
-"""How long someone will be away, as people type it."""
+"""How long someone will be away, or a table paused, as people type it."""
 
 import re
 from calendar import monthrange
@@ -14,6 +14,7 @@ from service.engine import NUMBER_WORDS, Dice, Refusal
 from service.engine.durations import describe_duration, parse_duration
 from service.engine.slots import Slot
 from service.engine.words import Line
+from service.tables.pauses import LONGEST, USUAL, Term
 
 _MONTHS = [
     *("january", "february", "march", "april", "may", "june"),
@@ -25,13 +26,21 @@ _RESTATED = ("i", "im", "am", "ill", "will", "be", "away")
 _FILLERS = ("for", "the", "of", "/", "on", "next", "this", "end")
 _MOST_WORDS = 16
 _IN_MONTHS = re.compile(r"(?<![\w.])(?P<count>[0-9]{1,2}) ?(?:month|mth|mo|(?P<years>year|yr))s?\b")
-# The same words work after "away" in a mail and alone in a page's box.
-_FORMS = 'Give your last day away, such as "3 Jan" or "Friday", or a length, such as "10 days".'
+# The same words work after the verb in a mail and alone in a page's box.
+_FORMS = 'Give {}, such as "3 Jan" or "Friday", or a length, such as "10 days".'
 
 
 class Absence(NamedTuple):
     end: datetime
     text: str
+    # It was given as one of these.
+    day: date | None = None
+    length: timedelta = timedelta()
+
+
+def end_of(day: date, zone: str) -> datetime:
+    midnight = datetime.combine(day + timedelta(days=1), time(), clock.zone_named(zone))
+    return midnight.astimezone(UTC)
 
 
 def _month(word: str) -> int | None:
@@ -46,6 +55,8 @@ class Until(Slot):
 
     now: datetime
     zone: str
+    last_day: str = "your last day away"
+    longest: str = "a year"
 
     @property
     def today(self) -> date:
@@ -53,7 +64,7 @@ class Until(Slot):
 
     @property
     def hint(self) -> str:
-        return _FORMS
+        return _FORMS.format(self.last_day)
 
     def spans(self, line: Line, at: int) -> Iterator[tuple[int, list[str]]]:
         rest = line.words[at : at + _MOST_WORDS]
@@ -77,18 +88,19 @@ class Until(Slot):
         with suppress(ValueError):
             return self._lasting(said)
         if words[0] not in _UNTIL and not _is_a_day(said):
-            raise Refusal(f"I can't tell how long that is. It may be a year at most. {_FORMS}")
-        day = _date(said, self.today)
+            most = f"It may be {self.longest} at most."
+            raise Refusal(f"I can't tell how long that is. {most} {self.hint}")
+        if not (day := _date(said, self.today)):
+            raise Refusal(f"I can't find that day in the calendar. {self.hint}")
         if day < self.today:
             raise Refusal(f"{clock.day_name(day)} has passed.")
-        end = datetime.combine(day + timedelta(days=1), time(), clock.zone_named(self.zone))
-        return Absence(end.astimezone(UTC), f"until {clock.day_name(day)}")
+        return Absence(end_of(day, self.zone), f"until {clock.day_name(day)}", day)
 
     def _lasting(self, words: Sequence[str]) -> Absence:
         numbers = {"a": "1", "an": "1"} | {word: str(n) for n, word in enumerate(NUMBER_WORDS)}
         text = " ".join(numbers.get(word, word) for word in words)
         length = parse_duration(_IN_MONTHS.sub(self._in_days, text))
-        return Absence(self.now + length, describe_duration(length))
+        return Absence(self.now + length, describe_duration(length), length=length)
 
     def _in_days(self, found: re.Match[str]) -> str:
         """Up to the same day of a later month, or to the last day of a shorter one."""
@@ -102,6 +114,16 @@ class Until(Slot):
 
     def write(self, value: Absence) -> str:
         return value.text
+
+
+def pause_slot(now: datetime, zone: str) -> Until:
+    label = f"How long or until when, if not {USUAL.days} days"
+    words = ("the pause's last day", f"{LONGEST.days} days")
+    return Until("when", now, zone, *words, optional=True, label=label)
+
+
+def term_of(when: Absence, zone: str) -> Term:
+    return Term(end_of(when.day, zone)) if when.day else Term(length=when.length)
 
 
 def _pieces(words: list[str]) -> list[str]:
@@ -118,7 +140,7 @@ def _is_a_day(words: list[str]) -> bool:
     return len(named) + len(numbered) == len(pieces) and bool(named or numbered[1:])
 
 
-def _date(words: list[str], today: date) -> date:
+def _date(words: list[str], today: date) -> date | None:
     if words in (["today"], ["tomorrow"]):
         return today + timedelta(days=words == ["tomorrow"])
     weekdays = [day for word in words if (day := clock.weekday(word)) is not None]
@@ -134,7 +156,7 @@ def _date(words: list[str], today: date) -> date:
         either = " or ".join(map(clock.day_name, readings))
         raise Refusal(f"Do you mean {either}? Write the month as a word.")
     if not readings or (weekdays and readings[0].weekday() != weekdays[0]):
-        raise Refusal(f"I can't find that day in the calendar. {_FORMS}")
+        return None
     return readings[0]
 
 

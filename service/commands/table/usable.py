@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from service.commands.table import consent, substitutes
+from service.commands.table import consent, nudge, substitutes
 from service.engine import Command
 from service.engine.match import Match
 from service.store.models import Seat, Table, TableStatus
@@ -19,7 +19,8 @@ def is_usable(
     if command.verb in _ORDERS:
         return not match.is_bot(seat.name)
     if command.verb == "nudge":
-        return table.status != TableStatus.PAUSED and bool(set(match.awaited()) - {seat.name})
+        movers = [] if table.status == TableStatus.PAUSED else match.awaited()
+        return bool({*movers, *nudge.yet_to_agree(people, now)} - {seat.name})
     if command.verb == "invite":
         return not (table.anonymous or seat.muted or match.is_bot(seat.name))
     if command.verb == substitutes.OFFER:

@@ -1,20 +1,34 @@
-"""Stopping the clock, starting it and giving more time."""
+"""Stopping the clock, starting it, giving more time and taking that back."""
 
 from collections.abc import Sequence
 
+from service import clock
+from service.commands.table.dates import Absence, pause_slot, term_of
 from service.engine import (
+    CLOCK,
+    EVERYONE,
     NUMBER_WORDS,
     Choice,
     Command,
+    Number,
     Refusal,
     Text,
 )
-from service.engine.durations import parse_duration
+from service.engine.durations import describe_duration, parse_duration
 from service.moderation.context import ActContext
+from service.moderation.extensions import (
+    forget_extension,
+    note_extension,
+    standing_extensions,
+    time_to_take_back,
+)
 from service.store.models import TableStatus
-from service.tables.pauses import start_clock, stop_clock
+from service.tables.open_questions import whose
+from service.tables.pauses import Term, check_term, pause, start_clock
+from service.tables.position import zone_of
 
 _AROUND_A_TIME = ("by", "for", "more", "extra", "further", "please")
+_UNDOING = ("take back", "undo", "cancel")
 _NUMERALS = {word: str(n) for n, word in enumerate(NUMBER_WORDS)} | {
     "a": "1",
     "an": "1",
@@ -24,7 +38,12 @@ _NUMERALS = {word: str(n) for n, word in enumerate(NUMBER_WORDS)} | {
 
 def commands(seats: Sequence[str]) -> list[Command]:
     return [
-        Command("pause", "Stop the game and its clock.", action=_pause),
+        Command(
+            "pause",
+            "Stop the game and its clock for a time, or prolong a pause.",
+            [pause_slot(clock.now(), "UTC")],
+            action=_pause,
+        ),
         Command("resume", "End a pause.", action=_resume),
         Command("retry", "Set a halted table going again.", action=_resume),
         Command(
@@ -34,17 +53,28 @@ def commands(seats: Sequence[str]) -> list[Command]:
                 Choice("name", [*seats, "all"]),
                 Text("time", example="2d", label="Time, such as 2 days"),
             ],
-            warning="Time that is given can't be taken back.",
             action=_extend,
+        ),
+        Command(
+            "unextend",
+            "Take back the latest extension, or the one of that entry.",
+            [Number("entry", 1, 10**9, optional=True)],
+            aliases=[f"{verb} {the}extension" for verb in _UNDOING for the in ("", "the ")],
+            action=_unextend,
         ),
     ]
 
 
-def _pause(context: ActContext) -> None:
-    if context.locked.table.status != TableStatus.PLAYING:
+def _pause(context: ActContext, when: Absence | None) -> None:
+    locked, table = context.locked, context.locked.table
+    if table.status == TableStatus.DORMANT:
         raise Refusal("The clock is stopped already.")
-    context.announce("pauses the table", "act", act="pause")
-    stop_clock(context.locked, TableStatus.PAUSED, "No deadline runs until the pause is ended.")
+    zone = zone_of(table, None)
+    term = term_of(when, zone) if when else Term()
+    check_term(table, term, locked.now, zone)
+    deed = "prolongs the pause" if table.pause_until else "pauses the table"
+    context.announce(deed, "act", act="pause")
+    pause(locked, term.end(locked.now))
 
 
 def _resume(context: ActContext) -> None:
@@ -67,4 +97,38 @@ def _extend(context: ActContext, name: str, time: str) -> None:
     if not theirs:
         raise Refusal(f"No deadline is running for {name}.", field="name")
     context.announce(f"gives {name} more time", "act", act="extend")
+    for place in theirs:
+        note_extension(deadlines.rows[place], context.locked.table.last_seq, by)
     deadlines.extend(theirs, "the moderator's decision")
+
+
+def _unextend(context: ActContext, entry: int | None) -> None:
+    locked, deadlines = context.locked, context.locked.deadlines
+    standing = standing_extensions(deadlines.rows.values())
+    # The entry after an act lists the deadlines that it moved, and names it just as well.
+    meant = [one for one in standing if entry in (None, one.entry, one.entry + 1)]
+    if not meant:
+        others = "; ".join(f"entry {one.entry} gave {one}" for one in standing)
+        raise Refusal(
+            f"Entry {entry} is no extension that can be taken back. These can be: {others}."
+            if others
+            else "No question that is still open has time from a moderator's extension.",
+            field="entry",
+        )
+    extension = meant[0]
+    if not (taken := time_to_take_back(locked, extension)):
+        raise Refusal("It is too late: taking any of that time back would leave too little notice.")
+    deed = f"takes back the extension of entry {extension.entry}"
+    context.announce(deed, "act", act="unextend", entry=extension.entry)
+    deadlines.shift({place: -by for place, by in taken.items()}, "an extension was taken back")
+    for place in extension.places:
+        forget_extension(deadlines.rows[place], extension.entry)
+    for place, by in taken.items():
+        news = f"The deadline for {whose([place])} comes forward {describe_duration(by)}."
+        rest = " The rest stays, so that there is fair notice." if by < extension.length else ""
+        locked.match.dealer.tell(news + rest, to=EVERYONE)
+        deadlines.fresh.add(place)
+        # They count on the later deadline, so they are mailed whatever their settings.
+        names = [seat.name for seat in locked.people()] if place[0] == CLOCK else [place[0]]
+        locked.prefaces |= dict.fromkeys(names, "Your deadline is now sooner than you were told.")
+    locked.store_effects()

@@ -6,7 +6,7 @@ from sqlalchemy import BigInteger, Index, UniqueConstraint, text
 from sqlmodel import Field
 
 from service.store.models.base import SERIAL, Row
-from service.store.models.states import Dkim, InboxStatus, OutboxStatus, Via, stored
+from service.store.models.states import Dkim, InboxStatus, OutboxStatus, Source, Via, stored
 
 _TO_A_SEAT = text("notice_seat_id IS NOT NULL")
 _TO_AN_ACCOUNT = text("table_id IS NULL")
@@ -41,6 +41,10 @@ class Inbox(Row, table=True):
     mark: int = 0
     # The number of the suggestion in the mail that it answers, or 0.
     suggestion: int = 0
+    # Set if what it answers is from before a restore.
+    source: Source | None = Field(default=None, sa_type=stored(Source))
+    # For a form: the table's era when the page was drawn. See `tables.restores`.
+    page_era: str | None = None
     # From a mail's Date header. It is never later than `received_at`.
     written_at: datetime | None = None
     # Sentences for the answer, on what the mail held that is not read, such as an attachment.

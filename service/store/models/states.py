@@ -61,6 +61,15 @@ class InboxStatus(StrEnum):
     HELD = auto()
 
 
+class Source(StrEnum):
+    """What a restore has done to the mail, the page or the key that an inbox row answers."""
+
+    # It is from before the backup.
+    KEPT = auto()
+    # It may show a position that the site no longer knows.
+    LOST = auto()
+
+
 class Dkim(StrEnum):
     """What its signatures said of a mail when it arrived."""
 

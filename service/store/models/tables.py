@@ -45,6 +45,11 @@ class Table(Row, table=True):
     # Set for a practice game, which is deleted at that time.
     practice_until: datetime | None = None
     stopped_at: datetime | None = None
+    # While it is paused: when that ends, and when a worker must next look, to remind or to end it.
+    pause_until: datetime | None = None
+    pause_wake_at: datetime | None = Field(default=None, index=True)
+    # The latest restore from a backup that had this table, as a `tables.restores.TableRestore`.
+    restore: str | None = None
     # Deadlines that have passed since any player last sent anything.
     unanswered: int = 0
     # Set to call a worker: bots have moves left, or a deadline may need extending.
@@ -122,6 +127,9 @@ class Seat(Row, table=True):
     # pause, resume or draw
     consent: str | None = None
     consent_at: datetime | None = None
+    # For a pause, one of these: the end that it has agreed to, or the length.
+    consent_until: datetime | None = None
+    consent_seconds: int | None = None
     # What its link has asked of the whole account. See `tables.unconfirmed`.
     unconfirmed: str | None = None
     # With spaces between: the last nonce of each player who has passed the seat on.
@@ -163,6 +171,8 @@ class OpenQuestion(Row, table=True):
     # The time that it was given when it opened.
     seconds: int = 0
     reminded: bool = False
+    # As JSON: under the entry of each moderator's act, the seconds that it has added.
+    extensions: str | None = None
     # Time lost before this has been given back.
     credited_to: datetime
     # When a worker must next look at it: for its reminder, or its default.

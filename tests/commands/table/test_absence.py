@@ -210,7 +210,7 @@ def test_a_substitute_gets_the_history_but_not_the_record_and_old_links_die(room
     room.play_to_the_end()
     assert verifies(room)
     room.start()
-    assert "north has met 0 of 2" in room.post("east", "record").json["answer"]
+    assert "you have met 0 of 2" in room.reply("north", "record").text
 
 
 def test_a_substitute_for_a_resigned_seat_can_win_and_a_rival_cannot_be_one(room, turn):
