@@ -116,6 +116,9 @@ class Evidence:
         return raw.raw if raw else None
 
     def outgoing(self, page: int = 1) -> Sequence[Outbox]:
+        if not self.knows_people:
+            # Whose mail bounces, is stopped or is never sent is the same at all their tables.
+            return []
         query = select(Outbox).where(col(Outbox.seat_id).in_(self.seats))
         if self.playing and not self.is_open:
             query = query.where(Outbox.kind == "turn", col(Outbox.inbox_id).is_(None))

@@ -82,7 +82,9 @@ def test_nobody_is_paused_for_longer_than_they_agreed_to(table):
 
 def test_a_pause_past_the_limit_is_refused(table):
     assert "90 days at most" in table.post("north", "pause 6 months").json["reason"]
-    assert "90 days at most" in table.reply(table.moderators_mail, "pause 20w because of exams").text
+    assert (
+        "90 days at most" in table.reply(table.moderators_mail, "pause 20w because of exams").text
+    )
 
 
 def test_a_proposal_lapses_with_the_day_that_it_names(time, room):
