@@ -18,6 +18,7 @@ from service.cli.base import open_site
 from service.games import find_game
 from service.lobby.create import Entrant, bots, start_table
 from service.ops import keys, log_setup, safety_checks
+from service.ops.going_back import count_progress
 from service.ops.watchdog import Watchdog
 from service.settings import BadSetting, Settings
 from service.site import Site
@@ -43,6 +44,7 @@ def _start(role: str, settings: Settings) -> Site:
     site = open_site(settings)
     keys.adopt(site)
     log_setup.start(settings, role)
+    count_progress(site)
     return site
 
 

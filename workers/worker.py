@@ -22,6 +22,7 @@ from service.mail.outbound.transports import transport_for
 from service.mail.retention import forget_old_mail
 from service.notify.digests import queue_digests
 from service.notify.offers import close_ended_offers
+from service.ops.going_back import COUNTED_EVERY, count_progress
 from service.play.advance import process_deadlines, process_inbox
 from service.play.batch import tables_overdue
 from service.site import Site
@@ -111,6 +112,7 @@ def _timers(site: Site, jobs: dict[str, Job]) -> list[PeriodicJob]:
         PeriodicJob("deadlines", _DeadlineTimer(site, jobs[wakeups.DEADLINES]), SWEEP_SECONDS),
         PeriodicJob("leases", lambda: leases.renew(site), leases.RENEWED_EVERY),
         PeriodicJob("digests", lambda: queue_digests(site), DIGEST_SECONDS),
+        PeriodicJob("progress", lambda: count_progress(site), COUNTED_EVERY),
         PeriodicJob("offers", lambda: close_ended_offers(site), 5),
         PeriodicJob("old mail", lambda: forget_old_mail(site), 3600),
         PeriodicJob("old practice", lambda: delete_old_practice(site), 600),

@@ -17,6 +17,7 @@ from service.ops import restore as restoring
 from service.ops.atomic_files import replacing, rereadable
 from service.ops.backup import back_up
 from service.ops.backup_file import BadBackup
+from service.ops.going_back import forget_progress
 from service.settings import BadSetting, Settings
 from service.site import Site
 
@@ -71,7 +72,10 @@ def _may_be_replaced(path: Path) -> bool:
 @turnpost.command()
 @click.argument("file", type=click.File("rb"))
 @click.option("--check", "checking", is_flag=True, help="Check the file, and restore nothing.")
-def restore(file: BinaryIO, checking: bool) -> None:
+@click.option(
+    "--nothing-lost", is_flag=True, help="The site was stopped before the backup. Tell nobody."
+)
+def restore(file: BinaryIO, checking: bool, nothing_lost: bool) -> None:
     """Load a backup into an empty database, of either kind. With -, read standard input."""
     with rereadable(file) as source:
         header = restoring.check(source)
@@ -81,9 +85,12 @@ def restore(file: BinaryIO, checking: bool) -> None:
             return
         site = Site.open(Settings.read())
         with site.database.writing() as session:
-            counts = restoring.restore(session, header, source)
+            counts = restoring.restore(session, header, source, tell=not nothing_lost)
             _keep_keys(site.settings, header.keys)
+        forget_progress(site.settings)
     click.echo(f"Restored {_summary(counts)}, as of {made}. The time since counts as an outage.")
+    if not nothing_lost:
+        click.echo("Once the site runs, it tells the people at live tables.")
     _warn_of_missing_key(site)
 
 

@@ -21,13 +21,15 @@ from service.engine.parser import opens_with
 from service.engine.refusals import Stale
 from service.engine.shared_commands import shared_commands
 from service.inbox.channel import speaks_for_account
-from service.store.models import Inbox, Seat, Via
+from service.inbox.lost_rows import UNSEEN
+from service.store.models import Inbox, Seat, Source, Via
 from service.tables.files import hold_files
 from service.tables.locked_table import LockedTable
 from service.tables.muting import refuse_if_muted
 from service.tables.outcome import Step, echo, not_done
 from service.tables.pauses import refuse_if_paused
 from service.tables.position import questions_to_show
+from service.tables.restores import inward_key, may_name_another
 from service.tables.suggestions import (
     MAX_READINGS,
     Preview,
@@ -39,6 +41,10 @@ from service.tables.suggestions import (
 
 # Of a sealed answer, in a day. Each makes its turn slower to load.
 _REPLACEMENTS = 20
+_RENUMBERED = (
+    "The site has been restored from a backup, and that number was given out afterwards. It may "
+    "have stood for something else before, so check what it means now."
+)
 
 
 class CommandExecutor:
@@ -50,7 +56,11 @@ class CommandExecutor:
         self.locked, self.seat, self.row = locked, seat, row
         self.match = match or locked.match
         questions = self.match.answerable(seat.name)
-        self.keys = [q.key for q in questions if q.key == row.key or q.number <= row.mark]
+        key = inward_key(locked.table, row.key)
+        # A lost row is only read, to find what can be offered for a yes.
+        self.keys = [
+            q.key for q in questions if q.key == key or q.number <= row.mark or row.is_lost
+        ]
         self.moved = False
         # Readings of the row that are to be put to the player, and the questions that they answer.
         self.likely: list[list[str]] = []
@@ -174,6 +184,8 @@ class CommandExecutor:
 
     def keep_books(self, text: str) -> bool:
         """Play a move that the service makes for the seat. Returns whether it could be played."""
+        if self.row.is_lost:
+            return False
         try:
             self._admit(move := self.understand(text))
         except Refusal:
@@ -187,10 +199,15 @@ class CommandExecutor:
         return True
 
     def _may_be_unmeant(self, text: str, move: Move) -> str | None:
+        if self.row.is_lost and not move.command.answer:
+            return UNSEEN
         if doubt := self.earlier and self.earlier.doubt_about(move):
             return doubt
         if self.is_confirmed:
             return None
+        locked = self.locked
+        if self.row.source == Source.KEPT and may_name_another(locked.session, locked.table, move):
+            return _RENUMBERED
         # Whoever can get a post onto the list under a member's name must not get their seat.
         if self.row.from_list and (move.command.action or move.verb == "resign"):
             return "It is about your seat or your mail, and a post to a list is easy to forge."

@@ -21,7 +21,7 @@ LINKS_REPLACED = (
 
 
 class PlayerHandler(Handler):
-    holds_unknown_senders = passes_files_on = True
+    holds_unknown_senders = passes_files_on = asks_about_lost = True
 
     def __init__(self, locked: LockedTable, seat: Seat, row: Inbox) -> None:
         self._locked, self._seat, self._row, self._nonce = locked, seat, row, seat.nonce
@@ -75,7 +75,8 @@ class PlayerHandler(Handler):
         if not channel_of(row).free_text:
             executor.share_files([row.text])
             return self._reader.command(executor, row.text)
-        executor.earlier = EarlierMail(self._locked.session, seat, row)
+        if not row.is_lost:
+            executor.earlier = EarlierMail(self._locked.session, seat, row)
         return self._reader.message(executor, row.text)
 
     def _play(self, executor: CommandExecutor, chosen: Chosen) -> Outcome:

@@ -172,6 +172,10 @@ def _subject_is_secret(executor: CommandExecutor, answered: Answered) -> bool:
 
 def _has_acted_in_private(executor: CommandExecutor) -> bool:
     """The post holds the mail's actions too, so the log has the last word on whether it may."""
+    # Those that wait for a yes are not in the log yet.
+    held = map(executor.move_in, executor.likely[0] if executor.likely else ())
+    if any(move and move.question and not move.command.public for move in held):
+        return True
     table = executor.locked.table
     sealed = select(LogEntry.seq).where(
         LogEntry.table_id == table.id,

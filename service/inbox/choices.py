@@ -10,13 +10,14 @@ from service.inbox.channel import channel_of
 from service.store.models import Inbox, Seat
 from service.tables.outcome import Outcome, nothing_done
 from service.tables.suggestions import Suggestion, number_in, open_suggestion, suggest, withdraw
-from service.understanding.choosing import ANOTHER, LAST, NONE, choice_in
+from service.understanding.choosing import ANOTHER, LAST, NONE, Choice, choice_in
 
 _QUOTED = re.compile(r"^[ \t]*>.*\n?", re.MULTILINE)
 CLOSED = Worded(
     "That suggestion is no longer open. Please write what you mean.",
     tapped="That suggestion is no longer open.",
 )
+_LOST = "The suggestion that it answers is lost. Please write what you mean."
 _DROPPED = 'I took your no to be about my suggestion. If you do mean "{}", send those words.'
 
 
@@ -39,15 +40,24 @@ def choice_made(
     In a forum, a yes to any mail but the question is said to a member.
     """
     suggestion, number = open_suggestion(seat, open_keys, clock.now()), _named(row)
-    if not number and (in_forum or not (suggestion and channel_of(row).free_text)):
+    if not number and (in_forum or row.is_lost or not (suggestion and channel_of(row).free_text)):
         return None
     typed = _QUOTED.sub("", row.text) if in_forum else row.text
-    if not (choice := choice_in(typed, f"{seat.name} {seat.own_name}")):
+    choice = choice_in(typed, f"{seat.name} {seat.own_name}")
+    if row.is_lost:
+        # Its number may have been given to another suggestion since.
+        row.suggestion = 0
+        return nothing_done("stale", row.text, _LOST) if choice else None
+    if not choice:
         return nothing_done("refused", row.text, "Send a reading's number.") if row.key else None
     if not suggestion:
         return nothing_done("stale", row.text, CLOSED)
     if number != suggestion.number:
         return _again(row, suggestion, "It answers another mail than my latest question.")
+    return _chosen(seat, row, suggestion, choice)
+
+
+def _chosen(seat: Seat, row: Inbox, suggestion: Suggestion, choice: Choice) -> Chosen | Outcome:
     if choice.number == ANOTHER and suggestion.readings[1:]:
         kept = {"files": suggestion.files, "dismissals": suggestion.dismissals}
         others = suggest(seat, suggestion.readings[1:], suggestion.answers, clock.now(), **kept)

@@ -11,6 +11,7 @@ from sqlmodel import Session
 from service.engine import Command, Refusal, listing
 from service.inbox.channel import needs_queued_answer
 from service.inbox.form_faults import explain, stop_early
+from service.inbox.lost_rows import explain_loss, is_from_a_person, turned_back
 from service.inbox.second_copies import is_second_copy
 from service.inbox.sender_check import Unconfirmed, UnknownSender, check_sender
 from service.inbox.sent_form import SentForm
@@ -27,6 +28,8 @@ class Handler(ABC):
 
     # Whether a row from an unknown sender is kept until the player accepts it, and not refused.
     holds_unknown_senders = False
+    # Whether it can put a row to its sender, if what the row answers was lost in a restore.
+    asks_about_lost = False
     max_sentences = MAX_SENTENCES
     # Whether the row's text still has the lines that the mail quoted.
     sees_quotes = False
@@ -63,7 +66,8 @@ def handle_row(session: Session, table: Table, seat: Seat, row: Inbox, handler: 
         if isinstance(refusal, Unconfirmed):
             outcome.steps[0].waiting = str(refusal)
     else:
-        outcome = (tapped and stop_early(tapped, row, offered)) or handler.execute()
+        stopped = tapped and stop_early(tapped, row, offered)
+        outcome = stopped or _execute(table, seat, row, handler)
         if row.files and not handler.passes_files_on:
             names = listing(f'"{file.name}"' for file in sent_with(session, row.id))
             outcome.left_out = f"Nobody was given {names}. Only a game's players can send files."
@@ -75,6 +79,16 @@ def handle_row(session: Session, table: Table, seat: Seat, row: Inbox, handler: 
     outcome.record(row)
     if needs_queued_answer(row):
         handler.answer(outcome)
+    return outcome
+
+
+def _execute(table: Table, seat: Seat, row: Inbox, handler: Handler) -> Outcome:
+    if not row.is_lost:
+        return handler.execute()
+    if not (handler.asks_about_lost and is_from_a_person(row)):
+        return turned_back(table, seat, row)
+    outcome = handler.execute()
+    explain_loss(table, seat, row, outcome)
     return outcome
 
 

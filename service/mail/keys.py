@@ -65,6 +65,11 @@ def parent_ids(references: Iterable[str]) -> list[str]:
     return [parent, before] if before.startswith("<mail.") else [parent]
 
 
+def is_ours(settings: Settings, reference: str) -> bool:
+    """Whether it has the shape of our ids, be its mail known or not."""
+    return bool((found := _IN_ID.fullmatch(reference)) and found[3] == settings.domain)
+
+
 def our_mail(session: Session, ids: Iterable[str]) -> Outbox | None:
     """The first of these that we sent. A key can't be guessed, so only its reader knows one."""
     ours = dict.fromkeys(f"<{m[2]}@{m[3]}>" for m in map(_IN_ID.fullmatch, ids) if m)

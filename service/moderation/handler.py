@@ -8,6 +8,7 @@ from service.engine.parser import parse
 from service.engine.refusals import Prose
 from service.inbox.channel import channel_of
 from service.inbox.choices import choice_made
+from service.inbox.lost_rows import UNSEEN
 from service.inbox.pipeline import Handler
 from service.inputs.addresses import without_addresses
 from service.moderation.acts import commands
@@ -32,6 +33,8 @@ _GREETING = re.compile(r"^(hi|hello|hey)\b[\w ]{0,20}[,!.] +", re.IGNORECASE)
 
 
 class ModeratorHandler(Handler):
+    asks_about_lost = True
+
     def __init__(self, locked: LockedTable, moderator: Seat, row: Inbox) -> None:
         self._locked, self._moderator, self._row = locked, moderator, row
         self._reason = self._left_out = ""
@@ -59,6 +62,9 @@ class ModeratorHandler(Handler):
             line = _GREETING.sub("", line)
             if is_mail and (question := self._question(text, line, offered)):
                 return question
+            if self._row.is_lost:
+                command, values = parse(line, offered)
+                return self._ask(line, UNSEEN, [command.write(values)], self._reason)
             move = _act(self._locked, self._moderator, line, self._reason)
         except Refusal as refusal:
             understood = bool(_BECAUSE.search(text))

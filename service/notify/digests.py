@@ -5,6 +5,7 @@ import logging
 from sqlmodel import and_, col, or_, select, update
 
 from service import clock
+from service.notify.outbox_rows import new_message_id
 from service.notify.overview import overview, seats_of
 from service.notify.queue import MAX_NEWS, MAX_NEWS_CHARACTERS, Notice, queue
 from service.rendering import render
@@ -40,7 +41,8 @@ def _queue_digest(site: Site, player: Player) -> None:
     # It is written from one snapshot, since no table is locked meanwhile.
     with site.database.reading() as session:
         seats = seats_of(session, player, _WORTH_A_LOOK)
-        summaries = overview(site, session, seats, examples=True)
+        message_id = new_message_id(site.settings)
+        summaries = overview(site, session, seats, examples=True, message_id=message_id)
         for summary in summaries:
             seat = summary.seat
             news = news_between(
@@ -65,7 +67,7 @@ def _queue_digest(site: Site, player: Player) -> None:
         if not session.exec(claim).rowcount:
             return
         if notice:
-            queue(site.settings, session, "digest", player.email, notice)
+            queue(site.settings, session, "digest", player.email, notice).message_id = message_id
         for seat, table in seats:
             behind = (col(Seat.id) == seat.id, col(Seat.mailed_event) < table.last_event)
             session.exec(update(Seat).where(*behind).values(mailed_event=table.last_event))

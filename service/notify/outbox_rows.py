@@ -11,6 +11,10 @@ from service.store.models import OutboxStatus
 _UNSET = ("table_id", "seat_id", "notice_seat_id", "nonce", "inbox_id", "in_reply_to", "post")
 
 
+def new_message_id(settings: Settings) -> str:
+    return f"<{secrets.token_hex(16)}@{settings.domain}>"
+
+
 def outbox_row(settings: Settings, kind: str, recipient: str, letter: str) -> dict[str, Any]:
     now = clock.now()
     return dict.fromkeys(_UNSET) | {
@@ -18,7 +22,7 @@ def outbox_row(settings: Settings, kind: str, recipient: str, letter: str) -> di
         "suggestion": 0,
         "kind": kind,
         "recipient": recipient,
-        "message_id": f"<{secrets.token_hex(16)}@{settings.domain}>",
+        "message_id": new_message_id(settings),
         "letter": letter,
         "queued_at": now,
         "due": now,

@@ -55,13 +55,21 @@ def seats_of(
 
 
 def overview(
-    site: Site, session: Session, seats: Sequence[tuple[Seat, Table]], *, examples: bool = False
+    site: Site,
+    session: Session,
+    seats: Sequence[tuple[Seat, Table]],
+    *,
+    examples: bool = False,
+    message_id: str = "",
 ) -> list[TableSummary]:
-    """Those that wait on the player come first. With `examples`, theirs are fit to show."""
+    """Those that wait on the player come first. With `examples`, theirs are fit to show.
+
+    For a mail, give its `message_id`. Each table then has a reply address.
+    """
     summaries, consenting = [], consenting_at(session, [table.id for _, table in seats])
     for seat, table in seats:
         seen, mark = look_at(session, table, seat, examples=examples)
-        address = reply_address(site.settings, seat, mark)
+        address = message_id and reply_address(site.settings, seat, message_id, mark)
         signature = sign_receipt(site.signing_key(session), table.id, seen.receipt)
         link = seat_link(site, session, seat)
         advice = consent_advice(seen, consenting[table.id])

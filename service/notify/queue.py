@@ -9,7 +9,7 @@ from sqlmodel import Session
 
 from service import wakeups
 from service.engine import CLOCK, excerpt
-from service.notify.outbox_rows import outbox_row
+from service.notify.outbox_rows import new_message_id, outbox_row
 from service.notify.posts import is_only_a_post, queue_posts
 from service.notify.reply_limits import answers_left
 from service.settings import Settings
@@ -149,7 +149,7 @@ def _cannot_wait_for_digest(locked: LockedTable, seat: Seat) -> bool:
 
 
 def _kind(locked: LockedTable, seat: Seat, update: OwedUpdate, newly_asked: bool) -> str:
-    if update.outcome and update.outcome.suggestion:
+    if update.outcome and (update.outcome.suggestion or update.outcome.lost):
         return "question"
     if update.outcome and update.outcome.result != "applied":
         return "held" if update.outcome.result == "held" else "refusal"
@@ -181,11 +181,12 @@ def mail_seat(site: Site, session: Session, kind: str, seat: Seat, notice: Notic
     """Queue a notice for the seat's player, if it has one. A reply to it comes to the seat."""
     if player := session.get(Player, seat.player_id or 0):
         number = notice.suggestion.number if notice.suggestion else 0
-        reply_to = reply_address(site.settings, seat, 0, number)
+        message_id = new_message_id(site.settings)
+        reply_to = reply_address(site.settings, seat, message_id, 0, number)
         notice = notice.model_copy(update={"reply_to": reply_to})
         mail = queue(site.settings, session, "question" if number else kind, player.email, notice)
         mail.table_id, mail.notice_seat_id, mail.nonce = seat.table_id, seat.id, seat.nonce
-        mail.suggestion = number
+        mail.message_id, mail.suggestion = message_id, number
 
 
 def mail_moderator(site: Site, session: Session, moderator: Seat, notice: Notice) -> None:

@@ -10,6 +10,7 @@ from service.engine.match import Match
 from service.notify.lobby_news import tell_organiser_of_end
 from service.notify.mailing_list import copy_to_list
 from service.notify.queue import queue_updates
+from service.notify.restores import tell_of_restore
 from service.notify.vacancies import note_silences
 from service.site import Site
 from service.store.models import Table, TableStatus
@@ -36,6 +37,7 @@ def changing_table(
     """
     locked = LockedTable(site, log, match or load_match(log.session, log.table), questions)
     was_over = locked.table.status == TableStatus.FINISHED
+    tell_of_restore(locked)
     yield locked
     if locked.table.last_seq != locked.followed_up_to:
         follow_up(locked)

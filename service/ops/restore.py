@@ -22,9 +22,9 @@ from sqlmodel import Session
 from service import clock
 from service.ops import backup_file
 from service.ops.backup_file import BadBackup, Header
+from service.ops.going_back import record_restore
 from service.store import schema
 from service.store.dialects import in_utc
-from service.store.models import Outage
 
 _BATCH_BYTES = 500_000
 # A site that has only been migrated or started has rows in these, and is as good as empty.
@@ -41,7 +41,7 @@ def check(file: IO[bytes]) -> Header:
     return header
 
 
-def restore(session: Session, header: Header, file: IO[bytes]) -> Counter[str]:
+def restore(session: Session, header: Header, file: IO[bytes], *, tell: bool) -> Counter[str]:
     """All in the caller's transaction, schema too. Returns how many rows each table got."""
     connection = session.connection()
     schema.lock(connection)
@@ -54,9 +54,7 @@ def restore(session: Session, header: Header, file: IO[bytes]) -> Counter[str]:
     if connection.dialect.name == "postgresql":
         _reset_sequences(connection, tables)
     schema.upgrade(connection)
-    # The restored pulses show the gap too, but a backup need not have any, or recent ones.
-    if header.made_at < clock.now():
-        session.add(Outage(source="restore", start=header.made_at, end=clock.now()))
+    record_restore(session, header.made_at, tell=tell)
     return counts
 
 

@@ -16,6 +16,7 @@ from service.lobby.answers import InviteeHandler
 from service.lobby.deleted_accounts import clear_deleted_accounts
 from service.lobby.substitutes import SubstituteHandler
 from service.moderation.handler import ModeratorHandler
+from service.notify.restores import tell_lobby_of_restore
 from service.notify.table_changes import changing_table
 from service.play.batch import BatchItem, lock_batch, tables_overdue, tables_with_input
 from service.play.halting import halt_or_refuse
@@ -28,6 +29,7 @@ from service.tables.loading import in_table_order, load_match
 from service.tables.locked_table import LockedTable
 from service.tables.log import Log
 from service.tables.outcome import nothing_done
+from service.tables.restores import source_of
 
 # Tables that share a transaction, and how long it may go on taking in more of them. In a larger
 # batch all players would wait together, and leave the web server idle meanwhile.
@@ -134,6 +136,7 @@ def _run_table(site: Site, session: Session, item: BatchItem, now: datetime) -> 
     table, row, halted = item.table, item.row, item.table.status == TableStatus.HALTED
     in_the_game = (Standing.SEATED, Standing.MODERATOR) if table.has_started else ()
     if table.resume_at and not table.has_started:
+        tell_lobby_of_restore(site, session, table)
         # The upgrade has marked the lobbies in which release 0.1.0 may have left deleted accounts.
         clear_deleted_accounts(site, session, table)
     if row and row.nonce and not (item.seats[row.seat_id].player_id or table.is_practice):
@@ -154,6 +157,8 @@ def _run_table(site: Site, session: Session, item: BatchItem, now: datetime) -> 
         caught_up = _play_what_came_first(locked, row)
         if caught_up and row:
             seat = item.seats[row.seat_id]
+            if (source := source_of(table, locked.match, seat, row)) != row.source:
+                row.source = source
             handler = ModeratorHandler if seat.standing == Standing.MODERATOR else PlayerHandler
             handle_row(session, table, seat, row, handler(locked, seat, row))
         elif caught_up:

@@ -55,6 +55,8 @@ class Outcome(BaseModel):
     left_out: str | None = None
     # What happens next to the things that were not done.
     notice: str = ""
+    # Set if it answered a mail or a page that a restore has lost. It says so.
+    lost: str = ""
     receipt: str = ""
     # Whether it held any command at all, and whether one was a move in the game itself.
     understood: bool = True

@@ -6,6 +6,7 @@ import re
 import secrets
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from itsdangerous import BadData, Signer, base64_decode, base64_encode
@@ -48,6 +49,8 @@ class Addressee(NamedTuple):
     mark: int
     # The number of the suggestion that its mail made, or 0.
     suggestion: int = 0
+    # The start of its mail's key. It is empty in an address from release 0.1.0.
+    stamp: str | None = None
 
 
 def random_name(length: int = 8) -> str:
@@ -114,8 +117,15 @@ def table_for_join_link(settings: Settings, session: Session, token: str) -> Tab
         return None
 
 
-def _seal(key: str, named: bytes, nonce: str) -> bytes:
-    return hmac.digest(key.encode(), b"reply-address" + named + nonce.encode(), "sha256")[:12]
+def _sealed(key: str, named: bytes, nonce: str) -> bytes:
+    """The seal fills the address. It has 8 bytes, or 12 in an address with no stamp."""
+    seal = hmac.digest(key.encode(), b"reply-address" + named + nonce.encode(), "sha256")
+    return (named + seal)[:20]
+
+
+def stamp_of(message_id: str) -> str:
+    """Enough of a mail's key to find the mail among its seat's, and too little to stand for it."""
+    return message_id[1:9]
 
 
 def address_with(settings: Settings, token: bytes) -> str:
@@ -129,21 +139,24 @@ def token_in(settings: Settings, address: str) -> bytes | None:
     return base64.b32decode(found[1].upper()) if found else None
 
 
-def reply_address(settings: Settings, seat: Seat, mark: int, suggestion: int = 0) -> str:
+def reply_address(
+    settings: Settings, seat: Seat, message_id: str, mark: int, suggestion: int = 0
+) -> str:
+    """It names the mail that it goes out in, so that a restore which loses that mail shows."""
     named = seat.id.to_bytes(4, "big") + (suggestion * _MARKS + mark).to_bytes(4, "big")
-    return address_with(settings, named + _seal(settings.secret_keys[0], named, seat.nonce))
+    named += bytes.fromhex(stamp_of(message_id))
+    return address_with(settings, _sealed(settings.secret_keys[0], named, seat.nonce))
 
 
 def addressee(settings: Settings, session: Session, address: str) -> Addressee | None:
     if not (token := token_in(settings, address)):
         return None
-    named, seal = token[:8], token[8:]
-    seat_id = int.from_bytes(named[:4], "big")
-    seat = _seat(session, seat_id)
-    keys = settings.secret_keys
-    if seat and any(hmac.compare_digest(seal, _seal(key, named, seat.nonce)) for key in keys):
-        suggestion, mark = divmod(int.from_bytes(named[4:], "big"), _MARKS)
-        return Addressee(seat, mark, suggestion)
+    if not (seat := _seat(session, int.from_bytes(token[:4], "big"))):
+        return None
+    for named, key in product((token[:12], token[:8]), settings.secret_keys):
+        if hmac.compare_digest(token, _sealed(key, named, seat.nonce)):
+            suggestion, mark = divmod(int.from_bytes(named[4:8], "big"), _MARKS)
+            return Addressee(seat, mark, suggestion, named[8:].hex())
     return None
 
 

@@ -1,6 +1,5 @@
 """What became of the form that led to a seat's page, and the text that the page must give back."""
 
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,8 +11,9 @@ from service.inbox.sent_form import SentForm
 from service.inbox.submit import find_sent, fingerprint, was_sent_again
 from service.inputs.plain_text import plain_text
 from service.mail.outbound.buttons import Option
-from service.store.models import Inbox, Seat
+from service.store.models import Inbox, Seat, Table
 from service.tables.outcome import FieldFault, Outcome
+from service.tables.restores import once_for
 from service.web.refill import refill
 
 # For one post. It is enough to rewrite a report for each of 100 seats.
@@ -44,6 +44,12 @@ class Returned:
                 self.left.remove(unsent)
                 return unsent
         return None
+
+
+def era_of_page() -> str | None:
+    """None for a post that no page has made."""
+    once = request.form.get("once")
+    return None if once is None else plain_text(once.partition(".")[2][:20])
 
 
 def nth_fingerprint(first: str, index: int) -> str:
@@ -87,7 +93,7 @@ def after_post(
         "turned_away": turned_away,
         "returned": Returned([*turned_away, *(_unsent(rows, outcomes) if is_settled else ())]),
         "carried": query,
-        "once": secrets.token_hex(8),
+        "once": once_for(session.get_one(Table, seat.table_id)),
     }
 
 

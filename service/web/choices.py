@@ -14,6 +14,7 @@ from service.store.models import Seat, Standing, Table, TableStatus
 from service.tables.loading import load_match
 from service.tables.log import receipt
 from service.tables.position import zone_of
+from service.tables.restores import mail_stamped, once_for, what_was_lost
 from service.tables.suggestions import number_in, open_suggestion
 from service.web.context import current_site, linked_seat
 
@@ -39,6 +40,7 @@ def choose(token: str) -> str:
         seat = linked_seat(session, token)
         table = session.get_one(Table, seat.table_id)
         try:
+            _refuse_if_lost(session, table, seat)
             (option, replaces), fault = _chosen(session, table, seat, key, move), None
         except Refusal as refusal:
             option, replaces, fault = None, False, str(refusal)
@@ -52,8 +54,15 @@ def choose(token: str) -> str:
         replaces=replaces,
         fault=fault,
         # Until the seat sees something happen, every copy of this page sends one and the same post.
-        once=receipt(table, seat)[:16],
+        once=once_for(table, receipt(table, seat)[:16]),
     )
+
+
+def _refuse_if_lost(session: Session, table: Table, seat: Seat) -> None:
+    stamp = plain_text(request.args.get("mail", "")[:_LONGEST_MOVE])
+    if stamp and not mail_stamped(session, seat.id, stamp):
+        lost = what_was_lost(table, seat, "the mail that this button is in")
+        raise Refusal(f"{lost} Your page shows the game as it now stands.")
 
 
 def _chosen(session: Session, table: Table, seat: Seat, key: str, text: str) -> tuple[Option, bool]:

@@ -23,7 +23,7 @@ from service.store import contents
 from service.store.models import Inbox, Seat, Via
 from service.tables.files import file_for
 from service.tables.tokens import redact
-from service.web.after_post import MAX_MOVES, Unsent, nth_fingerprint
+from service.web.after_post import MAX_MOVES, Unsent, era_of_page, nth_fingerprint
 from service.web.context import current_site
 
 Fields: TypeAlias = "MultiDict[str, str]"
@@ -66,6 +66,7 @@ class Post:
             via=Via.LINK,
             text=text,
             key=plain_text(request.form.get("key", "")[:100]) or None,
+            page_era=era_of_page(),
             nonce=self.seat.nonce,
             capped=site.settings.rate_limits,
         )

@@ -1,6 +1,5 @@
 """A forum's posts by thread, as pages and as an mbox file, and the form that sends one."""
 
-import secrets
 from typing import Any
 
 from flask import Blueprint, Response, abort, request
@@ -17,6 +16,7 @@ from service.tables.position import zone_of
 from service.tables.posts.headings import public_id
 from service.tables.posts.subjects import MAX_SUBJECT
 from service.tables.posts.threads import LAST_SEQ, find_post, thread_list, thread_page
+from service.tables.restores import once_for
 from service.tables.tokens import DISCUSSION, forum_addresses, redact
 from service.web.archives import sees_whole_archive
 from service.web.context import current_site, linked_seat
@@ -40,7 +40,7 @@ def _opened(session: Session, table_id: str, token: str) -> dict[str, Any]:
         "page": page,
         "root": f"{page}/archive" if token else page,
         "forums": forum_addresses(current_site().settings, table.id, game) if is_member else None,
-        "once": secrets.token_hex(8),
+        "once": once_for(table),
     }
 
 

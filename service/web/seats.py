@@ -23,11 +23,12 @@ from service.tables.loading import load_match
 from service.tables.notes import note_reader
 from service.tables.outcome import Outcome
 from service.tables.position import position
+from service.tables.restores import with_outward_keys
 from service.tables.seat_snapshot import SeatSnapshot, seat_snapshot
 from service.tables.staff import is_dismissed
 from service.tables.tokens import open_link
 from service.web import api, moderator
-from service.web.after_post import after_post, place_of, with_form_given_back
+from service.web.after_post import after_post, era_of_page, place_of, with_form_given_back
 from service.web.choices import open_readings
 from service.web.context import (
     BadLink,
@@ -105,7 +106,7 @@ def _show_game(
     seen = position(table, match, snapshot.dues, seat, read_note=note_reader(session, table.id))
     trouble = mail_trouble(session, seat) if snapshot.troubled else None
     if as_json:
-        return api.seat_state(seen, snapshot.events, trouble)
+        return api.seat_state(with_outward_keys(seen, table, match), snapshot.events, trouble)
     return game_page(session, snapshot, match, seen, token, trouble)
 
 
@@ -133,6 +134,7 @@ def move(token: str) -> ResponseReturnValue:
         text=text,
         form=to_keep(request.form.items(multi=True)) if is_from_a_page else None,
         key=plain_text(key[:100]) if key else None,
+        page_era=era_of_page() if is_from_a_page else None,
         nonce=nonce,
         capped=site.settings.rate_limits,
         signed_in=is_sent_by_its_player(token),

@@ -65,7 +65,7 @@ def test_a_live_game_moves_to_any_database_and_plays_on(any_room, target, file, 
     assert file.stat().st_mode & 0o777 == 0o600
 
     move_house(target)
-    restored = run("restore", file)
+    restored = run("restore", file, "--nothing-lost")
     assert (restored.exit_code, restored.stderr) == (0, "")
     with Room() as new:
         assert contents(new.site) == contents(old.site)
@@ -89,7 +89,7 @@ def test_an_anonymous_table_and_its_lobby_are_restored(room, file, move_house):
     room.reply("north", "say hello", From="North Seat <north@example.org>")
     run("backup", file)
     move_house()
-    assert run("restore", file).exit_code == 0
+    assert run("restore", file, "--nothing-lost").exit_code == 0
     with Room() as new:
         assert contents(new.site) == contents(room.site)
 
@@ -107,7 +107,7 @@ def test_moves_made_during_a_backup_are_wholly_left_out(any_room, file, move_hou
     monkeypatch.setattr(backup, "_rows", play_meanwhile)
     run("backup", file)
     move_house()
-    run("restore", file)
+    run("restore", file, "--nothing-lost")
     with Room() as new:
         assert contents(new.site) == before != contents(any_room.site)
 

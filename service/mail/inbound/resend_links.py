@@ -2,21 +2,25 @@
 
 from datetime import timedelta
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
+from service import clock
 from service.clock import Rate
 from service.inbox.verdict import Verdict
 from service.mail.inbound.fresh_mail import RECENT, refusal_tally
+from service.notify.outbox_rows import new_message_id
 from service.notify.overview import overview, seats_of
 from service.notify.queue import Notice, queue
 from service.rendering import render
 from service.site import Site
-from service.store.models import Address, Dkim, Player
+from service.store.models import Address, Dkim, Outage, Player
 from service.store.rate_limits import left, record, spend, used
+from service.tables.restores import restored_to
 from service.tables.seats import owner_of
 from service.tables.tokens import table_address
 
 _DAY = timedelta(days=1)
+_RESTORE_RECALLED = 30 * _DAY
 _A_DAY, _SIGNED_A_DAY = Rate(5, _DAY), Rate(20, _DAY)
 
 
@@ -74,6 +78,12 @@ def _is_used_up(session: Session, cap: dict[str, Rate]) -> bool:
     return not all(left(session, name, rate) for name, rate in cap.items())
 
 
+def _recent_restore(session: Session, zone: str | None) -> str | None:
+    recent = (Outage.source == "restore", Outage.end > clock.now() - _RESTORE_RECALLED)
+    to = session.exec(select(Outage.start).where(*recent).order_by(col(Outage.end).desc())).first()
+    return restored_to(to, zone or "UTC") if to else None
+
+
 def _send(
     site: Site, sender: str, message_id: str | None, refusals: dict[str, str], *, is_last: bool
 ) -> None:
@@ -81,19 +91,21 @@ def _send(
     with site.database.reading() as session:
         address = session.get(Address, sender)
         player = address and session.get(Player, address.player_id)
-        tables = overview(site, session, seats_of(session, player)) if player else []
+        seats, own_id = seats_of(session, player) if player else [], new_message_id(site.settings)
+        tables = overview(site, session, seats, message_id=own_id)
+        restored = _recent_restore(session, player.zone if player else None)
     reasons = {table_address(site.settings, table): why for table, why in refusals.items()}
     meant = [summary for summary in tables if summary.table.id in refusals]
     # Where one seat was plainly meant, its player can simply reply.
     only = meant[0] if len(meant) == len(refusals) == 1 else None
     details = {"refusals": reasons, "can_reply": bool(only), "is_last": is_last}
-    text = render("mail/overview.txt", tables=tables, digest=False, **details)
+    text = render("mail/overview.txt", tables=tables, digest=False, restored=restored, **details)
     subject = "Your mail was not played" if refusals else "Your Turnpost tables"
     with site.database.writing() as session:
         if player and (owner := owner_of(session, sender)) and owner.id == player.id:
             notice = Notice(subject=subject, text=text, reply_to=only.address if only else None)
             mail = queue(site.settings, session, "links", owner.email, notice)
-            mail.in_reply_to = message_id
+            mail.message_id, mail.in_reply_to = own_id, message_id
             if only:
                 mail.notice_seat_id, mail.nonce, mail.mark = (
                     only.seat.id,

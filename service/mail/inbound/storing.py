@@ -14,6 +14,7 @@ from service.mail.inbound.arrival import Arrival
 from service.mail.inbound.fresh_mail import game_at, identity_of, tables_named
 from service.mail.inbound.lists.posts import ListPost
 from service.mail.inbound.lists.routing import is_also_for_list
+from service.mail.inbound.lost_mail import source_of_mail
 from service.mail.inbound.routing import MESSAGE_ID, is_for_the_site
 from service.mail.reading import Incoming
 from service.mail.reading.banners import without_tag
@@ -47,7 +48,7 @@ def store(
     taken = False
     for named, game, text in texts:
         once = as_fresh or fingerprint("mail", identity, mail.sender, text, named.mark, *files)
-        row = _row(mail, arrival, named, text, once)
+        row = _row(site, mail, arrival, named, text, once)
         if game and game.capabilities.reads_prose:
             row.doubt = doubts.get(named.seat.id)
             post_fields.describe(row, mail)
@@ -68,14 +69,18 @@ def store_list_post(site: Site, post: ListPost, arrival: Arrival) -> None:
         game = game_at(session, post.named.seat)
     # The subject of a post is its thread's, and never a move.
     text = text_for(mail, post.named.seat, game) if mail.typed.strip() else ""
-    row = _row(mail, arrival._replace(verdict=post.verdict), post.named, text, post.identity)
+    row = _row(site, mail, arrival._replace(verdict=post.verdict), post.named, text, post.identity)
     post_fields.describe(row, mail)
     row.from_list, row.forum, row.doubt = True, post.forum, post.doubt
     with suppress(Revoked):
         _submit_with_files(site, row, mail)
 
 
-def _row(mail: Incoming, arrival: Arrival, named: Addressee, text: str, once: str) -> Inbox:
+def _row(
+    site: Site, mail: Incoming, arrival: Arrival, named: Addressee, text: str, once: str
+) -> Inbox:
+    with site.database.reading(snapshot=False) as session:
+        source = source_of_mail(site.settings, session, named, mail)
     row = Inbox(
         table_id=named.seat.table_id,
         seat_id=named.seat.id,
@@ -87,6 +92,7 @@ def _row(mail: Incoming, arrival: Arrival, named: Addressee, text: str, once: st
         text=text,
         mark=named.mark,
         suggestion=named.suggestion,
+        source=source,
         sender=mail.sender,
         sender_name=plain_text(mail.sender_name[:100]) or None,
         message_id=id_to_answer(mail),

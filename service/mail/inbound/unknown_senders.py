@@ -51,7 +51,7 @@ def accept(site: Site, inbox_id: int, nonce: str) -> None:
             )
     from_a_stranger = channel_of(held).names_sender
     again = Inbox(
-        **held.model_dump(include={"subject", "refs", "forum", "written", "from_list"}),
+        **held.model_dump(include={"subject", "refs", "forum", "written", "from_list", "source"}),
         **held.model_dump(include={"table_id", "seat_id", "via", "text", "key", "mark", "fault"}),
         **held.model_dump(
             include={"suggestion", "written_at", "left_out", "message_id", "sender_name"}

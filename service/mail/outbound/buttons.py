@@ -48,9 +48,12 @@ class Links:
     table_address: str | None = None
     # The addresses of the public forum and of the discussion forum.
     forums: tuple[str, str] | None = None
+    # It names the mail, as in its reply address.
+    stamp: str = ""
 
     def confirm(self, option: Option) -> str:
-        return f"{self.page}/choose?{urlencode({'key': option.key, 'move': option.move})}"
+        fields = {"key": option.key, "move": option.move, "mail": self.stamp}
+        return f"{self.page}/choose?{urlencode(fields)}"
 
     def mailto(self, body: str) -> str:
         # With the table's id in it, the subject is never read as a move.

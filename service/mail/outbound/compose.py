@@ -28,6 +28,7 @@ from service.tables.tokens import (
     reply_address,
     seat_link,
     signed_link,
+    stamp_of,
 )
 
 # One-click unsubscribing counts only if the signature covers both of its headers.
@@ -106,7 +107,12 @@ def _write_notice(site: Site, session: Session, row: Outbox, message: Headers) -
     if not notice.reply_to:
         return notice_parts(notice, may_attach=_may_attach(row))
     seat = Seat(id=row.notice_seat_id or 0, table_id="", name="", nonce=row.nonce or "")
-    links = Links(seat_link(site, session, seat), notice.reply_to, row.table_id or "")
+    links = Links(
+        seat_link(site, session, seat),
+        notice.reply_to,
+        row.table_id or "",
+        stamp=stamp_of(row.message_id),
+    )
     return notice_parts(notice, links, may_attach=_may_attach(row))
 
 
@@ -149,7 +155,7 @@ def _write_letter(
     about = f"{harmless(letter.headline)} - {about}" if letter.headline else about
     message["Subject"] = subject(about, position.table_title, owes_move=position.owes_move)
     reply_to = _own_address(site.settings, row) or reply_address(
-        site.settings, seat, row.mark, row.suggestion
+        site.settings, seat, row.message_id, row.mark, row.suggestion
     )
     message["Reply-To"] = f"Turnpost <{reply_to}>"
     signature = sign_receipt(site.signing_key(session), position.table, position.receipt)
@@ -158,5 +164,12 @@ def _write_letter(
     accept_link = signed_link(site, session, "held", held, seat) if held else None
     fresh_to = address_to_show(site.settings, position.table)
     forums = forum_addresses(site.settings, position.table, find_game(position.game))
-    links = Links(seat_link(site, session, seat), reply_to, position.table, fresh_to, forums)
+    links = Links(
+        seat_link(site, session, seat),
+        reply_to,
+        position.table,
+        fresh_to,
+        forums,
+        stamp_of(row.message_id),
+    )
     return letter_parts(letter, links, signature, accept_link, may_attach=_may_attach(row))

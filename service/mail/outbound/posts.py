@@ -65,7 +65,9 @@ def write_post(site: Site, session: Session, row: Outbox, *, may_attach: bool) -
     signature = sign_receipt(site.signing_key(session), table.id, post.hash)
     headers = shared_headers(settings, table, post) | _thread(settings, session, row, seat, post)
     headers |= {
-        "Reply-To": named(list_name(table), reply_address(settings, then, row.mark)),
+        "Reply-To": named(
+            list_name(table), reply_address(settings, then, row.message_id, row.mark)
+        ),
         "List-Archive": f"<{archive}/threads>",
         "List-Unsubscribe": f"<{seat_link(site, session, then, 'unsubscribe')}>",
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",

@@ -115,7 +115,7 @@ class UpdateWriter:
             last_answer=update.last_answer,
             reminder=update.reminder,
             headline=update.headline,
-            preface=update.preface,
+            preface=(update.outcome and update.outcome.lost) or update.preface,
             advice=consent_advice(seen, self._consenting[table.id]),
         )
         return letter, kind

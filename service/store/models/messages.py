@@ -86,6 +86,11 @@ class Inbox(Row, table=True):
     signed_in: bool = False
 
     @property
+    def is_lost(self) -> bool:
+        """Whether what it answers was lost in a restore."""
+        return self.source == Source.LOST
+
+    @property
     def relayed(self) -> bool:
         return self.errand == "relayed"
 

@@ -1,0 +1,50 @@
+"""Tell a table that the site has been restored, the first time that it is looked at."""
+
+from sqlmodel import Session
+
+from service.notify.queue import Notice, mail_seat, tell_moderators
+from service.site import Site
+from service.store.models import Table, TableStatus
+from service.tables.loading import seats_at
+from service.tables.locked_table import LockedTable
+from service.tables.restores import restore_in, restored_to
+from service.tables.tokens import seat_link
+
+_GONE = "Whatever was done at this table after that is lost, and must be done again."
+
+
+def tell_of_restore(locked: LockedTable) -> None:
+    """Call it before the game is changed. Every player gets the position, and any open question."""
+    table, match = locked.table, locked.match
+    if not (restore := restore_in(table.restore)) or restore.is_told:
+        return
+    marks = match.asked if restore.marks is None else restore.marks
+    noted = {"marks": marks, "numbered": dict(match.dealer.books.numbered), "is_told": True}
+    table.restore = restore.model_copy(update=noted).model_dump_json()
+    if match.result:
+        return
+    for seat in (s for s in locked.seats.values() if s.name in match.dealer.contenders):
+        locked.prefaces[seat.name] = (
+            f"{restored_to(restore.to, seat.zone or 'UTC')}. {_GONE} This mail shows the game as "
+            "it now stands. No deadline has run in between."
+        )
+    locked.deadlines.fresh.update(p for p, row in locked.deadlines.rows.items() if row.owed)
+    text = f"{restored_to(restore.to, 'UTC')}. {_GONE} That goes for your acts too."
+    tell_moderators(locked.site, locked.session, table.id, _notice(table, text))
+
+
+def tell_lobby_of_restore(site: Site, session: Session, table: Table) -> None:
+    if not (restore := restore_in(table.restore)) or restore.is_told:
+        return
+    table.restore = restore.model_copy(update={"is_told": True}).model_dump_json()
+    seats = seats_at(session, table, seated_only=False).values()
+    for seat in (seat for seat in seats if seat.expected and table.status == TableStatus.LOBBY):
+        text = (
+            f"{restored_to(restore.to, seat.zone or 'UTC')}. {_GONE} The game has not started. "
+            f"Your page says whether it waits for your answer:\n{seat_link(site, session, seat)}"
+        )
+        mail_seat(site, session, "update", seat, _notice(table, text))
+
+
+def _notice(table: Table, text: str) -> Notice:
+    return Notice(subject=f"Table {table.id}: the site was restored from a backup", text=text)

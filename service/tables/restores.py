@@ -1,0 +1,131 @@
+"""What a table keeps of the latest restore, so that nothing from the lost time is played blind.
+
+After a restore the numbers of questions, suggestions and offers are given out a second time. Each
+restore therefore begins an era, which pages and the keys in JSON name. A mail is known by its key.
+"""
+
+import secrets
+from dataclasses import replace
+from datetime import datetime
+from functools import lru_cache
+
+from pydantic import BaseModel
+from sqlalchemy import bindparam, or_, select
+from sqlmodel import Session, col
+
+from service import clock
+from service.engine import Move, Numbered, Refusal
+from service.engine.match import Match
+from service.store.fast.statements import fetch
+from service.store.models import Inbox, Outbox, Seat, Source, Table
+from service.tables.loading import replay_to
+from service.tables.position import Asked, Position
+from service.tables.suggestions import number_in
+
+_MAIL = select(col(Outbox.id)).where(
+    col(Outbox.message_id).between(bindparam("least"), bindparam("most")),
+    # A digest is for several seats, and so names none.
+    or_(
+        col(Outbox.seat_id) == bindparam("seat"),
+        col(Outbox.notice_seat_id) == bindparam("seat"),
+        col(Outbox.table_id).is_(None),
+    ),
+)
+
+
+class TableRestore(BaseModel, frozen=True):
+    # The time of the backup, and that of the restore.
+    to: datetime
+    at: datetime
+    # Random digits, since a backup can't know how often it has been restored.
+    era: str
+    # The last that the backup had, of the table's log and of the site's outbox and inbox.
+    last_seq: int
+    last_mail: int
+    last_row: int
+    # Each seat's questions up to its mark have never been asked in two ways. These two are None
+    # until the game has been loaded, which comes before any change to it.
+    marks: dict[str, int] | None = None
+    numbered: dict[str, int] | None = None
+    is_told: bool = False
+
+
+@lru_cache(maxsize=1024)
+def restore_in(stored: str | None) -> TableRestore | None:
+    return TableRestore.model_validate_json(stored) if stored else None
+
+
+def era_of(table: Table) -> str:
+    return restore.era if (restore := restore_in(table.restore)) else ""
+
+
+def once_for(table: Table, name: str = "") -> str:
+    """For a form's field "once", which also says in which era its page was drawn."""
+    return ".".join(filter(None, [name or secrets.token_hex(8), era_of(table)]))
+
+
+def mail_stamped(session: Session, seat_id: int, stamp: str) -> int | None:
+    """The outbox row of the seat's mail whose key starts so, if the site still has it."""
+    found = fetch(session, _MAIL, seat=seat_id, least=f"<{stamp}", most=f"<{stamp}g")
+    return next((row[0] for row in found), None)
+
+
+def what_was_lost(table: Table, seat: Seat, thing: str) -> str:
+    if not (restore := restore_in(table.restore)):
+        return f"The site seems to have been restored from a backup, and has lost {thing}."
+    return f"{restored_to(restore.to, seat.zone or 'UTC')}, and has lost {thing}."
+
+
+def restored_to(moment: datetime, zone: str) -> str:
+    return f"The site was restored from a backup to how it stood on {clock.in_words(moment, zone)}"
+
+
+def with_outward_keys(seen: Position, table: Table, match: Match) -> Position:
+    """For JSON. A key stays as it was only while it can't mean anything new."""
+    restore = restore_in(table.restore)
+    if not restore or restore.marks is None:
+        return seen
+    has_new_objects = restore.numbered not in (None, match.dealer.books.numbered)
+
+    def outward(ask: Asked) -> Asked:
+        is_new = source_of_key(restore, seen.seat or "", ask.key) == Source.LOST
+        return replace(ask, key=f"{ask.key}-{restore.era}") if is_new or has_new_objects else ask
+
+    return replace(seen, asks=[*map(outward, seen.asks)], answered=[*map(outward, seen.answered)])
+
+
+def inward_key(table: Table, key: str | None) -> str | None:
+    return key.removesuffix(f"-{era_of(table)}") if key and table.restore else key
+
+
+def source_of_key(restore: TableRestore, seat: str, key: str) -> Source | None:
+    """The key of another era ends in a number that is past any mark."""
+    number = key.rpartition("-")[2]
+    if number == restore.era or not number.isdecimal():
+        return None
+    is_ahead = restore.marks is not None and int(number) > restore.marks.get(seat, 0)
+    return Source.LOST if is_ahead or number_in(key) else Source.KEPT
+
+
+def source_of(table: Table, match: Match, seat: Seat, row: Inbox) -> Source | None:
+    """A mail's has been looked up as it arrived."""
+    if row.mark > match.times_asked(seat.name):
+        return Source.LOST
+    restore = restore_in(table.restore)
+    if not restore or row.source or row.id <= restore.last_row:
+        return row.source
+    if row.page_era is None or inward_key(table, row.key) != row.key:
+        return source_of_key(restore, seat.name, row.key or "")
+    return None if row.page_era == restore.era else Source.LOST
+
+
+def may_name_another(session: Session, table: Table, move: Move) -> bool:
+    """Whether it has a number, such as an offer's, that the backup did not offer to the seat."""
+    restore, slots = restore_in(table.restore), move.command.slots
+    if not (restore and move.question and any(isinstance(slot, Numbered) for slot in slots)):
+        return False
+    then = replay_to(session, table, restore.last_seq).match
+    try:
+        return not (then and then.understand(move.seat, move.text, then.open_keys(move.seat)))
+    except Refusal:
+        return True
