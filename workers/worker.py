@@ -23,6 +23,7 @@ from service.mail.retention import forget_old_mail
 from service.notify.digests import queue_digests
 from service.notify.offers import close_ended_offers
 from service.ops.going_back import COUNTED_EVERY, count_progress
+from service.ops.site_checkpoints import advance_checkpoint
 from service.play.advance import process_deadlines, process_inbox
 from service.play.batch import tables_overdue
 from service.site import Site
@@ -118,6 +119,7 @@ def _timers(site: Site, jobs: dict[str, Job]) -> list[PeriodicJob]:
         PeriodicJob("old practice", lambda: delete_old_practice(site), 600),
         PeriodicJob("old forms", lambda: forget_old_forms(site.database), 600),
         PeriodicJob("checkpoints", lambda: save_owed_checkpoints(site), 600),
+        PeriodicJob("site checkpoint", lambda: advance_checkpoint(site), 60),
     ]
     if site.settings.imap:
         timers.append(PeriodicJob("IMAP", Collector(site).collect, SWEEP_SECONDS))
