@@ -108,14 +108,14 @@ def refuse_if_paused(locked: LockedTable, seat: Seat, move: Move) -> None:
     game, end = locked.match.game, locked.table.pause_until
     if not (end and move.question):
         return
-    until = f"until {clock.in_words(end, zone_of(locked.table, seat))}"
+    ends = clock.in_words(end, zone_of(locked.table, seat))
     if not game.capabilities.governs_itself:
         raise Refusal(
-            f'The table is paused {until}. It goes on sooner once everyone has sent "resume".',
-            tapped=f"The table is paused {until}, or until everyone has chosen to resume.",
+            f'The table is paused until {ends}. It goes on sooner once everyone has sent "resume".',
+            tapped=f"The table is paused until {ends}, or until everyone has chosen to resume.",
         )
     if move.verb not in game.talk_verbs:
         raise Refusal(
-            f"A moderator has paused the table {until}, and no action counts before the pause is "
-            "over. Send it again then. You can still talk."
+            "A moderator has paused the table, and no action counts until a moderator ends the "
+            f"pause, or until {ends}. Send it again then. You can still talk."
         )

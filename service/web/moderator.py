@@ -13,6 +13,7 @@ from service.inputs.plain_text import plain_text
 from service.moderation.acts import commands
 from service.moderation.after_close import TAKE_DOWN, still_works
 from service.moderation.evidence import PAGE, Evidence
+from service.moderation.extensions import standing_extensions
 from service.moderation.hints import hints
 from service.moderation.history import CHANNELS, in_words
 from service.moderation.log_filter import LogFilter
@@ -23,7 +24,7 @@ from service.tables.disputes import cases_at
 from service.tables.events import events_for
 from service.tables.files import has_files
 from service.tables.followed_lists import followed_at, subscriber_address
-from service.tables.loading import load_match
+from service.tables.loading import load_match, open_questions
 from service.tables.position import position, stored_dues
 from service.tables.seat_snapshot import EVENTS_SHOWN, SeatSnapshot
 from service.web import api
@@ -32,7 +33,7 @@ from service.web.forms import Form, forms_for
 
 _GROUPS = {
     "Put something right": ["rule", "rollback", "adjust", "unseal", "end"],
-    "The clock": ["extend", "pause", "resume", "retry"],
+    "The clock": ["extend", "unextend", "pause", "resume", "retry"],
     "Seats": ["move", "offer", "replace", "reinvite", "remove"],
 }
 
@@ -63,6 +64,7 @@ def act_forms(evidence: Evidence, match: Match) -> dict[str, Form]:
     useless |= {"adjust": not match.currencies, "unfollow": not followed_at(session, table.id)}
     useless["reinvite"] = not (is_gathering(table) and unseated(session, table))
     useless["rollback"] = evidence.playing
+    useless["unextend"] = not standing_extensions(open_questions(session, table).values())
     useless[TAKE_DOWN] = not has_files(session, table.id)
     acts = [command for command in commands(match.dealer.seats) if not useless.get(command.verb)]
     usable = [act for act in acts if still_works(session, table, act.verb, clock.now())]
@@ -109,6 +111,7 @@ def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[s
         more=len(entries) > PAGE,
         hints=hints(evidence),
         lists=[(one, subscriber_address(current_site().settings, one)) for one in lists],
+        extensions=standing_extensions(open_questions(session, table).values()),
         groups=_grouped(act_forms(evidence, match)),
         balances=match.standings(),
         **shown,

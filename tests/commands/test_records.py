@@ -45,6 +45,7 @@ def test_an_anonymous_table_shows_nothing_of_other_tables(room, is_over):
     room.start(anonymous=True)
     if is_over:
         run("moderate", room.table, "end", "--reason", "time is up")
+        room.sweep()
     text = room.reply("north", "record").text
     assert re.findall(r"met (\d.*)", text) == ["0 of 0"] * 3
 

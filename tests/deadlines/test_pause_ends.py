@@ -123,7 +123,7 @@ def test_a_moderators_pause_at_a_nomic_is_prolonged_and_ends(time, room):
     wait(room, time, hours=36)
     room.reply("referee", "pause until 5 Jan because it is not settled")
     assert end_of(room) == "2027-01-06T00:00:00Z"
-    wait(room, time, days=3)
+    wait(room, time, days=2, hours=12)
     assert "the pause is to end" in room.latest("referee").subject
     wait(room, time, days=1)
     assert (room.look("north")["status"], end_of(room)) == ("playing", None)
