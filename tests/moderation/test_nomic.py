@@ -23,7 +23,7 @@ def test_a_paused_nomic_refuses_actions_in_true_words(room):
 
 
 def test_talk_goes_on_in_a_paused_nomic_and_no_deadline_runs(room, time):
-    start(room, "pause")
+    start(room, "pause 60 days")
     time.tick(30 * 86400)
     mail = room.latest("north")
     room.deliver(mail.answer("I vote FOR 301.\n\nShall we all calm down a little?"), mail.reply_to)

@@ -119,8 +119,10 @@ def _announce(context: CommandContext, wish: str, term: str, *, urgent: bool) ->
 
 def _awaiting(wish: str, others: Sequence[str], table: Table) -> str:
     they = f"{listing(others)} {'agree' if others[1:] else 'agrees'} {_WISHES[wish]}"
+    if table.status == TableStatus.PAUSED and wish == "pause":
+        return f"The pause keeps its present end unless {they}."
     if table.status == TableStatus.PAUSED:
-        return f"The pause runs to its end unless {they}."
+        return f"The table stays paused until {they}, or until the pause ends."
     return f"The game and its clock go on until {they}."
 
 

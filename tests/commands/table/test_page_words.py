@@ -58,7 +58,7 @@ def test_a_form_that_would_be_refused_is_not_drawn(room):
     assert consent_forms(room, "north") == {"object"}
     assert consent_forms(room, "east") == {"pause", "object"}
     room.post("east", "pause")
-    assert consent_forms(room, "north") == {"resume"}
+    assert consent_forms(room, "north") == {"pause", "resume"}
 
 
 @pytest.mark.parametrize("game", ["mad", "holdem", "pooker", "nuclear-war", "cold-war"])
