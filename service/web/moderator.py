@@ -32,7 +32,7 @@ from service.web.context import current_site, linked_seat, version_of
 from service.web.forms import Form, forms_for
 
 _GROUPS = {
-    "Put something right": ["rule", "rollback", "adjust", "unseal", "end"],
+    "Put something right": ["rule", "rollback", "adjust", "unseal hands", "unseal messages", "end"],
     "The clock": ["extend", "unextend", "pause", "resume", "retry"],
     "Seats": ["move", "offer", "replace", "reinvite", "remove"],
 }
@@ -65,6 +65,10 @@ def act_forms(evidence: Evidence, match: Match) -> dict[str, Form]:
     useless["reinvite"] = not (is_gathering(table) and unseated(session, table))
     useless["rollback"] = evidence.playing
     useless["unextend"] = not standing_extensions(open_questions(session, table).values())
+    useless |= {
+        "unseal hands": evidence.hands_unsealed,
+        "unseal messages": evidence.messages_are_open,
+    }
     useless[TAKE_DOWN] = not has_files(session, table.id)
     acts = [command for command in commands(match.dealer.seats) if not useless.get(command.verb)]
     usable = [act for act in acts if still_works(session, table, act.verb, clock.now())]
