@@ -168,6 +168,9 @@ class Evidence:
         return bool(file_for(self.session, self.table.id, self.reader, file.commitment))
 
     def outgoing(self, page: int = 1, wanted: ColumnElement[bool] = _ALL) -> Sequence[Outbox]:
+        if not self.knows_people:
+            # Whose mail bounces, is stopped or is never sent is the same at all their tables.
+            return []
         query = select(Outbox).where(col(Outbox.seat_id).in_(self.seats), wanted)
         if self.playing and not self.is_open:
             query = query.where(Outbox.kind == "turn", col(Outbox.inbox_id).is_(None))

@@ -76,6 +76,8 @@ class Position:
     status: str
     # Why the status is "paused": paused, dormant or halted.
     pause: str | None
+    # When a pause that the players or a moderator have called ends by itself.
+    pause_until: str | None
     winners: list[str]
     ending: str | None
     # Whether a ruling has corrected the winners, and until when a finished game takes disputes.
@@ -146,6 +148,7 @@ def position(
         minded=list(match.dealer.books.minded),
         status="paused" if stopped else table.status,
         pause=table.status if stopped else None,
+        pause_until=clock.stamp(table.pause_until) if table.pause_until else None,
         winners=result.winners if result else [],
         ending=result.reason if result else None,
         corrected=result != match.result,
@@ -221,6 +224,7 @@ def blank_position(table: Table, seat: Seat | None, **known: Any) -> Position:
         minded=[],
         status=table.status,
         pause=None,
+        pause_until=None,
         winners=[],
         ending=None,
         corrected=False,
