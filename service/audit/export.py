@@ -14,6 +14,7 @@ from service.audit import chain
 from service.audit.draws import Draws
 from service.audit.logfile import FORMAT_VERSION, Digest, Header
 from service.audit.replay import Entry, Past
+from service.audit.stored_public import StoredPublic
 from service.engine import EVERYONE
 from service.site import Site
 from service.store.database import Database
@@ -76,10 +77,14 @@ def _whole_lines(
     """No connection is held during the replay. The log is append-only, so it needs no snapshot."""
     finished = table.status == TableStatus.FINISHED
     draws = Draws(table.secret, Past(partial(_bodies, database, table.id))) if finished else None
+    with database.reading() as session:
+        public = StoredPublic.of(session, table)
     for after in range(0, table.last_seq, _PAGE):
         with database.reading() as session:
             page = next(entries(session, table.id, after))[: table.last_seq - after]
             lines = list(_lines(session, table, page, sealed_for))
+            if public:
+                public.add_to(session, page, lines)
             bodies = list(map(body_of, page)) if draws else []
         for line, body in zip(lines, bodies, strict=False):
             if draws and (drawn := draws.of(body)):

@@ -18,7 +18,7 @@ MAX_LINE = 4_000_000
 MAX_DIGITS = 40
 # Of each end of a message that quotes something long.
 _SHOWN = 400
-_OF_A_SEALED_ENTRY = {"seq", "commitment", "hash"}
+_OF_A_SEALED_ENTRY = {"seq", "commitment", "hash", "public"}
 
 Hex = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 
@@ -117,6 +117,8 @@ class Line(Strict):
     transfers: list[list[str | int]] | None = None
     # Label, bound and value. Present once the game is over, where there are any.
     draws: list[list[str | int]] | None = None
+    # What it did in public, by the site's word. Only while a game with an onlooker is running.
+    public: dict[str, Any] | None = None
 
     def is_host(self, move: str) -> bool:
         return (self.via, self.move) == (chain.HOST, move)

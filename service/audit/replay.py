@@ -9,7 +9,7 @@ from service.audit import chain, rolls
 from service.audit.logfile import CommittedFile, Strict
 from service.audit.rollback import KeptOnRollback, in_force, reversals
 from service.audit.seating import Joining, Leaving, Renaming, options_renamed
-from service.engine import File, Move, Note, Refusal
+from service.engine import File, Givens, Move, Note, Refusal
 from service.engine.dealer import Messages
 from service.engine.dice import Roll
 from service.engine.match import Match
@@ -88,8 +88,14 @@ class Replay:
     A rollback needs the `past` again. No entry is kept in memory.
     """
 
-    def __init__(self, secret: str, match: Match | None = None, past: Past | None = None) -> None:
-        self.match = match
+    def __init__(
+        self,
+        secret: str,
+        match: Match | None = None,
+        past: Past | None = None,
+        givens: Givens | None = None,
+    ) -> None:
+        self.match, self.givens = match, givens
         # The entry of the deal, where that is known.
         self.started_at = 0
         # Whether the deal committed to the public rolls, and those that still lack their entry.
@@ -152,7 +158,7 @@ class Replay:
             seq = self._targets[rollback]
             saved = self._past.checkpoint(seq) if saved else None
         after, match = saved or (0, None)
-        again = Replay(self._secret, match, self._past)
+        again = type(self)(self._secret, match, self._past, self.givens)
         again._targets, again._carried = self._targets, self._carried
         for body, note in self._past.entries([range(after + 1, seq + 1), *stretches[::-1]]):
             if again.match and body.seq in self._carried:
@@ -169,7 +175,7 @@ class Replay:
         elif self.match is None:
             raise Refusal("The game has not started.")
         elif body.via != chain.DESK:
-            self.match.apply(_recall(self.match, body, note))
+            self.match.apply(recall(self.match, body, note))
 
     def _host(self, body: chain.Body) -> None:
         if body.move == "open" and body.seq == 1:
@@ -192,6 +198,7 @@ class Replay:
                 bots=[joining.seat for joining in self.joined if joining.bot],
                 options=self._opening.options,
                 messages=self._opening.messages,
+                givens=self.givens,
             )
         elif self.match:
             _host_in_play(self.match, body)
@@ -233,7 +240,7 @@ def _host_in_play(match: Match, body: chain.Body) -> None:
         raise Refusal(f'The host cannot "{body.move}" here.')
 
 
-def _recall(match: Match, body: chain.Body, note: str | None) -> Move:
+def recall(match: Match, body: chain.Body, note: str | None) -> Move:
     if body.via not in chain.MOVE_CHANNELS:
         raise Refusal(f'"{body.via}" is no way to move.')
     if body.actor not in match.dealer.seats and body.via != "clock":

@@ -11,6 +11,7 @@ from service.audit.logfile import BadLog, Digest, Header, Line, read_log
 from service.audit.receipts import check_pasted, read_pasted
 from service.audit.replay import Opening
 from service.audit.rolls import FIRST, check_rolls
+from service.audit.running import check_running, onlooker_of
 from service.engine import counted
 from service.inputs.validation import validate
 
@@ -30,7 +31,7 @@ class Verdict:
     found: Findings
     # As the moves give them. None while the game is unfinished.
     winners: list[str] | None = None
-    # Each currency's closing balances, as the moves give them.
+    # Each currency's latest balances, as the moves give them.
     books: dict[str, dict[str, int]] = field(default_factory=dict)
 
     def findings(self) -> list[str]:
@@ -53,6 +54,8 @@ class _Survey:
     withheld: int = 0
     # The first entry with a field that only a finished game's export has.
     settled_at: int = 0
+    # The first with a field that only a running game's export has.
+    public_at: int = 0
     # The entries that receipts name, by their hashes.
     named: dict[str, int] = field(default_factory=dict)
 
@@ -75,10 +78,17 @@ def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
             "receipt from one of your mails too."
         )
     winners, books = None, dict[str, dict[str, int]]()
+    onlooker = None if seen.close or seen.settled_at else onlooker_of(opening)
+    if seen.public_at and not onlooker:
+        raise BadLog.at(seen.public_at, 'it has "public", which no replay of this log can check.')
     if seen.close:
         if seen.sealed:
             raise BadLog("The game is over but entries are sealed, so its result can't be checked.")
         winners, books = check_finished(file, opening, seen.close, found)
+    elif onlooker:
+        claims = bool(header.signature or seen.public_at)
+        replayed, books = check_running(file, opening, onlooker, claims=claims)
+        found.add(replayed)
     else:
         found.add(_of_a_running_game(seen))
     found.add(_check_signature(header, digest, key, seen))
@@ -112,6 +122,8 @@ def _survey(lines: Iterator[Line], wanted: Collection[str]) -> _Survey:
         )
         if line.transfers is not None or line.draws is not None:
             seen.settled_at = seen.settled_at or line.seq
+        if line.public is not None:
+            seen.public_at = seen.public_at or line.seq
         if line.hash in wanted:
             seen.named[line.hash] = line.seq
         _follow_rolls(seen, line)

@@ -19,7 +19,9 @@ from service.engine.dice import Dice
 from service.engine.durations import describe_duration, parse_duration, write_duration
 from service.engine.forum import Forum
 from service.engine.game import Game, Option, Routine, Upload, switch, whole_number
+from service.engine.givens import Givens
 from service.engine.notes import File, Note
+from service.engine.onlooker import Onlooker, PublicRecord, StandIn
 from service.engine.parser import parse
 from service.engine.refusals import Prose, Refusal
 from service.engine.second_thoughts import CALLING_OFF, CORRECTING
@@ -72,6 +74,7 @@ __all__ = [
     "FollowUp",
     "Forum",
     "Game",
+    "Givens",
     "Groups",
     "Line",
     "Lookup",
@@ -81,11 +84,13 @@ __all__ = [
     "Note",
     "Number",
     "Numbered",
+    "Onlooker",
     "Option",
     "Paper",
     "Passage",
     "Play",
     "Prose",
+    "PublicRecord",
     "Recipients",
     "Refusal",
     "Routine",
@@ -94,6 +99,7 @@ __all__ = [
     "Seats",
     "Sheet",
     "Slot",
+    "StandIn",
     "Text",
     "Throw",
     "Upload",

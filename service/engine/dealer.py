@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final, Literal
 
 from service.engine.dice import Dice, Draw, Roll, roll_commitment, roll_in_public
+from service.engine.givens import Givens
 from service.engine.notes import File, Note
 from service.engine.words import Vocabulary, as_told, plain_vocabulary
 
@@ -104,10 +105,14 @@ class Books:
 class Dealer:
     """Accounts are seats, BANK, DECK, DEALER, or a game's own, with a colon: "table:core"."""
 
-    def __init__(self, books: Books, options: Mapping[str, Any], seed: bytes) -> None:
+    def __init__(
+        self, books: Books, options: Mapping[str, Any], seed: bytes, givens: Givens | None = None
+    ) -> None:
         self.books = books
         self.options = options
         self.effects = Effects()
+        # Only in the replay of a running game, whose seed is made up: see `Onlooker`.
+        self.givens = givens
         self._seed = seed
 
     @property
@@ -192,12 +197,15 @@ class Dealer:
 
     def roll(self, count: int, sides: int) -> Roll:
         """Dice that anyone can check at once, while the game's own secret stays sealed."""
-        self.effects.rolls.append(roll_in_public(self._seed, self.number(ROLLS), count, sides))
+        roll = roll_in_public(self._seed, self.number(ROLLS), count, sides)
+        self.effects.rolls.append(self.givens.roll(count, sides) if self.givens else roll)
         return self.effects.rolls[-1]
 
     @property
     def roll_commitment(self) -> str:
         """To the secret of the next public roll."""
+        if self.givens:
+            return self.givens.roll_commitment
         return roll_commitment(self._seed, self.next_number(ROLLS))
 
     def dice(self, label: str) -> Dice:

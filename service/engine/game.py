@@ -11,6 +11,7 @@ from service.engine.commands import Ask, Command, Play
 from service.engine.dealer import DECK, Dealer
 from service.engine.dice import Dice
 from service.engine.examples import examples
+from service.engine.onlooker import Onlooker
 from service.engine.refusals import Refusal
 from service.engine.verbatim import Verbatim
 from service.engine.words import excerpt, listing
@@ -130,6 +131,8 @@ class Game(ABC, Generic[State, View]):
     capabilities: ClassVar[Capabilities] = Capabilities()
     # With `has_archive`: the questions that its archive answers.
     lookups: ClassVar[Sequence[Lookup]] = ()
+    # With one, all that is public in a game can be replayed from its export while it still runs.
+    onlooker: ClassVar[Onlooker[Any] | None] = None
     # For a game in another package: a folder with any of position.txt, position.html, style.css,
     # picture.svg and rules.md. Without them the view is listed, and the docstring is the rules.
     templates: ClassVar[Path | None] = None

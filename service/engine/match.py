@@ -23,6 +23,7 @@ from service.engine.dealer import (
 )
 from service.engine.dice import Dice
 from service.engine.game import AnyGame, State
+from service.engine.givens import Givens
 from service.engine.notes import File, Note, NoteReader
 from service.engine.parser import opens_with, parse
 from service.engine.refusals import Incomplete, Prose, Refusal, Stale
@@ -89,9 +90,10 @@ class Match:
         bots: Sequence[str] = (),
         options: Mapping[str, str] | None = None,
         messages: Messages = "signed",
+        givens: Givens | None = None,
     ) -> "Match":
         books = Books(list(seats), list(bots), messages=messages)
-        dealer = Dealer(books, game.settle_options(seats, options or {}), seed)
+        dealer = Dealer(books, game.settle_options(seats, options or {}), seed, givens)
         return cls(game, dealer, _Saved(books, game.setup(dealer)), seed)
 
     @classmethod

@@ -15,6 +15,7 @@ from sqlmodel import update
 from service import wakeups
 from service.ops import keys
 from service.store.models import Table
+from service.tables.checkpoints import save_owed_checkpoints
 from tests.releases import make
 from tests.releases.players import as_mailed, look, owed, post, reply
 from tests.support.room import Room, run
@@ -205,6 +206,19 @@ def test_a_stored_game_can_be_ended_and_then_verifies_with_its_old_receipts(rele
         verdict = succeed("verify", "-", *receipts(table["seats"].values()), input=log)
         assert "Every receipt is in the log." in verdict
         assert "Won by north." in verdict
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("reopened", ["database"], indirect=True)
+def test_a_stored_nomic_is_replayed_from_its_export_while_it_runs(release, reopened):
+    def verdict():
+        log = succeed("export", release.tables["nomic"]["id"], "--sealed-for", "east")
+        return succeed("verify", "-", input=log)
+
+    assert "The site's archive, which it is still indexing." in verdict()
+    while save_owed_checkpoints(reopened[0].site):
+        pass
+    assert "The site's ledger and archive agree with the replay" in verdict()
 
 
 def test_old_exports_verify_with_their_receipts(release):

@@ -30,6 +30,7 @@ from service.games.nomic.actions.reporting import reports
 from service.games.nomic.actions.votes import settling, voting
 from service.games.nomic.archive import LOOKUPS
 from service.games.nomic.importing.preview import preview
+from service.games.nomic.onlooking.onlooker import NomicOnlooker
 from service.games.nomic.ruleset import drafts
 from service.games.nomic.settings import SETTINGS
 from service.games.nomic.state import NomicState
@@ -61,6 +62,7 @@ class Nomic(Forum[NomicState, NomicView]):
     currencies = (POINTS,)
     capabilities = replace(Forum.capabilities, imports_nomic=True)
     lookups = LOOKUPS
+    onlooker = NomicOnlooker()
     # For the rules page.
     settings = SETTINGS
     state_type = NomicState

@@ -73,6 +73,9 @@ class Decision:
     # How the strengths followed a currency, in words.
     bonus: str = ""
 
+    def strength_of(self, voter: str) -> int:
+        return self.strengths.get(voter, self.strength)
+
 
 @dataclass
 class Case:

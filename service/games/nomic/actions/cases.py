@@ -8,8 +8,10 @@ from service.engine import (
     Choice,
     Command,
     Dealer,
+    Givens,
     Move,
     Passage,
+    Refusal,
     barred_lines,
     counted,
     excerpt,
@@ -50,7 +52,17 @@ def _next_judge(state: NomicState, dealer: Dealer, case: Case) -> str | None:
         return None
     if case.mover:
         return next(seat for seat in dealer.seats_from(case.mover)[::-1] if seat in able)
+    if dealer.givens and len(able) > 1:
+        return _given_judge(dealer.givens, case, able)
     return dealer.dice("judges").choice(able)
+
+
+def _given_judge(givens: Givens, case: Case, able: list[str]) -> str:
+    why = f"the judge of case {case.number} is drawn from the secret"
+    if (judge := givens.need(f"judge {case.number}", str, why)) not in able:
+        raise Refusal(f"{judge} can't be drawn to judge case {case.number}.")
+    givens.trust("who was drawn as a judge", case.number)
+    return judge
 
 
 def tidy(state: NomicState, dealer: Dealer) -> None:

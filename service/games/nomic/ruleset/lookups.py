@@ -1,5 +1,7 @@
 """Questions about the rules: the ruleset at any date, and one rule with its past."""
 
+import hashlib
+import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -43,6 +45,7 @@ def find_ruleset(archive: Archive, typed: str) -> Mapping[str, Any]:
         raise Refusal(f"This nomic had not begun by {until}.")
     full = framed(archive, tuple(history.in_force(archive, until).values()), until)
     bare = tuple(replace(rule, history=(), annotations=()) for rule in full.rules)
+    settings = {paper.name: paper.facts["value"] for paper in papers}
     return {
         "until": until,
         "form": form[1] if form else "",
@@ -51,8 +54,16 @@ def find_ruleset(archive: Archive, typed: str) -> Mapping[str, Any]:
         "short": Ruleset(bare, categories=full.categories, highest=full.highest),
         "write": write_ruleset,
         "depths": _depths(full.rules),
-        "settings": {paper.name: paper.facts["value"] for paper in papers},
+        "settings": settings,
+        "fingerprint": _fingerprint(full.rules, settings),
     }
+
+
+def _fingerprint(rules: Iterable[Rule], settings: Mapping[str, str]) -> str:
+    """Of what binds the members. `turnpost verify` gives the one that the log comes to."""
+    binding = [[r.number, r.title, r.text, r.mutable, r.power, r.parent] for r in rules]
+    digest = hashlib.sha256(json.dumps([binding, settings], sort_keys=True).encode())
+    return digest.digest()[:12].hex(" ", 2)
 
 
 def _depths(rules: Iterable[Rule]) -> dict[str, int]:

@@ -8,7 +8,7 @@ from service.engine import listing
 Ballot = tuple[Sequence[str], int]
 
 
-def _totals(running: Sequence[str], ballots: Sequence[Ballot]) -> dict[str, int]:
+def totals_of(running: Sequence[str], ballots: Sequence[Ballot]) -> dict[str, int]:
     totals = dict.fromkeys(running, 0)
     for ranking, strength in ballots:
         if choice := next((name for name in ranking if name in totals), None):
@@ -20,11 +20,12 @@ def count(
     candidates: Sequence[str],
     ballots: Sequence[Ballot],
     draw: Callable[[Sequence[str]], tuple[str, str]],
+    add_up: Callable[[Sequence[str], Sequence[Ballot]], dict[str, int]] = totals_of,
 ) -> tuple[str | None, list[str]]:
     """The winner, if any vote counts, and the working. `draw` gives who is out by lot, and how."""
     running, rounds, working = list(candidates), list[dict[str, int]](), list[str]()
     while True:
-        rounds.append(totals := _totals(running, ballots))
+        rounds.append(totals := add_up(running, ballots))
         order, cast = sorted(running, key=lambda name: -totals[name]), sum(totals.values())
         working.append(f"Round {len(rounds)}: {', '.join(f'{n} {totals[n]}' for n in order)}.")
         if not cast:

@@ -20,6 +20,7 @@ from service.games.nomic.actions.elections import runoff
 from service.games.nomic.actions.office import offices
 from service.games.nomic.actions.votes import strength
 from service.games.nomic.office_state import Election
+from service.games.nomic.onlooking import secret_counts
 from service.games.nomic.state import NomicState
 
 SHELF = "elections"
@@ -126,7 +127,8 @@ def decide(
     if len(election.candidates) > 1:
         strengths = {voter: strength.of(state, dealer, voter) for voter in election.ballots}
         ballots = [(names, strengths[voter]) for voter, names in election.ballots.items()]
-        winner, rounds = runoff.count(election.candidates, ballots, draw)
+        add_up = secret_counts.rounds(dealer.givens, election)
+        winner, rounds = runoff.count(election.candidates, ballots, draw, add_up)
         working = [*_ballots_cast(election, strengths), *rounds]
     else:
         working = [f"{winner} is unopposed." if winner else "There is no candidate."]

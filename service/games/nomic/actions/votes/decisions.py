@@ -18,6 +18,7 @@ from service.games.nomic.actions.votes.tally import (
     SIDES,
     Tally,
 )
+from service.games.nomic.onlooking import secret_counts
 from service.games.nomic.ruleset import amending
 from service.games.nomic.ruleset.in_force import forget_old_revisions
 from service.games.nomic.settings import UNANIMOUS
@@ -31,13 +32,16 @@ _SCORING_BASE = 291
 WAITING = "WAITING ON CONDITIONS"
 
 
-def _strength(decision: Decision, voter: str) -> int:
-    return decision.strengths.get(voter, decision.strength)
-
-
 def count(decision: Decision) -> Tally:
     sides = conditions.resolved(decision.proposal.votes, decision.results)
-    return tally.count(sides, lambda voter: _strength(decision, voter))
+    return tally.count(sides, decision.strength_of)
+
+
+def _counted(state: NomicState, dealer: Dealer, decision: Decision) -> tuple[Tally, bool]:
+    """The count, and whether it leaves a condition unsettled."""
+    if dealer.givens and secret_counts.is_sealed(decision):
+        return secret_counts.count(state, dealer.givens, decision)
+    return count(decision), bool(unsettled(decision))
 
 
 def decide(state: NomicState, dealer: Dealer, proposal: Proposal) -> None:
@@ -51,7 +55,7 @@ def decide(state: NomicState, dealer: Dealer, proposal: Proposal) -> None:
     latest = state.decisions[1 - CORRECTABLE :]
     state.decisions = [*(d for d in waiting(state) if d not in latest), *latest, decision]
     state.last_voters = len(proposal.votes)
-    if must_wait(state, decision):
+    if must_wait(state, dealer, decision):
         _announce_wait(state, dealer, decision)
     else:
         conclude(state, dealer, decision)
@@ -70,9 +74,13 @@ def unsettled(decision: Decision) -> dict[str, conditions.Conditional]:
     return conditions.unsettled(decision.proposal.votes, decision.results)
 
 
-def is_to_come(state: NomicState, number: int | None) -> bool:
+def _to_come(state: NomicState) -> list[int]:
     undecided = [*state.proposals, *(decision.proposal for decision in waiting(state))]
-    return any(proposal.number == number for proposal in undecided)
+    return [proposal.number for proposal in undecided]
+
+
+def is_to_come(state: NomicState, number: int | None) -> bool:
+    return number in _to_come(state)
 
 
 def _note_results(state: NomicState, decision: Decision) -> None:
@@ -85,10 +93,12 @@ def _note_results(state: NomicState, decision: Decision) -> None:
             decision.results.setdefault(other.proposal.number, other.result)
 
 
-def must_wait(state: NomicState, decision: Decision) -> bool:
+def must_wait(state: NomicState, dealer: Dealer, decision: Decision) -> bool:
     """Whether something may yet settle a condition, and that could change the result."""
     _note_results(state, decision)
     proposal = decision.proposal
+    if dealer.givens and secret_counts.is_sealed(decision):
+        return secret_counts.must_wait(state, dealer.givens, proposal.number, _to_come(state))
     can_rule = not proposal.secret and powers.holders(state, "votes")
     if not any(can_rule or is_to_come(state, v.proposal) for v in unsettled(decision).values()):
         return False
@@ -96,7 +106,7 @@ def must_wait(state: NomicState, decision: Decision) -> bool:
 
     def at_extreme(*order: str) -> str:
         sides = {voter: min(some, key=order.index) for voter, some in possible.items()}
-        return tally.result(proposal.terms, tally.count(sides, lambda v: _strength(decision, v)))
+        return tally.result(proposal.terms, tally.count(sides, decision.strength_of))
 
     return at_extreme(FOR, PRESENT, AGAINST) != at_extreme(AGAINST, PRESENT, FOR)
 
@@ -134,8 +144,8 @@ def redecide(
         # It still waits, and `settling.tidy` sees whether it need.
         return
     _note_results(state, decision)
-    lines = []
-    if (result or tally.result(decision.proposal.terms, count(decision))) != decision.result:
+    lines, (counted_, _) = [], _counted(state, dealer, decision)
+    if (result or tally.result(decision.proposal.terms, counted_)) != decision.result:
         lines = enacting.take_out(state, dealer, decision.consequences, cause)
         decision.result, decision.consequences = "", Consequences()
         left_to_keeper.take_away(state, decision.proposal.number)
@@ -145,9 +155,9 @@ def redecide(
 def _conclude(
     state: NomicState, dealer: Dealer, decision: Decision, imposed: str | None, lines: list[str]
 ) -> None:
-    proposal, counted_ = decision.proposal, count(decision)
+    proposal, (counted_, is_unsettled) = decision.proposal, _counted(state, dealer, decision)
     working = [*_sides(decision, counted_), tally.working(proposal.terms, counted_)]
-    working[-1:-1] = [*_conditions(decision), *filter(None, [decision.bonus])]
+    working[-1:-1] = [*_conditions(decision, is_unsettled), *filter(None, [decision.bonus])]
     points = Counter[str]()
     if not decision.result:
         decision.result = imposed or tally.result(proposal.terms, counted_)
@@ -184,7 +194,7 @@ def _sides(decision: Decision, counted_: Tally) -> list[str]:
     def named(voter: str) -> str:
         vote = votes[voter]
         endorsing = f", endorsing {vote.removeprefix(ENDORSE)}" if _endorses(vote) else ""
-        return f"{voter} ({_strength(decision, voter)}{endorsing})"
+        return f"{voter} ({decision.strength_of(voter)}{endorsing})"
 
     sides = conditions.resolved(votes, decision.results)
     voters = {side: [named(voter) for voter in sides if sides[voter] == side] for side in SIDES}
@@ -195,10 +205,10 @@ def _endorses(vote: str) -> bool:
     return vote.startswith(ENDORSE) and not conditions.conditional(vote)
 
 
-def _conditions(decision: Decision) -> list[str]:
+def _conditions(decision: Decision, is_unsettled: bool) -> list[str]:
     votes, left = decision.proposal.votes, unsettled(decision)
     if decision.proposal.secret:
-        return ["A vote whose condition is not settled counts as PRESENT."] if left else []
+        return ["A vote whose condition is not settled counts as PRESENT."] * is_unsettled
     return [
         f"{voter} voted {conditions.shown(vote)}."
         + " That is not settled, so it counts as PRESENT." * (voter in left)

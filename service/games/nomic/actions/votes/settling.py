@@ -1,6 +1,7 @@
 """A closed vote that hangs on conditions waits for an officer, or for another proposal's result."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from service.engine import Ask, Choice, Command, Dealer, Move, listing
 from service.games.nomic.actions.builders import (
@@ -24,7 +25,8 @@ def _decision(state: NomicState, number: int) -> Decision:
 
 def tidy(state: NomicState, dealer: Dealer) -> None:
     """One result may settle a condition on another proposal, and that one's on a third."""
-    while ready := [d for d in decisions.waiting(state) if not decisions.must_wait(state, d)]:
+    must_wait = partial(decisions.must_wait, state, dealer)
+    while ready := [decision for decision in decisions.waiting(state) if not must_wait(decision)]:
         decisions.conclude(state, dealer, ready[0])
 
 
