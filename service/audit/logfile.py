@@ -10,6 +10,7 @@ from bs4.dammit import EncodingDetector
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
 from service.audit import chain
+from service.audit.site_checkpoints import Proof
 from service.inputs.validation import validate
 
 FORMAT_VERSION = 1
@@ -18,7 +19,7 @@ MAX_LINE = 4_000_000
 MAX_DIGITS = 40
 # Of each end of a message that quotes something long.
 _SHOWN = 400
-_OF_A_SEALED_ENTRY = {"seq", "commitment", "hash", "public"}
+_OF_A_SEALED_ENTRY = {"seq", "commitment", "hash", "proof", "public"}
 
 Hex = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 
@@ -119,6 +120,8 @@ class Line(Strict):
     draws: list[list[str | int]] | None = None
     # What it did in public, by the site's word. Only while a game with an onlooker is running.
     public: dict[str, Any] | None = None
+    # Present if it was its table's head at a site checkpoint, even if it is sealed.
+    proof: Proof | None = None
 
     def is_host(self, move: str) -> bool:
         return (self.via, self.move) == (chain.HOST, move)

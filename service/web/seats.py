@@ -24,6 +24,7 @@ from service.tables.notes import note_reader
 from service.tables.outcome import Outcome
 from service.tables.position import position
 from service.tables.seat_snapshot import SeatSnapshot, seat_snapshot
+from service.tables.staff import is_dismissed
 from service.tables.tokens import open_link
 from service.web import api, moderator
 from service.web.after_post import after_post, place_of, with_form_given_back
@@ -67,6 +68,8 @@ def show(token: str) -> ResponseReturnValue:
         link = open_link(site.settings, "s", token)
         if not (snapshot := seat_snapshot(session, *link) if link else None):
             raise BadLink
+        if is_dismissed(site.settings, session, snapshot.seat):
+            raise BadLink
         try:
             shown = _show(session, snapshot, token, as_json)
         except Exception as error:
@@ -107,7 +110,10 @@ def _show_game(
 
 
 @blueprint.post("/s/<token>")
-def move(token: str) -> ResponseReturnValue:
+@blueprint.post("/s/<token>/rollback")
+@blueprint.post("/s/<token>/disputes/<int(max=2000000000):seq>")
+def move(token: str, **_: int) -> ResponseReturnValue:
+    """A form is answered on the page that it was on."""
     site = current_site()
     if not (link := open_link(site.settings, "s", token)):
         raise BadLink
@@ -148,7 +154,7 @@ def move(token: str) -> ResponseReturnValue:
         return api.Refused(result="refused", reason=reason).model_dump(), 422
     outcome = outcome_waiter().outcome_of(stored.id, PATIENCE)
     if is_from_a_page:
-        page = url_for(".show", token=token, sent=row.fingerprint)
+        page = f"{request.script_root}{request.path}?{urlencode({'sent': row.fingerprint})}"
         return redirect(page + place_of(outcome), 303)
     return _report(outcome)
 

@@ -48,7 +48,7 @@ def test_the_verdict_counts_what_was_replayed_and_gives_what_the_pages_should_sh
     assert "The site's ledger and archive agree with the replay" in verdict
     assert table.fingerprint != before
     assert table.fingerprint in verdict
-    assert table.fingerprint in room.browser.get(f"{room.link('west')}/ruleset").text
+    assert table.fingerprint in room.browser.get(f"/t/{table.table}/ruleset").text
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_no_part_of_what_is_public_can_be_changed_dropped_or_added(room):
         ({"move": "vote for 999"}, "no vote on proposal 999"),
         ({"actor": "centre"}, "centre has no seat"),
         ({"via": "bot"}, "No bot plays"),
-        ({"via": "clock"}, "only the default"),
+        ({"via": "clock"}, "does not replay"),
     ],
 )
 def test_an_illegal_move_or_a_forged_actor_is_refused_in_a_rebuilt_chain(
@@ -186,7 +186,8 @@ def test_a_secret_election_is_replayed_from_its_rounds_with_any_lot(room):
         "clock: end election 1",
     )
     for reader in (None, "north", "west"):
-        assert verified(lines := table.export(reader)).rolls
+        lines = table.export(reader)
+        assert verified(lines).rolls
     lines[seq]["public"]["given"]["rounds 1"][0][0][1] += 3
     assert_refused(table, lines, seq, "can't come to the rounds")
 

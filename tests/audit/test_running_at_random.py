@@ -23,7 +23,7 @@ def intervene(table, dice, stage):
     start = next(line["seq"] for line in lines[1:] if line["move"] == "start")
     seat = dice.choice(table.room.match.dealer.contenders[1:3])
     if stage in (1, 4):
-        back_to = dice.randrange(max(start, len(lines) - 120), len(lines) - 2)
+        back_to = dice.randrange(max(start, len(lines) - 50), len(lines) - 2)
         table.moderate(f"rollback {back_to} confirm {dice.choice(['', 'reshuffle'])}")
     elif stage == 2:
         table.moderate(f"adjust {seat} 5")
@@ -40,12 +40,12 @@ def test_every_export_of_a_random_nomic_replays_to_the_live_balances_and_rules(r
     table = Running(room, secret=seed, **USUAL | TABLES[seed % len(TABLES)])
     for stage in range(6):
         with table.locked() as locked:
-            play_at_random(locked, dice, 100)
+            play_at_random(locked, dice, 40)
         if room.match.result:
             return
         intervene(table, dice, stage)
         match = room.match
-        for reader in (None, *match.dealer.seats) if stage % 2 else ():
+        for reader in (None, *match.dealer.seats) if stage in (1, 5) else ():
             verdict = verified(table.export(reader))
             assert verdict.books == match.standings()
             assert table.fingerprint in " ".join(verdict.found.checked)

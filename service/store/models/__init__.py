@@ -16,11 +16,14 @@ from service.store.models.offers import SeatOffer
 from service.store.models.people import Address, FormerAddress, Player, SignIn
 from service.store.models.posts import Post
 from service.store.models.site import Outage, Pulse, SentForm, SiteValue, Tally
+from service.store.models.site_checkpoints import SiteCheckpointRow, SiteDraft, SiteLeaf, SiteNode
 from service.store.models.states import (
     Dkim,
     InboxStatus,
     OfferState,
+    Office,
     OutboxStatus,
+    Silence,
     Standing,
     Subscription,
     TableStatus,
@@ -41,6 +44,7 @@ __all__ = [
     "LedgerRow",
     "LogEntry",
     "OfferState",
+    "Office",
     "OpenQuestion",
     "Outage",
     "Outbox",
@@ -56,6 +60,11 @@ __all__ = [
     "SentFile",
     "SentForm",
     "SignIn",
+    "Silence",
+    "SiteCheckpointRow",
+    "SiteDraft",
+    "SiteLeaf",
+    "SiteNode",
     "SiteValue",
     "Standing",
     "StoppedAddress",
