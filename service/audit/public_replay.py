@@ -49,7 +49,8 @@ def _shown(match: Match, onlooker: Onlooker[Any], givens: Givens, body: chain.Bo
     if asked and onlooker.follow(
         match.state, match.dealer, givens, body.actor, body.move, asked.key
     ):
-        if body.via not in chain.MOVE_CHANNELS or body.via == "clock":
+        no_player = ("clock",) if match.is_bot(body.actor) else ("clock", "bot")
+        if body.via not in chain.MOVE_CHANNELS or body.via in no_player:
             raise Refusal(f'It can\'t have come by "{body.via}".')
         match.since += 1
         match.ask_afresh()

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain as chained
 from itertools import islice, pairwise, zip_longest
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from service.audit import chain, rolls
 from service.audit.findings import Findings
@@ -17,6 +17,7 @@ from service.audit.replay import Entry, Opening, Past
 from service.audit.rollback import undone
 from service.engine import (
     EVERYONE,
+    Archive,
     Givens,
     Onlooker,
     Paper,
@@ -55,7 +56,7 @@ class _Step:
 
 @dataclass
 class _Archive:
-    """Of the papers that the replay files, only the shelves that a verdict reads."""
+    """Of the papers that the replay files, only the shelves that a verdict reads. It has no search."""
 
     filed: list[tuple[int, Paper]] = field(default_factory=list)
     undone: Sequence[range] = ()
@@ -63,9 +64,6 @@ class _Archive:
     def papers(self, shelf: str, name: str | None = None) -> Sequence[Paper]:
         standing = (p for seq, p in self.filed if not any(seq in gap for gap in self.undone))
         return [paper for paper in standing if paper.shelf == shelf and name in (None, paper.name)]
-
-    def latest(self, shelf: str, words: str, limit: int) -> Sequence[Sequence[Paper]]:
-        raise NotImplementedError
 
 
 def onlooker_of(opening: Opening) -> Onlooker[Any] | None:
@@ -85,6 +83,8 @@ def check_running(
     for step in steps:
         try:
             check.replay_step(step)
+        except RecursionError:
+            raise BadLog.at(step.line.seq, "it is nested too deeply.") from None
         except Unknown as why:
             stop = (
                 f"The moves and points from entry {step.line.seq} on, where the replay had to "
@@ -244,7 +244,7 @@ class _Check:
             held = ", ".join(f"{account} {balance}" for account, balance in balances.items())
             yield f"The books stand with these {currency}: {held}."
         self._archive.undone = undone(self._targets, last)
-        yield self._onlooker.standing(self._archive)
+        yield self._onlooker.standing(cast(Archive, self._archive))
 
 
 def _text(value: object) -> str:

@@ -169,6 +169,8 @@ def _of_the_chain(header: Header, seen: _Survey) -> Findings:
     ]
     if seen.rolls:
         found.checked.append(f"The public dice are as committed: {counted(seen.rolls, 'roll')}.")
+    if seen.loose_rolls and not seen.close:
+        found.unchecked.append("The first public roll, to which the log did not commit.")
     if seen.sealed:
         found.unchecked.append(f"What is in {_entries(seen.sealed)} that this export has sealed.")
     if seen.withheld:
@@ -194,8 +196,6 @@ def _of_a_running_game(seen: _Survey) -> Findings:
         "The moves, cards and points. The log is unfinished, and they can be replayed only once "
         "the secret is revealed."
     )
-    if seen.loose_rolls:
-        found.unchecked.append("The first public roll, to which the log did not commit.")
     return found
 
 

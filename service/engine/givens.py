@@ -1,6 +1,7 @@
 """What a replay of a running game is given, in place of what is still hidden."""
 
 import json
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -26,7 +27,7 @@ class Givens:
     def __init__(self) -> None:
         # By the words for each kind of thing that was taken on trust: every case of it.
         self.trusted: dict[str, set[tuple[int, object]]] = defaultdict(set)
-        self._marks: dict[str, set[int]] = defaultdict(set)
+        self._marks: dict[str, list[int]] = defaultdict(list)
         self.turn_to(0, None, (), "")
 
     def turn_to(
@@ -62,12 +63,12 @@ class Givens:
 
     def mark(self, label: str) -> None:
         """Note something that this entry may have done unseen, to bound what a later one gives."""
-        self._marks[label].add(self._seq)
+        if self.marked(label) == len(marks := self._marks[label]):
+            marks.append(self._seq)
 
     def marked(self, label: str) -> int:
         """How many earlier entries have that mark."""
-        marks = self._marks.get(label, ())
-        return sum(seq < self._seq for seq in marks)
+        return bisect_left(self._marks.get(label, ()), self._seq)
 
     def roll(self, count: int, sides: int) -> Roll:
         """The next in the log. Each reveals a secret of its own, and so needs no trust."""
