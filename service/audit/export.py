@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import Any
@@ -30,6 +30,8 @@ _ALWAYS_WRITTEN = (
     *("salt", "commitment", "hash", "note", "note_salt", "transfers"),
 )
 
+Picking = ColumnElement[bool] | None
+
 
 def entries(
     session: Session, table_id: str, after: int = 0, *wanted: ColumnElement[bool]
@@ -53,17 +55,25 @@ def readers_at_the_end(entry: LogEntry) -> list[str]:
     return entry.readers.replace(AFTERWARDS, "").split()
 
 
-def export(site: Site, table: Table, sealed_for: str | None = None) -> Iterator[str]:
+def export(
+    site: Site, table: Table, sealed_for: str | None = None, unsealed: Picking = None
+) -> Iterator[str]:
     """The log as of `table`, in parts of whole lines.
 
     With `sealed_for`, what that seat may not see yet is left as bare commitments. Private text is
-    given only to the seats that wrote or received it, even after the end.
-
-    The header signs all the entries, so those are first written to a file.
+    given only to the seats that wrote or received it, even after the end. `unsealed` picks
+    entries that are open all the same, without their private text.
     """
+    return signed(site, table, sealed_for, whole_lines(site.database, table, sealed_for, unsealed))
+
+
+def signed(
+    site: Site, table: Table, sealed_for: str | None, lines: Iterable[dict[str, Any]]
+) -> Iterator[str]:
+    """The header signs all the entries, so those are first written to a file."""
     digest = Digest()
     with SpooledTemporaryFile(_IN_MEMORY, "w+", encoding="ascii", newline="") as spool:
-        for line in _whole_lines(site.database, table, sealed_for):
+        for line in lines:
             digest.add(line)
             spool.write(f"{json.dumps(line)}\n")
         yield f"{_header(site, table, sealed_for, digest)}\n"
@@ -72,8 +82,8 @@ def export(site: Site, table: Table, sealed_for: str | None = None) -> Iterator[
             yield "".join(part)
 
 
-def _whole_lines(
-    database: Database, table: Table, sealed_for: str | None
+def whole_lines(
+    database: Database, table: Table, sealed_for: str | None, unsealed: Picking
 ) -> Iterator[dict[str, Any]]:
     """No connection is held during the replay. The log is append-only, so it needs no snapshot."""
     finished = table.status == TableStatus.FINISHED
@@ -83,7 +93,7 @@ def _whole_lines(
     for after in range(0, table.last_seq, _PAGE):
         with database.reading() as session:
             page = next(entries(session, table.id, after))[: table.last_seq - after]
-            lines = list(_lines(session, table, page, sealed_for))
+            lines = list(_lines(session, table, page, sealed_for, unsealed))
             if public:
                 public.add_to(session, page, lines)
             bodies = list(map(body_of, page)) if draws else []
@@ -118,17 +128,23 @@ def _header(site: Site, table: Table, sealed_for: str | None, digest: Digest) ->
 
 
 def _lines(
-    session: Session, table: Table, page: Sequence[LogEntry], sealed_for: str | None
+    session: Session,
+    table: Table,
+    page: Sequence[LogEntry],
+    sealed_for: str | None,
+    unsealed: Picking,
 ) -> Iterator[dict[str, Any]]:
     finished = table.status == TableStatus.FINISHED
     transfers = transfers_of(session, page) if finished else None
     shown, proofs = _shown_to(session, sealed_for, page), proofs_of(session, page)
+    opened = set() if unsealed is None else _picked(session, page, unsealed)
     for entry in page:
         readers = readers_at_the_end(entry) if finished else entry.readers.split()
         party = sealed_for in readers or entry.seq in shown
         line: dict[str, Any] = dict.fromkeys(_ALWAYS_WRITTEN)
         line.update(seq=entry.seq, commitment=entry.commitment, hash=entry.hash)
-        if finished or party or sealed_for is None or entry.readers == EVERYONE:
+        is_open = finished or sealed_for is None or entry.seq in opened
+        if is_open or party or entry.readers == EVERYONE:
             line.update(vars(body_of(entry)), salt=entry.salt)
         if party:
             line.update(note=entry.note, note_salt=entry.note_salt)
@@ -139,6 +155,12 @@ def _lines(
         if proof := proofs.get(entry.hash):
             line.update(proof=proof.model_dump())
         yield line
+
+
+def _picked(session: Session, page: Sequence[LogEntry], wanted: ColumnElement[bool]) -> set[int]:
+    within = col(LogEntry.seq).between(page[0].seq, page[-1].seq)
+    ours = select(LogEntry.seq).where(LogEntry.table_id == page[0].table_id, within)
+    return set(session.exec(ours.where(wanted)))
 
 
 def _openings(session: Session, files: Sequence[Mapping[str, Any]]) -> list[dict[str, str]]:

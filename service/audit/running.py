@@ -56,7 +56,7 @@ class _Step:
 
 @dataclass
 class _Archive:
-    """Of the papers that the replay files, only the shelves that a verdict reads. It has no search."""
+    """The replay's papers, on the shelves that a verdict reads. It has no search."""
 
     filed: list[tuple[int, Paper]] = field(default_factory=list)
     undone: Sequence[range] = ()
