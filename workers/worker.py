@@ -20,6 +20,7 @@ from service.mail.outbound import leases
 from service.mail.outbound.send import send_due
 from service.mail.outbound.transports import transport_for
 from service.mail.retention import forget_old_mail
+from service.moderation.upkeep import bring_up_disputes, retire_former_staff
 from service.notify.digests import queue_digests
 from service.notify.offers import close_ended_offers
 from service.play.advance import process_deadlines, process_inbox
@@ -112,6 +113,8 @@ def _timers(site: Site, jobs: dict[str, Job]) -> list[PeriodicJob]:
         PeriodicJob("leases", lambda: leases.renew(site), leases.RENEWED_EVERY),
         PeriodicJob("digests", lambda: queue_digests(site), DIGEST_SECONDS),
         PeriodicJob("offers", lambda: close_ended_offers(site), 5),
+        PeriodicJob("disputes", lambda: bring_up_disputes(site), 60),
+        PeriodicJob("staff", lambda: retire_former_staff(site), 3600),
         PeriodicJob("old mail", lambda: forget_old_mail(site), 3600),
         PeriodicJob("old practice", lambda: delete_old_practice(site), 600),
         PeriodicJob("old forms", lambda: forget_old_forms(site.database), 600),

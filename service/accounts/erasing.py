@@ -28,6 +28,7 @@ from service.store.models import (
     Table,
 )
 from service.tables.aliases import ERASED
+from service.tables.loading import lock_table
 from service.tables.outcome import nothing_done
 from service.tables.tokens import random_name
 
@@ -122,6 +123,11 @@ def _strike_from_other_mail(session: Session, emails: list[str], table_ids: Sequ
             named = (getattr(model, name).icontains(one, autoescape=True) for one in spellings)
             for row in session.exec(select(model).where(or_(*named))).all():
                 setattr(row, name, in_text.sub(_MARK, getattr(row, name)))
+    waiting = (col(Table.waiting_until).is_not(None), col(Table.waiting_acts).is_not(None))
+    for table_id, acts in session.exec(select(Table.id, Table.waiting_acts).where(*waiting)).all():
+        if acts and in_text.search(acts):
+            table = lock_table(session, table_id)
+            table.waiting_acts = table.waiting_acts and in_text.sub(_MARK, table.waiting_acts)
     # A substitute's answer quotes who asked, and that player then has no seat at the table.
     quoting = or_(
         col(Inbox.table_id).in_(table_ids), col(Inbox.seat_id).in_(select(SeatOffer.guest_id))

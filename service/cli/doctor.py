@@ -16,6 +16,7 @@ from service.doctor.installation import (
     check_files,
     check_pulse,
     check_settings,
+    check_staff,
 )
 from service.doctor.loop import check_bounce, check_loop, check_sending
 from service.doctor.mail_servers import check_mailbox, check_relay, check_sign_in
@@ -57,6 +58,7 @@ def doctor(wait: timedelta, bounce_to: str | None) -> None:
         "database": lambda: check_database(site),
         "connections": lambda: check_connections(site),
         "files": lambda: check_files(site),
+        "staff": lambda: check_staff(site),
         "pulse": lambda: check_pulse(site),
         "broker": lambda: check_broker(site),
         **({"oauth": lambda: check_sign_in(site)} if site.settings.oauth_client_id else {}),

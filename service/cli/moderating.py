@@ -2,18 +2,28 @@
 
 import click
 
+from service import clock
 from service.cli import turnpost
-from service.cli.base import open_signing_site
+from service.cli.base import open_signing_site, open_site
+from service.engine.durations import describe_duration
 from service.inbox.submit import submit_for
 from service.inbox.wait_for_outcome import OutcomeWaiter
 from service.lobby.create import operators_seat
 from service.moderation.acts import commands
+from service.moderation.matters import all_matters, matters_for_staff
 from service.play.advance import process_table
 from service.site import Site
 from service.store.models import TableStatus, Via
 from service.tables.loading import find_table
 
 _ACTS = "\b\n" + "\n".join(f"{c.usage}: {c.help}" for c in commands(["seat"]))
+_WAYS_ON = {
+    "dispute": "rule {}",
+    "halt": "retry",
+    "mail": "offer {} ADDRESS",
+    "seat": "offer {} ADDRESS",
+    "act": "allow act {}",
+}
 
 
 @turnpost.command(epilog=_ACTS, context_settings={"ignore_unknown_options": True})
@@ -37,6 +47,21 @@ def retry(table_id: str, reason: str) -> None:
         if find_table(session, table_id).status == TableStatus.HALTED:
             raise click.ClickException("The table has halted again: the fault is still there.")
     click.echo("The table is going again.")
+
+
+@turnpost.command()
+@click.option("--all", "everything", is_flag=True, help="Also what waits for moderators.")
+def queue(everything: bool) -> None:
+    """List what waits for the site's staff, oldest first."""
+    with open_site().database.reading() as session:
+        matters = all_matters(session) if everything else matters_for_staff(session)
+    for matter in matters:
+        age = describe_duration(clock.now() - matter.since)
+        way = _WAYS_ON[matter.kind].format(matter.about)
+        click.echo(f"{matter.table.id}  {age}  {matter.words}")
+        click.echo(f"  turnpost moderate {matter.table.id} {way} --reason REASON")
+    if not matters:
+        click.echo("Nothing waits.")
 
 
 def _act(site: Site, table_id: str, act: str, reason: str) -> str | None:

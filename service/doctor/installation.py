@@ -8,11 +8,14 @@ from service import clock
 from service.audit.files import bytes_kept, tables_short_of_content
 from service.deadlines import outages
 from service.doctor.fault import Advice, Fault
+from service.engine import counted
 from service.inputs.files import describe_size
+from service.moderation.matters import matters_for_staff
 from service.ops import safety_checks
 from service.settings import BadSetting, is_loopback
 from service.site import Site
 from service.store.models import Outbox, OutboxStatus, StoppedAddress, Table, TableStatus
+from service.tables.staff import reachable_staff
 
 
 def check_settings(site: Site) -> str:
@@ -50,6 +53,19 @@ def check_database(site: Site) -> str:
         )
     trouble = f" {failed} mails failed and {stopped} addresses are stopped: see turnpost outbox."
     return f"{site.database.engine.name} is up to date.{trouble if failed or stopped else ''}"
+
+
+def check_staff(site: Site) -> str:
+    with site.database.reading() as session:
+        staff, matters = reachable_staff(site.settings, session), matters_for_staff(session)
+    waiting = f"Waiting for the staff: {counted(len(matters), 'matter')}. See turnpost queue."
+    if not staff:
+        fault = "No mail reaches the staff" if site.settings.staff else "No staff are named"
+        raise Advice(
+            f"{fault}, so a table with no moderator may have nobody who can act. Set "
+            f"TURNPOST_STAFF.{f' {waiting}' if matters else ''}"
+        )
+    return f"{', '.join(staff)} can act at any table.{f' {waiting}' if matters else ''}"
 
 
 def check_files(site: Site) -> str:

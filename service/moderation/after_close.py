@@ -10,7 +10,7 @@ from service.tables.disputes import open_disputes
 from service.tables.results import takes_disputes
 
 TAKE_DOWN = "take down"
-_FOR_A_RULING = ("rule", "unseal", "mute", "unmute")
+_FOR_A_RULING = ("rule", "unseal", "mute", "unmute", "allow", "refuse")
 
 
 def log_is_open(session: Session, table: Table, now: datetime) -> bool:

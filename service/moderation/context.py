@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from service.engine import EVERYONE, Refusal
+from service.engine import EVERYONE
+from service.notify.queue import Notice, mail_moderator
 from service.store.models import Seat
 from service.tables.locked_table import LockedTable
 from service.tables.moderators import title_of
@@ -14,6 +15,8 @@ class ActContext:
     locked: LockedTable
     moderator: Seat
     reason: str
+    # Its number, if it has waited for a second person.
+    allowed_as: int | None = None
 
     def announce(self, deed: str, verb: str, **detail: Any) -> None:
         self.tell(deed)
@@ -23,10 +26,11 @@ class ActContext:
     def tell(self, deed: str) -> None:
         # Players whose seats a bot minds, or whom this act removes, hear of it too.
         self.locked.notify_even_if_bot.update(self.locked.match.dealer.contenders)
-        self.locked.match.dealer.tell(
-            f"{title_of(self.moderator)} {deed}. Reason: {self.reason}", to=EVERYONE, urgent=True
-        )
+        allowed = f"Act {self.allowed_as} is allowed. " if self.allowed_as else ""
+        news = f"{allowed}{title_of(self.moderator)} {deed}. Reason: {self.reason}"
+        self.locked.match.dealer.tell(news, to=EVERYONE, urgent=True)
 
-    def require_a_neutral(self, deed: str) -> None:
-        if self.moderator.dealt_in:
-            raise Refusal(f"You play at this table, so only the operator can {deed}.")
+    def mail(self, moderator_id: int, text: str) -> None:
+        site, session = self.locked.site, self.locked.session
+        notice = Notice(subject=f"Table {self.locked.table.id}", text=text)
+        mail_moderator(site, session, session.get_one(Seat, moderator_id), notice)

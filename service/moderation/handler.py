@@ -10,15 +10,15 @@ from service.inbox.channel import channel_of
 from service.inbox.choices import choice_made
 from service.inbox.pipeline import Handler
 from service.inputs.addresses import without_addresses
+from service.moderation.acting import take_act
 from service.moderation.acts import commands
-from service.moderation.after_close import refuse_if_over
-from service.moderation.context import ActContext
+from service.moderation.powers import usable_acts
 from service.notify.queue import Notice, mail_moderator
 from service.notify.reply_limits import answers_left
 from service.rendering import render
-from service.store.models import Inbox, Seat, TableStatus
+from service.store.models import Inbox, Seat
 from service.tables.locked_table import LockedTable
-from service.tables.outcome import Outcome, Step, echo, not_done
+from service.tables.outcome import Outcome, echo, not_done
 from service.tables.suggestions import suggest, withdraw
 from service.understanding.lines import first_line, greets
 from service.understanding.message import read
@@ -59,12 +59,12 @@ class ModeratorHandler(Handler):
             line = _GREETING.sub("", line)
             if is_mail and (question := self._question(text, line, offered)):
                 return question
-            move = _act(self._locked, self._moderator, line, self._reason)
+            step = take_act(self._locked, self._moderator, line, self._reason)
         except Refusal as refusal:
             understood = bool(_BECAUSE.search(text))
             return Outcome(steps=[not_done(text, str(refusal))], understood=understood)
         withdraw(self._moderator)
-        return Outcome(steps=[Step(typed=echo(text), result="applied", move=move)])
+        return Outcome(steps=[step.model_copy(update={"typed": echo(text)})])
 
     def _question(self, text: str, line: str, offered: Sequence[Command]) -> Outcome | None:
         """If the command is only likely. The reason is the moderator's own, and is not read."""
@@ -98,7 +98,7 @@ class ModeratorHandler(Handler):
             text = render(
                 "mail/moderator.txt",
                 outcome=outcome,
-                commands=self.commands(),
+                commands=usable_acts(self._moderator, self.commands()),
                 reason=self._reason,
                 rest=echo(self._left_out),
             )
@@ -144,22 +144,3 @@ def _refuse_a_second_command(text: str, offered: Sequence[Command]) -> None:
         except Refusal:
             pass
         raise Refusal("It holds more than one command, so none was done. Send each on its own.")
-
-
-def _act(locked: LockedTable, moderator: Seat, line: str, reason: str) -> str:
-    """Returns the command as it was understood."""
-    command, values = parse(line, commands(list(locked.seats)))
-    refuse_if_over(locked.session, locked.table, command.verb, locked.now)
-    if locked.table.status == TableStatus.HALTED and command.verb not in (
-        "retry",
-        "resume",
-        "end",
-        "rollback",
-    ):
-        raise Refusal(
-            'The table is halted. Only "retry", "rollback" and "end" work on it.',
-            tapped="The table is halted. Only Retry, Rollback and End work on it.",
-        )
-    assert command.action
-    command.action(ActContext(locked, moderator, reason), **values)
-    return command.write(values)

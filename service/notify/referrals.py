@@ -53,7 +53,8 @@ def refer(
         told += [appoint(session, table, member, Office.STAFF) for member in staff]
     able = next(filter(can_act, told), None)
     # Someone with two seats hears through the one that can do more.
-    for seat in {seat.player_id: seat for seat in sorted(told[::-1], key=trust_in)}.values():
+    by_trust = sorted(told, key=lambda seat: (trust_in(seat), -seat.id))
+    for seat in {seat.player_id: seat for seat in by_trust}.values():
         if trust_in(seat) >= need or not is_secret:
             mail_moderator(site, session, seat, _addressed_to(seat, notice, need))
     if not able:

@@ -11,6 +11,7 @@ from service import clock
 from service.audit.files import bytes_kept
 from service.deadlines import outages
 from service.mail.sending_faults import ADVICE, kept_mail
+from service.moderation.matters import matters_for_staff
 from service.site import Site
 from service.store.models import (
     Inbox,
@@ -23,6 +24,7 @@ from service.store.models import (
     Table,
     TableStatus,
 )
+from service.tables.staff import reachable_staff
 
 # Listed so that each has a series before its first case, which an alert on a rise needs.
 _CAUSES = ("bounce", "complaint", "unsubscribe")
@@ -40,7 +42,12 @@ class Figures:
 
     def collect(self) -> list[GaugeMetricFamily]:
         with self._site.database.reading() as session:
-            return [*_delays(session), *_totals(session), *_pulses(self._site, session)]
+            return [
+                *_delays(session),
+                *_totals(session),
+                *_pulses(self._site, session),
+                *_staff(self._site, session),
+            ]
 
 
 def _delays(session: Session) -> Iterator[GaugeMetricFamily]:
@@ -87,6 +94,14 @@ def _pulses(site: Site, session: Session) -> Iterator[GaugeMetricFamily]:
     yield _labelled("pulse_age_seconds", "Time since a part last showed life.", "source", ages)
     silent = outages.silent_sources(site.settings, session, clock.now())
     yield _gauge("deadlines_held", "1 while an outage holds every deadline.", int(bool(silent)))
+
+
+def _staff(site: Site, session: Session) -> Iterator[GaugeMetricFamily]:
+    matters, staff = matters_for_staff(session), reachable_staff(site.settings, session)
+    yield _gauge("staff", "Members of staff whom mail reaches.", len(staff))
+    yield _gauge("staff_queue", "Matters that wait for the staff.", len(matters))
+    oldest = _age(matters[0].since if matters else None)
+    yield _gauge("staff_queue_oldest_seconds", "Age of the oldest such matter.", oldest)
 
 
 def _age(moment: datetime | None) -> float:

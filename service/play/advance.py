@@ -14,6 +14,7 @@ from service.inbox.pipeline import handle_row
 from service.lobby.answers import InviteeHandler
 from service.lobby.deleted_accounts import clear_deleted_accounts
 from service.lobby.substitutes import SubstituteHandler
+from service.moderation.acting import carry_out_allowed
 from service.moderation.handler import ModeratorHandler
 from service.notify.table_changes import changing_table
 from service.play.batch import BatchItem, lock_batch, tables_overdue, tables_with_input
@@ -157,6 +158,8 @@ def _run_table(site: Site, session: Session, item: BatchItem, now: datetime) -> 
             handle_row(session, table, seat, row, handler(locked, seat, row))
         elif caught_up:
             remind(locked)
+        if caught_up and table.waiting_acts:
+            carry_out_allowed(locked)
     return not caught_up or locked.deadlines.any_overdue or halted
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from flask import request
 from sqlmodel import Session
@@ -10,14 +11,24 @@ from service import clock
 from service.commands.table.absence import AWAY_HERE, away_here
 from service.engine.match import Match
 from service.store.models import Seat, Table
+from service.tables.loading import seats_at
 from service.tables.offers import own_offer
 from service.tables.outcome import Outcome, Step
 from service.tables.tokens import seat_for_link
 from service.tables.unconfirmed import Change, unconfirmed, what_waits
+from service.tables.waiting_acts import WaitingAct, waiting_acts
 from service.web.context import current_site
 from service.web.sessions import visitor
 
 _FOLLOWED = ("absence", "notify", "zone", "consent", "substitute")
+
+
+class ActShown(NamedTuple):
+    """A moderator's act that waits for a second person."""
+
+    act: WaitingAct
+    players_needed: str
+    has_a_say: bool
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,7 @@ class SeatStatus:
     offer_failed: bool = False
     # The address of a substitute who has yet to answer.
     asked: str | None = None
+    acts: tuple[ActShown, ...] = ()
 
     @property
     def version(self) -> str:
@@ -52,7 +64,7 @@ def is_sent_by_its_player(token: str) -> bool:
 
 def seat_status(session: Session, table: Table, match: Match, seat: Seat) -> SeatStatus:
     if match.result:
-        return SeatStatus()
+        return SeatStatus(acts=_waiting(session, table, match, seat))
     now, offer = clock.now(), own_offer(session, seat)
     changes, end = unconfirmed(seat, now), seat.away_until
     away = away_here(table, seat, end) if end and end > now else None
@@ -67,6 +79,21 @@ def seat_status(session: Session, table: Table, match: Match, seat: Seat) -> Sea
         offer=offered,
         offer_failed=bool(offer and offer.ending),
         asked=offer.row.address if offer and offer.is_open else None,
+        acts=_waiting(session, table, match, seat),
+    )
+
+
+def _waiting(session: Session, table: Table, match: Match, seat: Seat) -> tuple[ActShown, ...]:
+    if not (acts := waiting_acts(table, clock.now())):
+        return ()
+    people = [one for one in seats_at(session, table).values() if not match.is_bot(one.name)]
+    return tuple(
+        ActShown(
+            act,
+            act.players_needed(table, people),
+            any(one.id == seat.id for one in act.awaited(table, people)),
+        )
+        for act in acts
     )
 
 

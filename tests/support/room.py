@@ -19,6 +19,7 @@ from service.lobby.create import bots as make_bots
 from service.mail.inbound.receive import receive
 from service.mail.outbound.send import send_due
 from service.mail.outbound.transports import transport_for
+from service.moderation.upkeep import bring_up_disputes
 from service.notify.digests import queue_digests
 from service.notify.offers import close_ended_offers
 from service.play.advance import process_deadlines, process_inbox
@@ -86,6 +87,7 @@ class Room:
             pass
         queue_digests(self.site)
         close_ended_offers(self.site)
+        bring_up_disputes(self.site)
         send_due(self.site, self)
 
     def start(self, game="mad", names=("north", "east", "south"), bots=0, timing=None, **options):

@@ -11,6 +11,7 @@ from datetime import datetime
 
 from service.commands.table import (
     absence,
+    allowing,
     consent,
     disputes,
     membership,
@@ -48,6 +49,7 @@ def table_commands(
         ),
         *preferences.commands(where, seat.notify, zone_of(table, seat)),
         *(() if can.governs_itself else consent.commands(draws_cards=can.draws_cards)),
+        *allowing.commands(table, now),
         *renaming.commands(),
         *nudge.commands(),
         *substitutes.commands(),

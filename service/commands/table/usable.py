@@ -7,6 +7,7 @@ from service.commands.table import consent, substitutes
 from service.engine import Command
 from service.engine.match import Match
 from service.store.models import Seat, Table, TableStatus
+from service.tables.waiting_acts import ALLOW, REFUSE
 
 _ORDERS = ("next", "always", "never", "targets", "forget")
 
@@ -24,5 +25,5 @@ def is_usable(
         return not (table.anonymous or seat.muted or match.is_bot(seat.name))
     if command.verb == substitutes.OFFER:
         return match.may_be_reseated(seat.name)
-    # Its button stands beside the offer.
-    return command.verb != substitutes.TAKE_BACK
+    # Their buttons stand beside the offer, or the act that waits.
+    return command.verb not in (substitutes.TAKE_BACK, ALLOW, REFUSE)

@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 
 from service.engine import Command
-from service.moderation.acts import clock, content, lists, rollback, rulings, scores, unsealing
+from service.moderation.acts import (
+    allowing,
+    clock,
+    content,
+    lists,
+    rollback,
+    rulings,
+    scores,
+    unsealing,
+)
 from service.moderation.acts import seats as seat_acts
 
 
@@ -18,4 +27,5 @@ def commands(seats: Sequence[str]) -> list[Command]:
         *content.commands(seats),
         *lists.commands(),
         *unsealing.commands(),
+        *allowing.commands(),
     ]

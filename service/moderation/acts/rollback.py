@@ -41,8 +41,6 @@ def commands() -> list[Command]:
 
 def _rollback(context: ActContext, entry: int, choices: Sequence[str] | None) -> None:
     locked, reshuffle = context.locked, "reshuffle" in (choices or ())
-    # Even the warning says who has been told something in private.
-    context.require_a_neutral("roll back")
     replay = new_replay(locked.session, locked.table, locked.match)
     replay.started_at = _entry_of_the_deal(locked)
     replay.check_rollback(entry, locked.table.last_seq)

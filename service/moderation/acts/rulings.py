@@ -55,7 +55,6 @@ def _correct(context: ActContext, named: Sequence[str]) -> list[str]:
         raise Refusal("The game is not over, so it has no result to correct.", field="winners")
     if NOBODY in named and named[1:]:
         raise Refusal("Name the winners or nobody, and not both.", field="winners")
-    context.require_a_neutral("correct the result")
     winners = [seat for seat in locked.match.dealer.seats if seat in named]
     table.corrected_winners = json.dumps(winners)
     if winners != before.winners:

@@ -61,7 +61,6 @@ def commands(seats: Sequence[str]) -> list[Command]:
 
 
 def _offer(context: ActContext, name: str, address: str) -> None:
-    context.require_a_neutral("offer a seat")
     locked, seat, address = context.locked, context.locked.seats[name], address.removeprefix("to ")
     if address.lower() == "nobody":
         substitutes.withdraw_as_moderator(locked, seat, context.moderator)
@@ -76,8 +75,6 @@ def _offer(context: ActContext, name: str, address: str) -> None:
 
 
 def _replace(context: ActContext, name: str, address: str) -> None:
-    # A substitute learns the seat's secrets, so a rival must not be the one to pick them.
-    context.require_a_neutral("replace a player")
     seat, email = context.locked.seats[name], one_person(context.locked.site, address)[1]
     substitutes.replace_at_once(context.locked, seat, email, context.moderator)
     context.announce(f"has replaced {name}", "act", act="replace", seat=name)

@@ -18,6 +18,5 @@ def commands() -> list[Command]:
 
 
 def _unseal(context: ActContext) -> None:
-    context.require_a_neutral("unseal the game")
     context.moderator.unsealed = True
     context.announce("unseals the game, and can now see every hand and mail", "act", act="unseal")

@@ -140,6 +140,10 @@ def appended(session: Session, model: type[SQLModel]) -> Sequence[Mapping[str, A
     return session.info.get("appended", {}).get(model, ())  # type: ignore[no-any-return]
 
 
+def forget_appended(session: Session) -> None:
+    session.info.pop("appended", None)
+
+
 @event.listens_for(AppendingSession, "before_commit")
 def _write_appended(session: Session) -> None:
     for model, rows in session.info.pop("appended", {}).items():

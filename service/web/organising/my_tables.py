@@ -9,10 +9,12 @@ from sqlmodel import Session, col, select
 
 from service.lobby.gathering import Gathering
 from service.mail.invitation_fates import invitation_fates
+from service.moderation.queue import queue_of
 from service.notify.invitations import is_gathering
 from service.notify.overview import overview, seats_of
 from service.store.models import Player, Seat, Standing, Table, TableStatus
 from service.tables.position import Position
+from service.tables.staff import is_staff
 from service.tables.tokens import seat_link
 from service.web.context import current_site
 from service.web.organising.table_states import public_state, who_is_away
@@ -71,7 +73,11 @@ def show() -> str:
                 tiles.append(_tile(session, table, seat_link(site, session, seat), part))
         for seat, table in _moderated(session, me):
             tiles.append(_tile(session, table, seat_link(site, session, seat), "moderator"))
-    return page("web/me.html", tiles=tiles)
+        waiting = len(queue_of(site.settings, session, me))
+        can_act = is_staff(site.settings, session, me.id) or any(
+            tile.part == "moderator" or tile.table.organiser_id == me.id for tile in tiles
+        )
+    return page("web/me.html", tiles=tiles, waiting=waiting, can_act=can_act)
 
 
 def _tile(session: Session, table: Table, link: str, part: str) -> Tile:

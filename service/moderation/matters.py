@@ -1,0 +1,170 @@
+"""What needs someone to act, found in the tables' own rows, so that it goes once it is mended."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, exists, true
+from sqlalchemy.orm import aliased
+from sqlmodel import Session, and_, col, or_, select
+
+from service import clock
+from service.store.models import (
+    Dispute,
+    Office,
+    Player,
+    Seat,
+    Silence,
+    Standing,
+    StoppedAddress,
+    Table,
+    TableStatus,
+)
+from service.tables.loading import IN_PLAY
+from service.tables.moderators import Trust
+from service.tables.waiting_acts import waiting_acts
+
+MOST_OF_A_KIND = 100
+_SILENCES = {
+    Silence.LATE: "{} has missed their latest deadline.",
+    Silence.MINDED: "A bot minds the seat of {}, who has gone quiet.",
+    Silence.VACANT: "{} has resigned, and a substitute may take the seat.",
+}
+
+Test = ColumnElement[bool]
+# Given the trust that a matter needs, and whether its seat's own player is not to be counted on.
+_Scope = Callable[[Trust, bool], Test]
+
+
+@dataclass(frozen=True)
+class Matter:
+    table: Table
+    kind: Literal["dispute", "halt", "mail", "seat", "act"]
+    # An entry's number, or a seat's name.
+    about: str
+    since: datetime
+    words: str
+    # Nobody with less trust is shown it.
+    shown_to: Trust = Trust.PLAYER
+
+    @property
+    def key(self) -> str:
+        return f"{self.table.id} {self.kind} {self.about}"
+
+
+def matters_at(session: Session, table_ids: Collection[str]) -> list[Matter]:
+    if not table_ids:
+        return []
+    here = col(Table.id).in_(table_ids)
+    return _matters(session, lambda need, absent: here, overdue=here, late=here)
+
+
+def matters_for_staff(session: Session) -> list[Matter]:
+    """Those on which no moderator or organiser can act, and disputes that they have left."""
+    return _matters(session, lambda *what: ~_someone_can_act(*what), overdue=true(), late=~true())
+
+
+def all_matters(session: Session) -> list[Matter]:
+    return _matters(session, lambda need, absent: true(), overdue=true(), late=true())
+
+
+def _matters(session: Session, scope: _Scope, *, overdue: Test, late: Test) -> list[Matter]:
+    found = [
+        *_disputes(session, or_(scope(Trust.ORGANISER, False), col(Dispute.overdue) & overdue)),
+        *_halts(session, scope(Trust.PLAYER, False)),
+        *_stopped_mail(session, scope),
+        *_silent_seats(session, scope, late),
+        *_acts(session, scope(Trust.NEUTRAL, False)),
+    ]
+    return sorted(found, key=lambda matter: matter.since)
+
+
+def _disputes(session: Session, scope: Test) -> Iterator[Matter]:
+    query = select(Dispute, Table).join(Table).where(col(Dispute.ruling).is_(None), scope)
+    for one, table in session.exec(query.order_by(col(Dispute.opened_at)).limit(MOST_OF_A_KIND)):
+        words = f"{one.seat} disputes entry {one.entry}."
+        yield Matter(table, "dispute", str(one.seq), one.opened_at, words)
+
+
+def _halts(session: Session, scope: Test) -> Iterator[Matter]:
+    query = select(Table).where(Table.status == TableStatus.HALTED, _IS_REAL, scope)
+    for table in session.exec(query.order_by(col(Table.stopped_at)).limit(MOST_OF_A_KIND)):
+        since = table.stopped_at or table.created_at
+        yield Matter(table, "halt", "", since, "The table is halted by an error.")
+
+
+def _stopped_mail(session: Session, scope: _Scope) -> Iterator[Matter]:
+    # A subquery, so that the search starts from the tables in play and not from old stops.
+    stopped_at = _stop_of(Seat.player_id, StoppedAddress.at).scalar_subquery()
+    is_ours = or_(
+        ~col(Table.anonymous) & scope(Trust.PLAYER, True),
+        col(Table.anonymous) & scope(Trust.NEUTRAL, True),
+    )
+    query = select(Seat.name, Table, stopped_at).join_from(Table, Seat)
+    query = query.where(IN_PLAY, Seat.standing == Standing.SEATED, stopped_at.is_not(None), is_ours)
+    query = query.where(or_(col(Seat.silence).is_(None), Seat.silence != Silence.VACANT))
+    for name, table, since in session.exec(query.order_by(stopped_at).limit(MOST_OF_A_KIND)):
+        # Whoever knows whose mail bounces would learn who has the alias.
+        shown_to = Trust.NEUTRAL if table.anonymous else Trust.PLAYER
+        yield Matter(table, "mail", name, since, f"No mail reaches {name}.", shown_to)
+
+
+def _silent_seats(session: Session, scope: _Scope, late: Test) -> Iterator[Matter]:
+    is_ours = or_(
+        and_(Seat.silence == Silence.LATE, late),
+        and_(Seat.silence == Silence.MINDED, scope(Trust.PLAYER, True)),
+        and_(Seat.silence == Silence.VACANT, scope(Trust.PLAYER, False)),
+    )
+    query = select(Seat, Table).join(Table).where(col(Seat.silent_since).is_not(None), _IS_REAL)
+    oldest = query.where(is_ours).order_by(col(Seat.silent_since)).limit(MOST_OF_A_KIND)
+    for seat, table in session.exec(oldest):
+        assert seat.silence
+        assert seat.silent_since
+        # Any move ends it, so it would show a rival the time of a secret one.
+        shown_to = Trust.ORGANISER if seat.silence == Silence.LATE else Trust.PLAYER
+        words = _SILENCES[seat.silence].format(seat.name)
+        yield Matter(table, "seat", seat.name, seat.silent_since, words, shown_to)
+
+
+def _acts(session: Session, scope: Test) -> Iterator[Matter]:
+    now = clock.now()
+    query = select(Table).where(
+        col(Table.waiting_until) > now, col(Table.waiting_acts) != "", scope
+    )
+    for table in session.exec(query.order_by(col(Table.waiting_until)).limit(MOST_OF_A_KIND)):
+        for act in waiting_acts(table, now):
+            words = f'{act.who} asks for a second person to allow "{act.words}".'
+            yield Matter(table, "act", str(act.number), act.at, words, act.need)
+
+
+_IS_REAL = col(Table.practice_until).is_(None)
+
+
+def _stop_of(player_id: Any, column: Any) -> Any:
+    theirs = select(column).join_from(Player, StoppedAddress, Player.email == StoppedAddress.email)  # type: ignore[arg-type]
+    return theirs.where(Player.id == player_id).correlate_except(Player, StoppedAddress)
+
+
+def _someone_can_act(need: Trust, absent: bool) -> Test:
+    """What `notify.referrals.refer` finds at one table, as a test of all tables at once."""
+    other = aliased(Seat)
+
+    def is_at_hand(player_id: Any) -> Test:
+        is_reached = player_id.is_not(None) & ~_stop_of(player_id, StoppedAddress.at).exists()
+        return and_(is_reached, player_id.is_distinct_from(Seat.player_id) if absent else true())
+
+    def has_seat(*tests: Any) -> Test:
+        return exists().where(col(other.table_id) == Table.id, *tests).correlate_except(other)
+
+    is_neutral = ~col(other.dealt_in) if need > Trust.PLAYER else true()
+    moderates = (other.standing == Standing.MODERATOR, col(other.office).is_(None))
+    has_moderator = has_seat(*moderates, is_neutral, is_at_hand(col(other.player_id)))
+    if need > Trust.ORGANISER:
+        return has_moderator
+    has_played = and_(other.office == Office.ORGANISER, other.dealt_in)
+    plays = has_seat(
+        other.player_id == Table.organiser_id, or_(other.standing == Standing.SEATED, has_played)
+    )
+    is_fit = ~plays if need > Trust.PLAYER else true()
+    return has_moderator | (is_at_hand(col(Table.organiser_id)) & is_fit)

@@ -1,0 +1,98 @@
+"""Acts that their moderator may not do alone, while they wait for a second person."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from enum import StrEnum, auto
+
+from pydantic import BaseModel, TypeAdapter
+
+from service.engine import Refusal, listing
+from service.store.models import Seat, Table, TableStatus
+from service.tables.moderators import Trust
+
+ALLOW, REFUSE = "allow act", "refuse act"
+LASTS = timedelta(days=7)
+MOST_AT_ONCE = 5
+_MOST_NAMED = 6
+
+
+class Second(StrEnum):
+    """Which players can allow an act. Whoever could do it alone always can."""
+
+    ONE_PLAYER = auto()
+    ALL_PLAYERS = auto()
+    NO_PLAYER = auto()
+
+
+class WaitingAct(BaseModel):
+    # The entry that announced it.
+    number: int
+    at: datetime
+    moderator_id: int
+    # What the players call that moderator, and as much of the command as they may read.
+    who: str
+    words: str
+    line: str
+    reason: str
+    need: Trust
+    second: Second
+    after_close: bool
+    # The seats that have no say in it.
+    apart: list[str] = []
+    # Players' ids, so that a substitute is not bound by their predecessor.
+    agreed: list[int] = []
+    # The moderator's seat that has allowed it.
+    allowed_by: int | None = None
+
+    def awaited(self, table: Table, people: Sequence[Seat]) -> list[Seat]:
+        """The players who could still allow it. A halted table takes nothing from them."""
+        if self.second == Second.NO_PLAYER or table.status == TableStatus.HALTED:
+            return []
+        is_open_to_all = self.second == Second.ALL_PLAYERS
+        return [
+            seat
+            for seat in people
+            if seat.name not in self.apart
+            and seat.player_id not in self.agreed
+            and (is_open_to_all or not seat.muted)
+        ]
+
+    def players_needed(self, table: Table, people: Sequence[Seat]) -> str:
+        names = [seat.name for seat in self.awaited(table, people)]
+        is_one = self.second == Second.ONE_PLAYER
+        if len(names) > _MOST_NAMED:
+            return "any other player" if is_one else f"all {len(names)} other players"
+        return listing(names, "or" if is_one else "and")
+
+
+_STORED = TypeAdapter(list[WaitingAct])
+
+
+def waiting_acts(table: Table, now: datetime) -> list[WaitingAct]:
+    """Oldest first. The end of the game ends those that were asked for before it."""
+    is_over = table.status == TableStatus.FINISHED
+    stored = _STORED.validate_json(table.waiting_acts) if table.waiting_acts else []
+    return [act for act in stored if now < act.at + LASTS and act.after_close == is_over]
+
+
+def find_waiting(table: Table, now: datetime, number: int) -> WaitingAct:
+    acts = waiting_acts(table, now)
+    for act in (act for act in acts if act.number == number):
+        return act
+    others = listing(f'act {act.number}, "{act.words}"' for act in acts)
+    hint = f"What waits: {others}." if others else "None does."
+    raise Refusal(f"No act {number} waits for a second person. {hint}", field="number")
+
+
+def keep_waiting(table: Table, now: datetime, act: WaitingAct) -> None:
+    others = [other for other in waiting_acts(table, now) if other.number != act.number]
+    _store(table, sorted([*others, act], key=lambda one: one.number))
+    table.waiting_until = max(table.waiting_until or now, act.at + LASTS)
+
+
+def stop_waiting(table: Table, now: datetime, act: WaitingAct) -> None:
+    _store(table, [other for other in waiting_acts(table, now) if other.number != act.number])
+
+
+def _store(table: Table, acts: list[WaitingAct]) -> None:
+    table.waiting_acts = _STORED.dump_json(acts).decode() if acts else None
