@@ -48,7 +48,7 @@ def test_a_live_game_is_sealed_on_every_page_and_a_player_cannot_unseal_it(room,
         card in get(room, "/entries/5?as=north").text.partition("The position after")[2]
     ) == unsealed
     assert ("unseals the game" in room.latest("east").text) == unsealed
-    assert unsealed or "only the operator" in act(room, "replace north new@example.org")["reason"]
+    assert unsealed or "not done yet" in act(room, "replace north new@example.org")["waiting"]
 
 
 def test_a_players_link_opens_no_console(room, turn):
