@@ -22,6 +22,7 @@ _WAYS_ON = {
     "halt": "retry",
     "mail": "offer {} ADDRESS",
     "seat": "offer {} ADDRESS",
+    "late": "extend {} 2d",
     "act": "allow act {}",
 }
 

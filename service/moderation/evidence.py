@@ -28,6 +28,7 @@ from service.store.models import (
 from service.tables.aliases import who_is_who
 from service.tables.files import file_for
 from service.tables.loading import seats_at
+from service.tables.moderators import Trust, trust_in
 from service.tables.undoing import UNDOABLE
 
 PAGE = 50
@@ -54,14 +55,18 @@ class Evidence:
         # Mail holds private messages, so it stays sealed after the end unless that was announced.
         self.mail_is_open = moderator.unsealed
         self.is_open = self.mail_is_open or table.status == TableStatus.FINISHED
-        # A moderator who plays learns no more of an anonymous table's people than the others do.
-        self.knows_people = not (self.playing and table.hides_people)
+        # Its organiser, or a moderator who plays, learns no more of a table's aliases than others.
+        self.knows_people = trust_in(moderator) == Trust.NEUTRAL or not table.hides_people
         self.people = who_is_who(self.seats.values()) if self.knows_people else {}
+
+    @property
+    def moderator(self) -> Seat:
+        return self._moderator
 
     def _visible(self) -> list[ColumnElement[bool]]:
         ours = col(LogEntry.table_id) == self.table.id
         shown = col(LogEntry.readers) == EVERYONE
-        if not self.playing:
+        if trust_in(self._moderator) == Trust.NEUTRAL:
             # Everyone has read an unsigned "say", and whoever may mute its sender must know them.
             shown |= col(LogEntry.readers).endswith(AFTERWARDS + EVERYONE)
         return [ours] if self.is_open else [ours, shown]

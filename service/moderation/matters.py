@@ -40,7 +40,7 @@ _Scope = Callable[[Trust, bool], Test]
 @dataclass(frozen=True)
 class Matter:
     table: Table
-    kind: Literal["dispute", "halt", "mail", "seat", "act"]
+    kind: Literal["dispute", "halt", "mail", "seat", "late", "act"]
     # An entry's number, or a seat's name.
     about: str
     since: datetime
@@ -121,10 +121,12 @@ def _silent_seats(session: Session, scope: _Scope, late: Test) -> Iterator[Matte
     for seat, table in session.exec(oldest):
         assert seat.silence
         assert seat.silent_since
-        # Any move ends it, so it would show a rival the time of a secret one.
-        shown_to = Trust.ORGANISER if seat.silence == Silence.LATE else Trust.PLAYER
         words = _SILENCES[seat.silence].format(seat.name)
-        yield Matter(table, "seat", seat.name, seat.silent_since, words, shown_to)
+        if seat.silence == Silence.LATE:
+            # Any move ends it, so it would show a rival the time of a secret one.
+            yield Matter(table, "late", seat.name, seat.silent_since, words, Trust.ORGANISER)
+        else:
+            yield Matter(table, "seat", seat.name, seat.silent_since, words)
 
 
 def _acts(session: Session, scope: Test) -> Iterator[Matter]:

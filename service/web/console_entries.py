@@ -61,7 +61,9 @@ def entry(token: str, seq: int) -> str:
                 "transfers": [
                     t for t in effects.transfers if is_open or t.asset in match.currencies
                 ],
-                "can_roll_back": "rollback" in forms and can_go_back_to(evidence, seq),
+                "can_roll_back": "rollback" in forms
+                and not evidence.playing
+                and can_go_back_to(evidence, seq),
             }
         if (told.entry.via, told.entry.move) == (Via.HOST, "rollback"):
             change = undoing(session, table, told.detail["to"], seq)

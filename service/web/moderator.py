@@ -16,6 +16,7 @@ from service.moderation.evidence import PAGE, Evidence
 from service.moderation.hints import hints
 from service.moderation.history import CHANNELS, in_words
 from service.moderation.log_filter import LogFilter
+from service.moderation.powers import answerable_acts, usable_acts
 from service.notify.invitations import is_gathering, unseated
 from service.rendering import render
 from service.store.models import Seat, Standing, Table
@@ -65,7 +66,10 @@ def act_forms(evidence: Evidence, match: Match) -> dict[str, Form]:
     useless[TAKE_DOWN] = not has_files(session, table.id)
     acts = [command for command in commands(match.dealer.seats) if not useless.get(command.verb)]
     usable = [act for act in acts if still_works(session, table, act.verb, clock.now())]
-    forms = {form.command.verb: form for form in forms_for(usable)}
+    forms = {form.command.verb: form for form in forms_for(usable_acts(evidence.moderator, usable))}
+    if "rollback" in forms and evidence.playing:
+        # They can ask for one, but its preview says who has been told something in private.
+        forms["rollback"] = forms["rollback"].given(choices="confirm", last="")
     if "rule" in forms and not match.result:
         forms["rule"] = forms["rule"].given(winners="")
     return forms
@@ -108,7 +112,9 @@ def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[s
         more=len(entries) > PAGE,
         hints=hints(evidence),
         lists=[(one, subscriber_address(current_site().settings, one)) for one in lists],
-        groups=_grouped(act_forms(evidence, match)),
+        forms=(forms := act_forms(evidence, match)),
+        groups=_grouped(forms),
+        waiting_acts=answerable_acts(table, moderator),
         balances=match.standings(),
         **shown,
     )

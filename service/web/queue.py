@@ -1,6 +1,6 @@
 """The queue of whoever is signed in. A seat's link is not enough, since it leads to consoles."""
 
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
@@ -24,9 +24,10 @@ blueprint.before_request(check_csrf)
 
 _PLACES = {
     "dispute": "/disputes/{}",
-    "halt": "?act=retry#act-retry",
+    "halt": "#halt",
     "mail": "/post",
-    "seat": "?act=offer#act-offer",
+    "seat": "#seat-{}",
+    "late": "?seat={}#log",
     "act": "#act-{}",
 }
 
@@ -65,4 +66,4 @@ def take_up() -> ResponseReturnValue:
 
 def _place_of(session: Session, matter: Matter, seat: Seat) -> str:
     console = urlsplit(seat_link(current_site(), session, seat)).path
-    return console + _PLACES[matter.kind].format(matter.about)
+    return console + _PLACES[matter.kind].format(quote(matter.about))

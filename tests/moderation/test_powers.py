@@ -15,7 +15,7 @@ from tests.support.substitutes import pass_on
 pytestmark = pytest.mark.slow
 
 
-def founded(room, game="holdem", **options):
+def founded(room, game="pooker", **options):
     """North both plays and moderates. Returns their console."""
     room.start(game, moderators=["north@example.org"], **options)
     return room.moderators_mail.link_to("s")
@@ -27,7 +27,7 @@ def number_in(answer):
 
 def state(room):
     seen = room.look("east")
-    return seen["status"], [ask["deadline"] for ask in seen["asks"]], room.match.snapshot()
+    return seen["status"], seen["asks"], room.match.snapshot()
 
 
 def is_sound(room):
@@ -59,7 +59,7 @@ def test_an_act_that_could_favour_them_changes_nothing_until_a_neutral_allows_it
 ):
     name_staff(room, "staff")
     console = founded(room)
-    room.move(room.mover)
+    room.post("east", "say Hello")
     room.post("east", "dispute 5 the deal was odd")
     before, entries = state(room), len(room.export())
     number = number_in(act(room, console, command))
@@ -147,7 +147,7 @@ def test_a_mistake_is_refused_at_once_and_nobody_is_asked(any_room):
     assert "can't be done" in act(room, console, "adjust east -99999")["reason"]
     assert "not a dispute" in act(room, console, "rule 3")["reason"]
     assert len(room.export()) == entries
-    assert room.move(room.mover).status_code == 200
+    assert room.post("east", "say Hello").status_code == 200
 
 
 def test_an_act_lapses_in_a_week_and_can_be_taken_back(room, time):

@@ -60,6 +60,10 @@ def valid_paths(room):
     request = b"From: north@example.org\r\n\r\nnew mad with 2 bots\r\n"
     paths += [room.deliver(request, "play@localhost")[0].link_to("confirm")]
 
+    room.start(names=("east", "south", "west"))
+    room.post("east", "dispute 5 it was unfair")
+    room.site.settings = room.site.settings.model_copy(update={"staff": ("north@example.org",)})
+
     room.workers_are_up = False
     room.start()
     room.send_for_real()
