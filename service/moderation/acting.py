@@ -115,6 +115,7 @@ def _ask_for(context: ActContext, command: Command, values: Mapping[str, Any], p
         who=title_of(moderator),
         words=without_addresses(line) if is_seating else line,
         line=line,
+        meaning=command.help,
         reason=context.reason,
         need=power.alone,
         second=second,
@@ -124,7 +125,8 @@ def _ask_for(context: ActContext, command: Command, values: Mapping[str, Any], p
     keep_waiting(table, locked.now, request)
     waits = _refer(context, request)
     who_plays = "plays here, and so " * moderator.dealt_in
-    deed = f'{who_plays}asks for a second person to allow "{request.words}". {waits}'
+    deed = f'{who_plays}asks for a second person to allow "{request.words}"'
+    deed += f" ({command.help.partition('.')[0].lower()}). {waits}"
     context.announce(deed.rstrip("."), "act", act="request", wanted=without_addresses(line))
     return f"It is not done yet. {waits}"
 

@@ -108,6 +108,11 @@ def open_to(session: Session, player: Player) -> list[Seat]:
     return [session.get_one(Seat, offer.row.guest_id) for offer in offers if offer.is_open]
 
 
+def seats_on_offer(session: Session, table_id: str) -> set[str]:
+    here = (Seat.table_id == table_id, SeatOffer.state == OfferState.OPEN)
+    return {o.seat.name for o in _offers(session, *here, most=_MOST_TO_ONE_PLAYER) if o.is_open}
+
+
 def ended_unannounced(session: Session, most: int) -> list[Offer]:
     has_ended = _state(clock.now()) != str(OfferState.OPEN)
     return _offers(session, SeatOffer.state == OfferState.OPEN, has_ended, most=most)

@@ -33,6 +33,8 @@ class WaitingAct(BaseModel):
     who: str
     words: str
     line: str
+    # The command's line of help.
+    meaning: str
     reason: str
     need: Trust
     second: Second

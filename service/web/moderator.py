@@ -25,6 +25,7 @@ from service.tables.events import events_for
 from service.tables.files import has_files
 from service.tables.followed_lists import followed_at, subscriber_address
 from service.tables.loading import load_match
+from service.tables.offers import seats_on_offer
 from service.tables.position import position, stored_dues
 from service.tables.seat_snapshot import EVENTS_SHOWN, SeatSnapshot
 from service.web import api
@@ -114,6 +115,7 @@ def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[s
         lists=[(one, subscriber_address(current_site().settings, one)) for one in lists],
         forms=(forms := act_forms(evidence, match)),
         groups=_grouped(forms),
+        asked=seats_on_offer(session, table.id),
         waiting_acts=answerable_acts(table, moderator),
         balances=match.standings(),
         **shown,
