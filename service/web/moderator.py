@@ -33,7 +33,7 @@ from service.web.context import current_site, linked_seat, version_of
 from service.web.forms import Form, forms_for
 
 _GROUPS = {
-    "Put something right": ["rule", "rollback", "adjust", "unseal", "end"],
+    "Put something right": ["rule", "rollback", "adjust", "unseal hands", "unseal messages", "end"],
     "The clock": ["extend", "pause", "resume", "retry"],
     "Seats": ["move", "offer", "replace", "reinvite", "remove"],
 }
@@ -64,10 +64,14 @@ def act_forms(evidence: Evidence, match: Match) -> dict[str, Form]:
     useless = dict.fromkeys(("copy", "follow"), not match.game.capabilities.mailing_list)
     useless |= {"adjust": not match.currencies, "unfollow": not followed_at(session, table.id)}
     useless["reinvite"] = not (is_gathering(table) and unseated(session, table))
+    useless |= {
+        "unseal hands": evidence.hands_unsealed,
+        "unseal messages": evidence.messages_are_open,
+    }
     useless[TAKE_DOWN] = not has_files(session, table.id)
     acts = [command for command in commands(match.dealer.seats) if not useless.get(command.verb)]
     usable = [act for act in acts if still_works(session, table, act.verb, clock.now())]
-    forms = {form.command.verb: form for form in forms_for(usable_acts(evidence.moderator, usable))}
+    forms = {form.command.verb: form for form in forms_for(usable_acts(evidence.reader, usable))}
     if "rollback" in forms and evidence.playing:
         # They can ask for one, but its preview says who has been told something in private.
         forms["rollback"] = forms["rollback"].given(choices="confirm", last="")

@@ -167,7 +167,7 @@ def test_someone_taken_off_the_staff_loses_their_link_and_reply_address_for_good
     dispute(room)
     notice = room.latest("staff")
     console = notice.link_to("s")
-    assert "Secrets are sealed" in room.browser.get(console).text
+    assert "Hands are sealed" in room.browser.get(console).text
 
     name_staff(room, "other")
     for path in ("", "/post", "/export", "/entries/1"):

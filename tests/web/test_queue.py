@@ -104,7 +104,7 @@ def test_staff_named_later_sign_in_and_open_only_a_table_that_needs_them(any_roo
     turned_away = room.submit("/me/queue", matter=f"{in_hand} dispute 6")
     assert "no longer waits for you" in turned_away.text
     console = take_up(room).request.path.partition("/disputes/")[0]
-    assert "Secrets are sealed" in room.browser.get(console).text
+    assert "Hands are sealed" in room.browser.get(console).text
     act(room, console, "rule")
     assert queue(room) == []
 
