@@ -11,7 +11,7 @@ from service.engine import EVERYONE, Command, Refusal
 from service.engine.parser import parse
 from service.inputs.addresses import without_addresses
 from service.moderation.acts import commands
-from service.moderation.after_close import refuse_if_over
+from service.moderation.after_close import log_is_open, refuse_if_over
 from service.moderation.context import ActContext
 from service.moderation.powers import Power, power_lacked
 from service.notify.queue import Notice
@@ -90,7 +90,7 @@ def _rehearse(context: ActContext, command: Command, values: Mapping[str, Any]) 
 def _ask_for(context: ActContext, command: Command, values: Mapping[str, Any], power: Power) -> str:
     """Returns what it waits for, in words."""
     locked, table, moderator = context.locked, context.locked.table, context.moderator
-    if not power.second:
+    if not (power.second and log_is_open(locked.session, table, locked.now)):
         why = "You play at this table" if moderator.dealt_in else "You only organise this table"
         raise Refusal(
             f'{why}, so "{command.verb}" is not open to you. A moderator who does not play, the '

@@ -13,6 +13,7 @@ from service.inputs.plain_text import plain_text
 from service.moderation.acts import commands
 from service.moderation.after_close import TAKE_DOWN, still_works
 from service.moderation.evidence import PAGE, Evidence
+from service.moderation.extensions import standing_extensions
 from service.moderation.hints import hints
 from service.moderation.history import CHANNELS, in_words
 from service.moderation.log_filter import LogFilter
@@ -24,7 +25,7 @@ from service.tables.disputes import cases_at
 from service.tables.events import events_for
 from service.tables.files import has_files
 from service.tables.followed_lists import followed_at, subscriber_address
-from service.tables.loading import load_match
+from service.tables.loading import load_match, open_questions
 from service.tables.offers import seats_on_offer
 from service.tables.position import position, stored_dues
 from service.tables.seat_snapshot import EVENTS_SHOWN, SeatSnapshot
@@ -34,7 +35,7 @@ from service.web.forms import Form, forms_for
 
 _GROUPS = {
     "Put something right": ["rule", "rollback", "adjust", "unseal hands", "unseal messages", "end"],
-    "The clock": ["extend", "pause", "resume", "retry"],
+    "The clock": ["extend", "unextend", "pause", "resume", "retry"],
     "Seats": ["move", "offer", "replace", "reinvite", "remove"],
 }
 
@@ -64,6 +65,7 @@ def act_forms(evidence: Evidence, match: Match) -> dict[str, Form]:
     useless = dict.fromkeys(("copy", "follow"), not match.game.capabilities.mailing_list)
     useless |= {"adjust": not match.currencies, "unfollow": not followed_at(session, table.id)}
     useless["reinvite"] = not (is_gathering(table) and unseated(session, table))
+    useless["unextend"] = not standing_extensions(open_questions(session, table).values())
     useless |= {
         "unseal hands": evidence.hands_unsealed,
         "unseal messages": evidence.messages_are_open,
@@ -117,6 +119,7 @@ def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[s
         more=len(entries) > PAGE,
         hints=hints(evidence),
         lists=[(one, subscriber_address(current_site().settings, one)) for one in lists],
+        extensions=standing_extensions(open_questions(session, table).values()),
         forms=(forms := act_forms(evidence, match)),
         groups=_grouped(forms),
         asked=seats_on_offer(session, table.id),
