@@ -15,6 +15,7 @@ from service.inbox.pipeline import handle_row
 from service.lobby.answers import InviteeHandler
 from service.lobby.deleted_accounts import clear_deleted_accounts
 from service.lobby.substitutes import SubstituteHandler
+from service.moderation.acting import carry_out_allowed
 from service.moderation.handler import ModeratorHandler
 from service.notify.restores import tell_lobby_of_restore
 from service.notify.table_changes import changing_table
@@ -164,6 +165,8 @@ def _run_table(site: Site, session: Session, item: BatchItem, now: datetime) -> 
         elif caught_up:
             remind(locked)
             remind_of_pause_end(locked)
+        if caught_up and table.waiting_acts:
+            carry_out_allowed(locked)
     return not caught_up or locked.deadlines.any_overdue or halted
 
 

@@ -11,6 +11,7 @@ from datetime import datetime
 
 from service.commands.table import (
     absence,
+    allowing,
     consent,
     disputes,
     membership,
@@ -45,6 +46,7 @@ def table_commands(
         *absence.commands(zone, now, "at this table" if table.anonymous else where),
         *preferences.commands(where, seat.notify, zone_of(table, seat)),
         *(() if can.governs_itself else consent.commands(zone, now, draws_cards=can.draws_cards)),
+        *allowing.commands(table, now),
         *renaming.commands(),
         *nudge.commands(),
         *substitutes.commands(),
