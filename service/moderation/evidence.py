@@ -27,6 +27,7 @@ from service.store.models import (
 from service.tables.aliases import who_is_who
 from service.tables.files import file_for
 from service.tables.loading import seats_at
+from service.tables.moderators import Trust, trust_in
 from service.tables.undoing import UNDOABLE
 from service.tables.unsealing import IS_A_MESSAGE, has_opened, opened_by
 
@@ -60,14 +61,14 @@ class Evidence:
         # Any mail may both quote a hand and hold a message.
         self.mail_is_open = self.is_open and self.messages_are_open
         self._sees_every_entry = self.mail_is_open or self._is_over
-        # A moderator who plays learns no more of an anonymous table's people than the others do.
-        self.knows_people = not (self.playing and table.hides_people)
+        # Its organiser, or a moderator who plays, learns no more of a table's aliases than others.
+        self.knows_people = trust_in(moderator) == Trust.NEUTRAL or not table.hides_people
         self.people = who_is_who(self.seats.values()) if self.knows_people else {}
 
     def _visible(self) -> list[ColumnElement[bool]]:
         ours = col(LogEntry.table_id) == self.table.id
         shown = col(LogEntry.readers) == EVERYONE
-        if not self.playing:
+        if trust_in(self.reader) == Trust.NEUTRAL:
             # Everyone has read an unsigned "say", and whoever may mute its sender must know them.
             shown |= col(LogEntry.readers).endswith(AFTERWARDS + EVERYONE)
         return [ours] if self._sees_every_entry else [ours, shown | opened_by(self.reader)]

@@ -68,7 +68,10 @@ def _play_and_check(site: Site, trial: Trial) -> None:
         _write_mail(site)
         if number == 3 or trial.match.result:
             for reader in (None, trial.seats[0]):
-                verify(io.BytesIO("".join(export(site, locked.table, reader)).encode()))
+                verdict = verify(io.BytesIO("".join(export(site, locked.table, reader)).encode()))
+                if trial.game.onlooker:
+                    same = verdict.books == trial.match.standings()
+                    trial.require(same, "An onlooker's replay comes to other balances")
         if trial.match.result:
             break
     with site.database.reading() as session:

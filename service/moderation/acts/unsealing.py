@@ -26,13 +26,11 @@ def commands() -> list[Command]:
 
 
 def _unseal_hands(context: ActContext) -> None:
-    context.require_a_neutral("unseal the game")
     context.moderator.unsealed = True
     _announce(context, "hands", "see every hand and secret move", "Private messages stay sealed")
 
 
 def _unseal_messages(context: ActContext) -> None:
-    context.require_a_neutral("unseal the game")
     context.moderator.unsealed_messages = True
     _announce(context, "messages", "read every private message", "Hands stay sealed")
 
