@@ -157,5 +157,5 @@ def test_an_undone_default_leaves_its_players_record_and_is_marked_in_the_replay
     assert missed() == 1
     act(room, f"rollback {default - 1} confirm")
     act(room, "end")
-    steps = [room.browser.get(f"{room.link('north')}/replay?step={n}").text for n in (2, 3)]
+    steps = [room.browser.get(f"{room.link('north')}/replay?step={n}").text for n in (3, 4)]
     assert ["A later rollback undid this" in step for step in steps] == [False, True]
