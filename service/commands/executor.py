@@ -13,7 +13,8 @@ from service.commands.earlier_mail import EarlierMail, topic_of
 from service.commands.giving_away import GivingAway
 from service.commands.queries import inquiries
 from service.commands.table import table_commands
-from service.commands.table.context import CommandContext
+from service.commands.table.context import CommandContext, Unsure
+from service.commands.table.dispute_wording import DISPUTE
 from service.engine import Ask, Command, Move, Refusal, Verbatim
 from service.engine.examples import nearest
 from service.engine.match import Match
@@ -78,9 +79,21 @@ class CommandExecutor:
         locked, match, seat = self.locked, self.match, self.seat
         whole = speaks_for_account(self.row)
         return [
-            *inquiries(locked.site, locked.session, locked.table, match, seat, whole_account=whole),
+            *inquiries(
+                locked.site,
+                locked.session,
+                locked.table,
+                match,
+                seat,
+                whole_account=whole,
+                numbered=self._is_read_by_a_person,
+            ),
             *table_commands(locked.table, match, seat, locked.now),
         ]
+
+    @property
+    def _is_read_by_a_person(self) -> bool:
+        return self.row.via == Via.MAIL or bool(self.row.form)
 
     @property
     def offered(self) -> list[Command]:
@@ -152,8 +165,6 @@ class CommandExecutor:
                 answer = self._answers.answer(move)
                 return Step(typed=echo(text), result="applied", move=move.text, answer=answer)
             if move.command.action:
-                if move.command.public:
-                    refuse_if_muted(self.seat, move)
                 return self._act(text, move, move.command.action)
             self._admit(move)
         except Refusal as refusal:
@@ -165,8 +176,18 @@ class CommandExecutor:
         return _done(text, move)
 
     def _act(self, text: str, move: Move, action: Callable[..., None]) -> Step:
-        context = CommandContext(self.locked, self.seat, self.row, move)
-        action(context, **move.values)
+        # A muted player may dispute the muting, and `dispute` sees to that.
+        if move.command.public and move.verb != DISPUTE:
+            refuse_if_muted(self.seat, move)
+        context = CommandContext(self.locked, self.seat, self.row, move, text)
+        try:
+            action(context, **move.values)
+        except Unsure as unsure:
+            self.suggest([[reading] for reading in unsure.readings])
+            step = not_done(text, str(unsure))
+            # A program is shown no suggestion.
+            step.nearest = [] if self._is_read_by_a_person else unsure.readings
+            return step
         self.giving_away.note(move)
         step = _done(text, move)
         step.done, step.waiting = " ".join(context.done) or None, " ".join(context.waiting) or None

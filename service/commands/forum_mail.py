@@ -9,6 +9,7 @@ from service.commands import posts
 from service.commands.executor import CommandExecutor
 from service.commands.forum_questions import Questions
 from service.commands.reader import Reader
+from service.commands.table.dispute_wording import DISPUTE, may_be_talk, plain_wordings
 from service.engine import Line, Move, Refusal, Said
 from service.engine.parser import opens_with, speaks_of_self
 from service.engine.refusals import Prose, Stale
@@ -28,6 +29,7 @@ _LONGEST_VERB, _LONGEST_GIST = 30, 300
 _LIKELY = "I am not sure that I have read it rightly."
 _WHICH = "I can't tell whether that is a yes or a no. It was shown to nobody."
 _NOT_FOR_ALL = "It came with your answer to my question, so it was shown to nobody."
+_MAY_BE_TALK = "It could be part of the talk, so it has opened no dispute."
 _PREVIEW = "preview "
 _ONE_AT_A_TIME = "By link, send one action at a time."
 
@@ -130,6 +132,7 @@ class _Message:
     def take(self, said: Said) -> None:
         if said.on_behalf and not self.executor.move_in(said.commands[0]):
             said = replace(said, likely=self.questions.readings(said))
+        said = self._unless_a_dispute(said)
         commands = self.commands_in(said)
         self.private = self.private or said.sensitive
         is_the_games = said.attempt and commands and commands != ["resign"]
@@ -151,6 +154,17 @@ class _Message:
         refused = [command for command in commands if not doubt and self._is_refused(command)]
         if refused and said.attempt and not said.plain:
             self.questions.keep(said.attempt, [refused])
+
+    def _unless_a_dispute(self, said: Said) -> Said:
+        """A sentence that only opens like a dispute is posted, and its writer is asked."""
+        is_like_one = said.plain and opens_with(said.typed, [DISPUTE])
+        move = self.executor.move_in(said.typed) if is_like_one else None
+        if not (move and may_be_talk(said.typed, move, self.executor.match.dealer.seats)):
+            return said
+        if said.doubt:
+            return Said(said.typed, gap=said.gap)
+        readings = [[reading] for reading in plain_wordings(said.typed, move)]
+        return Said(said.typed, gap=said.gap, likely=readings, doubt=_MAY_BE_TALK)
 
     def _leave_undone(self, said: Said) -> None:
         self.talk += "" if said.fault else said.gap + said.typed

@@ -14,6 +14,7 @@ from service.commands.post_text.known import Known
 from service.commands.post_text.quotes import Publishable
 from service.engine import EVERYONE, Line, Refusal, Said
 from service.engine.parser import opens_with
+from service.inputs.quoted_lines import without_entry_marks
 from service.inputs.sign_offs import without_sign_off
 from service.store.models import LogEntry, Seat
 from service.tables.archive import StoredArchive
@@ -111,7 +112,8 @@ def _post(
     """The whole mail, or `only` that text."""
     row, moved = executor.row, executor.moved
     quotes = Publishable(Known(executor, answered.post), answered, partial(_is_secret, executor))
-    text = quotes.text(only or row.written or row.text, names_of(executor), is_reply=bool(row.refs))
+    written = without_entry_marks(only or row.written or row.text)
+    text = quotes.text(written, names_of(executor), is_reply=bool(row.refs))
     if not (text or executor.attachments.files):
         return not_done(_typed(row.text), "It is only a sign-off, and those are not published.")
     post = executor.match.game.post(text or _ONLY_FILES)
@@ -139,7 +141,9 @@ def parts_of(executor: CommandExecutor, text: str) -> Iterator[Said]:
     """Each is read only as it is taken, from the position as it is by then."""
     match, locked = executor.match, executor.locked
     archive = StoredArchive(locked.session, locked.table.id)
-    return match.game.read(text, lambda: match.view(executor.seat.name), archive)
+    return match.game.read(
+        without_entry_marks(text), lambda: match.view(executor.seat.name), archive
+    )
 
 
 def _only_asks(executor: CommandExecutor) -> bool:

@@ -33,8 +33,16 @@ _COUNT = [Number("count", 1, 2000, optional=True)]
 
 
 def inquiries(
-    site: Site, session: Session, table: Table, match: Match, seat: Seat, *, whole_account: bool
+    site: Site,
+    session: Session,
+    table: Table,
+    match: Match,
+    seat: Seat,
+    *,
+    whole_account: bool,
+    numbered: bool = False,
 ) -> list[Command]:
+    """`numbered` puts the entries' numbers in the log, for an answer that is not JSON."""
     name, zone = seat.name, zone_of(table, seat)
 
     def show_help() -> str:
@@ -67,7 +75,7 @@ def inquiries(
     def show_log(count: int | None) -> str:
         events = events_for(session, table, seat, count or USUAL)
         events, page = newest_within(events, MAX_CHARACTERS // 2), seat_link(site, session, seat)
-        return render("answers/log.txt", events=events, zone=zone, page=page)
+        return render("answers/log.txt", events=events, zone=zone, page=page, numbered=numbered)
 
     def show_calendar() -> str:
         # A seat's link must not open the account, so only a mail gets the feed of every table.

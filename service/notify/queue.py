@@ -53,6 +53,8 @@ class Notice(BaseModel):
     text: str
     # A label and a link, for the HTML part.
     button: tuple[str, str] | None = None
+    # For a moderator: the page of the console that it is about, below their link.
+    page: str = ""
     # Answers that get a mailto link under the button.
     replies: list[str] = []
     reply_to: str | None = None
@@ -189,9 +191,12 @@ def mail_seat(site: Site, session: Session, kind: str, seat: Seat, notice: Notic
 
 def mail_moderator(site: Site, session: Session, moderator: Seat, notice: Notice) -> None:
     link = seat_link(site, session, moderator)
+    text = f"{notice.text.strip()}\n\nYour console, which is for you alone:\n{link}"
     additions = {
-        "text": f"{notice.text.strip()}\n\nYour console, which is for you alone:\n{link}",
-        "button": ("Open the console", link),
+        "text": f"{text}\n\nIts page for this matter:\n{link}{notice.page}"
+        if notice.page
+        else text,
+        "button": ("Open the console", link + notice.page),
     }
     mail_seat(site, session, "moderator", moderator, notice.model_copy(update=additions))
 

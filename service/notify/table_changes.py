@@ -7,6 +7,7 @@ from sqlmodel import Session
 
 from service import clock
 from service.engine.match import Match
+from service.notify.endings import tell_moderators_of_end
 from service.notify.lobby_news import tell_organiser_of_end
 from service.notify.mailing_list import copy_to_list
 from service.notify.queue import queue_updates
@@ -41,5 +42,6 @@ def changing_table(
     queue_updates(locked)
     if not was_over and (result := locked.match.result):
         tell_organiser_of_end(site, locked.session, locked.table, result.winners)
+        tell_moderators_of_end(locked)
     copy_to_list(locked)
     locked.deadlines.save()

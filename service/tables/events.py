@@ -8,6 +8,7 @@ from itertools import accumulate
 from operator import itemgetter
 from typing import Any
 
+from pydantic.json_schema import SkipJsonSchema
 from sqlalchemy import ColumnElement, bindparam, exists, or_, select
 from sqlmodel import Session, col
 
@@ -20,9 +21,10 @@ from service.store.models import Outbox, OutboxStatus, Post, Seat, Table, TableE
 
 # The most characters that it takes to name a file and link to it.
 _A_FILE = 800
+_MOST_OF_AN_ENTRY = 200
 _SEEN = (
     *(TableEvent.number, TableEvent.at, TableEvent.text, TableEvent.files, TableEvent.post),
-    *(TableEvent.weight, TableEvent.facts),
+    *(TableEvent.weight, TableEvent.facts, TableEvent.seq),
 )
 
 
@@ -40,6 +42,8 @@ class SeenEvent:
     weight: str | None = None
     # What its game draws it from. Their shape is the game's.
     facts: dict[str, Any] | None = None
+    # The entry that caused it. Only a seat is told, and not in JSON.
+    entry: SkipJsonSchema[int | None] = None
 
 
 def latest_events(table_id: Any, seat: Any, most: Any, *bounds: Any) -> list[ColumnElement[str]]:
@@ -65,6 +69,8 @@ _HAS_WEIGHT = col(TableEvent.weight).is_not(None)
 _WEIGHTY = select(
     *latest_events(*map(bindparam, ("table", "seat", "most")), _IN_RANGE, _HAS_WEIGHT)
 )
+_IS_ITS = TableEvent.seq == bindparam("entry")
+_OF_AN_ENTRY = select(*latest_events(*map(bindparam, ("table", "seat", "most")), _IS_ITS))
 _HAS_A_COPY = exists().where(
     col(Outbox.notice_seat_id) == bindparam("reader"),
     col(Outbox.post) == TableEvent.post,
@@ -94,6 +100,7 @@ def events_for(
             row["post"],
             row["weight"],
             _facts(row["facts"]),
+            row["seq"] if seat else None,
         )
         for row in unwritten
         if row["audience"] in (EVERYONE, seat and seat.name) and row["number"] > after
@@ -112,6 +119,12 @@ def events_between(
     return as_seen_events(found, limit, seat)
 
 
+def events_of_entry(session: Session, table: Table, seat: Seat | None, seq: int) -> list[SeenEvent]:
+    name, most = seat.name if seat else "", _MOST_OF_AN_ENTRY
+    found = fetch(session, _OF_AN_ENTRY, table=table.id, seat=name, most=most, entry=seq)[0]
+    return as_seen_events(found, most, seat)
+
+
 def since_last_move(session: Session, table: Table, seat: Seat, limit: int) -> list[SeenEvent]:
     """The last `limit` events from the seat's own move on, after any older ones with a weight."""
     after = seat.moved_at_event or 0
@@ -120,7 +133,7 @@ def since_last_move(session: Session, table: Table, seat: Seat, limit: int) -> l
         return latest
     bounds = {"first": after + 1, "last": table.last_event, "most": 2 * limit}
     found = fetch(session, _WEIGHTY, table=table.id, seat=seat.name, **bounds)[0]
-    weighty = as_seen_events(found, 2 * limit)
+    weighty = as_seen_events(found, 2 * limit, seat)
     return weighty[: len(weighty) - sum(bool(event.weight) for event in latest)] + latest
 
 
@@ -152,8 +165,17 @@ def as_seen_events(columns: Iterable[str], limit: int, seat: Seat | None = None)
     own = {number for number, *_ in private}
     rows = sorted(public + private, key=itemgetter(0))[-limit:]
     return [
-        SeenEvent(_stamp(at), text, number in own, _files(files), post, weight, _facts(facts))
-        for number, at, text, files, post, weight, facts in rows
+        SeenEvent(
+            _stamp(at),
+            text,
+            number in own,
+            _files(files),
+            post,
+            weight,
+            _facts(facts),
+            seq if seat else None,
+        )
+        for number, at, text, files, post, weight, facts, seq in rows
     ]
 
 

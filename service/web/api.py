@@ -26,7 +26,8 @@ _SEAT_STATE = TypeAdapter(SeatState)
 
 def seat_state(position: Position, events: list[SeenEvent], trouble: str | None) -> Response:
     state = SeatState(**vars(position), events=events, mail_trouble=trouble)
-    return Response(_SEAT_STATE.dump_json(state), mimetype="application/json")
+    body = _SEAT_STATE.dump_json(state, exclude={"events": {"__all__": {"entry"}}})
+    return Response(body, mimetype="application/json")
 
 
 class PostedFile(BaseModel, strict=True):

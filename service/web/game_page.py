@@ -18,11 +18,13 @@ from service.notify.summaries import summary_of
 from service.rendering import render
 from service.store.models import Player, Seat, Table
 from service.tables.agreements import latest_proposed
+from service.tables.disputes import cases_at
 from service.tables.events import since_last_move
 from service.tables.founding import rules_path
 from service.tables.loading import seats_at
 from service.tables.position import Position, answers_to_show, questions_to_show
 from service.tables.posts.threads import threads
+from service.tables.results import takes_disputes
 from service.tables.seat_snapshot import EVENTS_SHOWN, SeatSnapshot
 from service.tables.tokens import address_to_show, forum_addresses
 from service.web.after_post import after_post
@@ -76,6 +78,9 @@ def game_page(
         rules_link=rules_path(match.game, table, f"/s/{token}/rules"),
         public=table.public,
         rematch=rematch,
+        may_dispute=takes_disputes(table, clock.now()),
+        cases=cases_at(session, table.id),
+        closed_seq=table.closed_seq,
         **forms,
         **_ledger(session, table, match, seat),
         **_mail(session, table, match),

@@ -7,6 +7,7 @@ from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 from sqlmodel import Session
 
+from service import clock
 from service.games import find_game
 from service.inputs.addresses import without_addresses
 from service.inputs.plain_text import plain_text
@@ -17,6 +18,7 @@ from service.tables.position import zone_of
 from service.tables.posts.headings import public_id
 from service.tables.posts.subjects import MAX_SUBJECT
 from service.tables.posts.threads import LAST_SEQ, find_post, thread_list, thread_page
+from service.tables.results import takes_disputes
 from service.tables.tokens import DISCUSSION, forum_addresses, redact
 from service.web.archives import sees_whole_archive
 from service.web.context import current_site, linked_seat
@@ -32,7 +34,8 @@ def _opened(session: Session, table_id: str, token: str) -> dict[str, Any]:
     if not (table and game and game.capabilities.reads_prose and sees_whole_archive(table, seat)):
         abort(404, "There is no such page. The table may be private, or not have started.")
     page = f"/s/{token}" if token else f"/t/{table.id}"
-    is_member = seat and seat.standing == Standing.SEATED and table.status != TableStatus.FINISHED
+    is_seated = bool(seat and seat.standing == Standing.SEATED)
+    is_member = is_seated and table.status != TableStatus.FINISHED
     return {
         "table": table,
         "game": game,
@@ -40,6 +43,7 @@ def _opened(session: Session, table_id: str, token: str) -> dict[str, Any]:
         "page": page,
         "root": f"{page}/archive" if token else page,
         "forums": forum_addresses(current_site().settings, table.id, game) if is_member else None,
+        "may_dispute": is_seated and takes_disputes(table, clock.now()),
         "once": secrets.token_hex(8),
     }
 

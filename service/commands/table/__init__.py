@@ -51,9 +51,11 @@ def table_commands(
         *renaming.commands(),
         *nudge.commands(),
         *substitutes.commands(),
-        *disputes.commands(numbered=can.reads_prose),
     ]
+    dispute = disputes.command(table, now)
     if table.is_practice:
-        others = practice.barred(command for command in commands if command not in in_advance)
+        others = practice.barred(c for c in (*commands, dispute) if c not in in_advance)
         commands = [*in_advance, practice.skip_command(match), *others]
-    return [replace(c, barred="The game is over.") for c in commands] if match.result else commands
+    if match.result:
+        commands = [replace(command, barred="The game is over.") for command in commands]
+    return commands if table.is_practice else [*commands, dispute]

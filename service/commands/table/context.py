@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from service.audit.chain import DESK
-from service.engine import EVERYONE, Choice, Move, Vocabulary
+from service.engine import EVERYONE, Choice, Move, Refusal, Vocabulary
 from service.inbox.channel import speaks_for_account
 from service.inbox.fan_out import fan_out, live_seats
 from service.store.models import Inbox, Player, Seat
@@ -27,12 +27,21 @@ def reach(*, whole_account: bool) -> str:
     return "at this table, and at any others once you confirm it by mail"
 
 
+class Unsure(Refusal):
+    """An action raises it to put other wordings of its command to the sender."""
+
+    def __init__(self, reason: str, readings: Sequence[str]) -> None:
+        super().__init__(reason)
+        self.readings = list(readings)
+
+
 @dataclass
 class CommandContext:
     locked: LockedTable
     seat: Seat
     row: Inbox
     move: Move
+    typed: str
     # Sentences for the sender's answer: what has happened, and what has yet to.
     done: list[str] = field(default_factory=list)
     waiting: list[str] = field(default_factory=list)

@@ -81,6 +81,7 @@ def write_post(site: Site, session: Session, row: Outbox, *, may_attach: bool) -
         text=harmless(post.text),
         linked=[file for file in post.files if (file.name, file.size) not in attached],
         forum=post.forum,
+        entry=post.seq,
         page=page,
         closing=CLOSING,
     )

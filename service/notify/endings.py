@@ -1,0 +1,29 @@
+"""Tell a table's moderators that its game is over."""
+
+from service import clock
+from service.audit.chain import sign_receipt
+from service.engine import listing
+from service.notify.queue import Notice, tell_moderators
+from service.tables.disputes import open_disputes
+from service.tables.locked_table import LockedTable
+from service.tables.position import zone_of
+from service.tables.results import disputable_until, who_wins
+
+
+def tell_moderators_of_end(locked: LockedTable) -> None:
+    table, result = locked.table, locked.match.result
+    if not (result and (until := disputable_until(table))):
+        return
+    waiting = listing(f"entry {one.seq}" for one in open_disputes(locked.session, table))
+    signature = sign_receipt(locked.site.signing_key(locked.session), table.id, table.last_hash)
+    paragraphs = [
+        f"The game is over. {who_wins(result.winners)}\n{result.reason}",
+        f"The players can dispute it until {clock.in_words(until, zone_of(table, None))}. "
+        "A dispute that is open by then can be ruled on at any time.",
+        f"Still waiting for a ruling: {waiting}." if waiting else "",
+        f"The final hash, of entry {table.last_seq}, is the first part of this receipt.\n"
+        f"Receipt: {table.last_hash}:{signature}",
+    ]
+    text = "\n\n".join(filter(None, paragraphs))
+    notice = Notice(subject=f"Table {table.id}: the game is over", text=text)
+    tell_moderators(locked.site, locked.session, table.id, notice)
