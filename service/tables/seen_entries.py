@@ -7,7 +7,8 @@ from sqlmodel import Session, col, or_, select
 
 from service.audit.rollback import undone
 from service.audit.stored_log import rollbacks
-from service.engine import EVERYONE, AnyGame, excerpt
+from service.engine import EVERYONE, excerpt
+from service.engine.game import AnyGame
 from service.store.models import LogEntry, Seat, Table, TableEvent
 from service.tables.events import SeenEvent, events_of_entry
 from service.tables.results import who_wins

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from service.games import find_game
 from tests.support.disputes import act, disputed, start
 
 pytestmark = pytest.mark.slow
@@ -205,8 +206,9 @@ def test_the_number_of_a_quoted_event_is_not_taken_for_a_proposals_nor_published
 
 @pytest.mark.parametrize("game", ["mad", "pooker", "cold-war", "nuclear-war", "holdem"])
 def test_a_number_that_a_copied_mail_leaves_on_a_line_of_its_own_plays_nothing(room, game):
-    start(room, game)
-    mover, moves = room.mover, room.moves()
+    names = ("north", "east", "south", "west")[: find_game(game).max_players]
+    start(room, game, names=names)
+    mover, moves = (room.match.awaited() or names)[0], room.moves()
     for number in (1, 2, 7):
         room.reply(mover, f"[#{number}]")
     assert room.moves() == moves
