@@ -121,7 +121,7 @@ def test_nobody_is_given_anything_of_anyone_else_until_the_end(room, game):
     neutral = "\n".join(given_to_moderator(room, consoles["referee"]))
     assert f"<td>{alias_of(room, first)}</td><td>{first}</td>" in neutral
 
-    room.reply(consoles["referee"], "end because it is late")
+    room.browser.post(consoles["referee"].link_to("s"), json={"move": "end because it is late"})
     organiser, spectator = pages(room, f"/me/tables/{room.table}", f"/t/{room.table}")
     for alias, names in who.items():
         was = f"was {', then '.join(names)}"
