@@ -52,13 +52,16 @@ def seen_entry(session: Session, table: Table, seat: Seat | None, seq: int) -> S
 
 
 def last_move(session: Session, table: Table, game: AnyGame, seat: Seat) -> int | None:
-    """The latest that still stands, of the moves in the game that the seat has seen or heard of."""
+    """The latest that still stands, of the moves in the game that the seat has seen or heard of.
+
+    Until there is one, it is the deal.
+    """
     heard_of = select(TableEvent.seq).where(
         TableEvent.table_id == table.id, col(TableEvent.audience).in_([EVERYONE, seat.name])
     )
     moves = select(LogEntry.seq).where(
         LogEntry.table_id == table.id,
-        or_(col(LogEntry.key).is_not(None), LogEntry.move == "resign"),
+        or_(col(LogEntry.key).is_not(None), col(LogEntry.move).in_(["start", "resign"])),
         *(~col(LogEntry.move).startswith(verb) for verb in game.talk_verbs),
         or_(col(LogEntry.readers).in_([EVERYONE, seat.name]), col(LogEntry.seq).in_(heard_of)),
         *(

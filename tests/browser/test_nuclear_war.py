@@ -81,8 +81,12 @@ def test_a_fall_to_a_secret_is_the_first_thing_on_the_page(room, page, monkeypat
     seat_at(room, monkeypatch, country("blight"), country(people=25), country())
     room.move("north", "target east")
     page.goto(room.link("east"))
-    assert page.locator("#news li").first.inner_text() == (
-        "You lose 25 million to the Top Secret Wheat Blight, and your country has fallen."
+    assert (
+        page.locator("#news li")
+        .first.inner_text()
+        .endswith(
+            "You lose 25 million to the Top Secret Wheat Blight, and your country has fallen."
+        )
     )
 
 

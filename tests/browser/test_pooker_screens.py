@@ -75,7 +75,7 @@ def test_a_beaten_hand_is_kept_by_the_first_button_and_shown_only_after_asking(r
     assert page.get_by_text("You would lose these cards and win nothing.").is_visible()
     tap(page, "Yes, show them")
     assert room.moves()[-1][0] == loser
-    assert page.inner_text("#news .loss").startswith("You lose the")
+    assert "You lose the" in page.inner_text("#news .loss")
 
 
 def test_a_person_taps_to_the_end_against_bots_with_no_deadline_passing(room, page):

@@ -16,4 +16,4 @@ def told(room, person):
 
 
 def end_game(room):
-    room.reply(room.moderators_mail, "end because it is late")
+    room.browser.post(room.moderators_mail.link_to("s"), json={"move": "end because it is late"})

@@ -56,7 +56,7 @@ def test_a_resolution_stays_on_top_until_its_reader_has_moved(room, monkeypatch)
     room.post("east", "say Ouch")
     strike = "North strikes &lt;b&gt;east&lt;/b&gt;."
     assert strike in top_of(room, "east")
-    assert re.search('class="loss[^>]*>You lose a tower', top_of(room, "east"))
+    assert re.search('class="loss.*</a>You lose a tower', top_of(room, "east"))
     room.move("east")
     assert strike not in top_of(room, "east")
     assert strike in top_of(room, "south")

@@ -51,7 +51,8 @@ def _dispute(context: CommandContext, entry: int | str | None, complaint: str) -
     about = f'It is about: "{public.quote}"' if public else "That entry is sealed."
     announcement = f"{name} disputes {seen.name}: {complaint}\n| {about}"
     context.tell(announcement)
-    context.move = replace(context.move, values={"entry": seen.seq, "complaint": complaint})
+    if entry == LAST_MOVE:
+        context.move = replace(context.move, values={"entry": seen.seq, "complaint": complaint})
     context.log(disputed=seen.seq)
     seq = table.last_seq
     context.done.append(
@@ -87,8 +88,7 @@ def _disputed(context: CommandContext, entry: int | str | None, complaint: str) 
             plain_wordings(context.typed, context.move)[: 2 if seen else 1],
         )
     if not seen:
-        fault = f"You can see no entry {seq}." if seq else "No move has been made yet."
-        raise Refusal(f"{fault} Each event shows the number of its entry.", field="entry")
+        raise Refusal(f"You can see no entry {seq}. Each event shows its number.", field="entry")
     return seen
 
 

@@ -89,7 +89,7 @@ def test_a_time_or_a_compound_is_no_entry(room, complaint):
     start(room)
     _, seq = first_move(room)
     room.post("north", f"dispute {complaint}")
-    assert room.export()[-1]["move"] == f"dispute {seq} {complaint}"
+    assert (disputed(room), room.export()[-1]["move"]) == ([seq], f"dispute {complaint}")
 
 
 @pytest.mark.parametrize("typed", ["dispute 3", "dispute entry 3", "dispute #3"])
