@@ -1,7 +1,5 @@
 """The page that a Dispute button opens. Its form posts to the seat's link like any other."""
 
-import secrets
-
 from flask import Blueprint, abort
 
 from service import clock
@@ -10,6 +8,7 @@ from service.games import find_game
 from service.rendering import render
 from service.store.models import Standing, Table
 from service.tables.position import zone_of
+from service.tables.restores import once_for
 from service.tables.results import takes_disputes
 from service.tables.seen_entries import seen_entry
 from service.web.context import current_site, linked_seat
@@ -38,5 +37,5 @@ def show(token: str, seq: int | None = None) -> str:
         seen=seen,
         is_public=is_public,
         fault=None if takes_disputes(table, clock.now()) else TOO_LATE,
-        once=secrets.token_hex(8),
+        once=once_for(table),
     )

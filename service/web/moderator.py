@@ -13,9 +13,11 @@ from service.inputs.plain_text import plain_text
 from service.moderation.acts import commands
 from service.moderation.after_close import TAKE_DOWN, still_works
 from service.moderation.evidence import PAGE, Evidence
+from service.moderation.extensions import standing_extensions
 from service.moderation.hints import hints
 from service.moderation.history import CHANNELS, in_words
 from service.moderation.log_filter import LogFilter
+from service.moderation.powers import answerable_acts, usable_acts
 from service.notify.invitations import is_gathering, unseated
 from service.rendering import render
 from service.store.models import Seat, Standing, Table
@@ -23,7 +25,8 @@ from service.tables.disputes import cases_at
 from service.tables.events import events_for
 from service.tables.files import has_files
 from service.tables.followed_lists import followed_at, subscriber_address
-from service.tables.loading import load_match
+from service.tables.loading import load_match, open_questions
+from service.tables.offers import seats_on_offer
 from service.tables.position import position, stored_dues
 from service.tables.seat_snapshot import EVENTS_SHOWN, SeatSnapshot
 from service.web import api
@@ -32,7 +35,7 @@ from service.web.forms import Form, forms_for
 
 _GROUPS = {
     "Put something right": ["rule", "rollback", "adjust", "unseal hands", "unseal messages", "end"],
-    "The clock": ["extend", "pause", "resume", "retry"],
+    "The clock": ["extend", "unextend", "pause", "resume", "retry"],
     "Seats": ["move", "offer", "replace", "reinvite", "remove"],
 }
 
@@ -62,7 +65,7 @@ def act_forms(evidence: Evidence, match: Match) -> dict[str, Form]:
     useless = dict.fromkeys(("copy", "follow"), not match.game.capabilities.mailing_list)
     useless |= {"adjust": not match.currencies, "unfollow": not followed_at(session, table.id)}
     useless["reinvite"] = not (is_gathering(table) and unseated(session, table))
-    useless["rollback"] = evidence.playing
+    useless["unextend"] = not standing_extensions(open_questions(session, table).values())
     useless |= {
         "unseal hands": evidence.hands_unsealed,
         "unseal messages": evidence.messages_are_open,
@@ -70,7 +73,10 @@ def act_forms(evidence: Evidence, match: Match) -> dict[str, Form]:
     useless[TAKE_DOWN] = not has_files(session, table.id)
     acts = [command for command in commands(match.dealer.seats) if not useless.get(command.verb)]
     usable = [act for act in acts if still_works(session, table, act.verb, clock.now())]
-    forms = {form.command.verb: form for form in forms_for(usable)}
+    forms = {form.command.verb: form for form in forms_for(usable_acts(evidence.reader, usable))}
+    if "rollback" in forms and evidence.playing:
+        # They can ask for one, but its preview says who has been told something in private.
+        forms["rollback"] = forms["rollback"].given(choices="confirm", last="")
     if "rule" in forms and not match.result:
         forms["rule"] = forms["rule"].given(winners="")
     return forms
@@ -113,7 +119,11 @@ def front_page(session: Session, table: Table, moderator: Seat, shown: Mapping[s
         more=len(entries) > PAGE,
         hints=hints(evidence),
         lists=[(one, subscriber_address(current_site().settings, one)) for one in lists],
-        groups=_grouped(act_forms(evidence, match)),
+        extensions=standing_extensions(open_questions(session, table).values()),
+        forms=(forms := act_forms(evidence, match)),
+        groups=_grouped(forms),
+        asked=seats_on_offer(session, table.id),
+        waiting_acts=answerable_acts(table, moderator),
         balances=match.standings(),
         **shown,
     )

@@ -41,7 +41,8 @@ def test_the_disputes_in_a_stored_log_are_found_with_what_last_settled_them(stor
     ]
     insert = (
         "INSERT INTO entry (table_id, seq, via, move, key, detail, at, actor, salt, commitment, "
-        "hash, readers) VALUES (?, ?, ?, ?, ?, ?, '2027-01-07T12:00:00.000Z', 'east', '', '', '', '*')"
+        "hash, readers) "
+        "VALUES (?, ?, ?, ?, ?, ?, '2027-01-07T12:00:00.000Z', 'east', '', '', '', '*')"
     )
     with closing(sqlite3.connect(stored)) as database, database:
         database.executemany(insert, [(RUNNING, *e[:4], json.dumps(e[4])) for e in entries])

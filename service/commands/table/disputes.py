@@ -10,6 +10,7 @@ from service.clock import Rate
 from service.commands.table.context import CommandContext, Unsure
 from service.commands.table.dispute_wording import (
     DISPUTE,
+    LAST_MOVE,
     Disputed,
     may_be_a_count,
     plain_wordings,
