@@ -123,10 +123,11 @@ def test_nobody_is_given_anything_of_anyone_else_until_the_end(room, game):
 
     room.browser.post(consoles["referee"].link_to("s"), json={"move": "end because it is late"})
     organiser, spectator = pages(room, f"/me/tables/{room.table}", f"/t/{room.table}")
+    as_player = {m.to.partition("@")[0]: m for m in room.mails if m.kind == "update"}
     for alias, names in who.items():
         was = f"was {', then '.join(names)}"
         assert f"<td>{alias}</td><td>{was}</td>" in organiser
-        for text in (spectator, *(room.latest(name).text for name in playing)):
+        for text in (spectator, *(as_player[name].text for name in playing)):
             assert f"{alias} {was}" in text
     log = room.export(alias_of(room, first))
     assert log[-1]["detail"]["people"] == who
