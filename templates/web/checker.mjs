@@ -87,7 +87,8 @@ function parse(line) {
   } catch {
     throw new Fault("it is not one whole line of JSON.");
   }
-  const tokens = line.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{}]|[-+.\w]+/g);
+  const noInnerQuotes = line.replace(/\\./g, (escape) => (escape === '\\"' ? "\\u0022" : escape));
+  const tokens = noInnerQuotes.matchAll(/"[^"]*"|[[\]{}]|[-+.\w]+/g);
   const next = () => tokens.next().value[0];
   return parseValue(next(), next, 1);
 }
@@ -365,6 +366,7 @@ const BASE64 = /^(?:[A-Za-z0-9+/]{40,}\n)+[A-Za-z0-9+/]*=*$|^[A-Za-z0-9+/]{40,}=
 const RECEIPT_LINE = /^(receipt:)?[0-9a-f]{64}(:[0-9a-f]{128})?$|^signature:[0-9a-f]{128}$/;
 const RECEIPT = /receipt:([0-9a-f]{16,})(?:(?::|signature:)([0-9a-f]{0,128}))?/g;
 const COMMITMENT = /commitmenttothedeal:([0-9a-f]{16,64})/g;
+const LOST = "log is older than the mail, or was cut short or rewritten.";
 
 // A mail's text, followed by that of any parts in base64, with no encoding or markup left.
 function unpack(mail) {
@@ -426,8 +428,8 @@ export async function checkReceipts(log, given, { checked, unchecked }) {
       continue;
     }
     need(whole, `${name} has too few digits, or too many. Copy it again.`);
-    need(seq || !signed, `${name} is signed for this table, but no entry has it. ${LOST}`);
-    need(seq, `${name} matches no entry. It may be another table's. If not: ${LOST}`);
+    need(seq || !signed, `${name} is signed for this table, but no entry has it. The ${LOST}`);
+    need(seq, `${name} matches no entry. Either it is another table's, or the ${LOST}`);
     need(!forged, `${name} matches entry ${seq}, but its signature is wrong.`);
     checked.push(`${name} matches entry ${seq}${signed ? ", and the site signed it" : ""}.`);
   }
@@ -438,8 +440,6 @@ export async function checkReceipts(log, given, { checked, unchecked }) {
   }
   return found.reduce((latest, { seq = 0 }) => Math.max(latest, seq), 0);
 }
-
-const LOST = "The log is older than the mail, or was cut short or rewritten.";
 
 // ---- The shuffle
 
@@ -491,11 +491,12 @@ function orderOf({ game, options }, account) {
   if (account.endsWith(":deck")) return "cards" in options ? UNKNOWN_ORDER : COLD_WAR;
 }
 
-async function checkDraws(log, seed, { checked, unchecked }) {
+async function checkDraws(log, seed, verdict) {
   const listed = log.header.signature || log.entries.some((entry) => entry.draws);
   const rollbacks = log.entries.filter((entry) => hostMove(entry) === "rollback");
   const saved = new Map(rollbacks.map((entry) => [entry.detail.to, null]));
-  const deal = { log, seed, listed, counters: new Map(), ending: "", piles: new Map(), cards: 0 };
+  const deal = { log, seed, listed, counters: new Map(), ending: "", piles: new Map() };
+  deal.cards = deal.doubtful = 0;
   await eachEntry(log, async (entry) => {
     if (hostMove(entry) === "rollback") {
       const { counters, ending } = saved.get(entry.detail.to);
@@ -508,19 +509,23 @@ async function checkDraws(log, seed, { checked, unchecked }) {
       saved.set(entry.seq, { counters: new Map(deal.counters), ending: deal.ending });
     }
   });
+  tellOfDraws(deal, verdict);
+}
+
+function tellOfDraws({ log, listed, cards, doubtful }, { checked, unchecked }) {
   const draws = log.entries.flatMap((entry) => entry.draws ?? []).length;
-  const others = draws - deal.cards;
+  const others = listed ? draws - cards : doubtful;
   if (draws) checked.push(`${counted(draws, "listed draw")} came from the seed, in order.`);
-  if (deal.cards) checked.push(`The seed picked ${counted(deal.cards, "card")} from the piles.`);
-  if (others > 0) unchecked.push(`What the rules made of ${others} of the draws.`);
-  if (!listed) unchecked.push("Any draw but a card of a standard deck: this export lists none.");
+  if (cards) checked.push(`The seed picked ${counted(cards, "card")} from the piles.`);
+  if (others) unchecked.push(`What the rules made of ${others} of the draws.`);
+  if (!listed) unchecked.push("Draws that are not cards from a known pile: the export lists none.");
 }
 
 async function checkNumbers({ seed, counters, ending }, draws) {
   for (const [label, n, value] of draws) {
     need(label.endsWith(ending), `its draw ${quote(label)} ignores the reshuffle ${ending}.`);
     const due = await rollBelow(n, seed, label, counters);
-    need(due === BigInt(value), `it draws ${value} for ${quote(label)}, but the seed gives ${due}.`);
+    need(due === BigInt(value), `it has ${value} for ${quote(label)}, but the seed gives ${due}.`);
   }
 }
 
@@ -558,12 +563,12 @@ async function checkCard(deal, [account, seat, card, amount, kind], next, unused
 
   const [, n, value] = await rollFor(deal, account + deal.ending, size, unused);
   const buriesJoker = next?.[0] === seat && next[2] === "joker" && next[4] === "shuffle";
-  if (game === "holdem" && kind === "deal" && buriesJoker && n <= size) {
-    deal.cards += Number(n === size && cardAt(pile, names, value) === card);
+  const fromPart = game === "holdem" && kind === "deal" && buriesJoker && n <= size;
+  need(fromPart || n === size, `it draws from ${n} cards, but ${quote(account)} has ${size}.`);
+  if (fromPart || !known) {
+    deal.doubtful++;
     return;
   }
-  need(n === size, `it draws from ${n} cards, but ${quote(account)} has ${size}.`);
-  if (!known) return;
   const due = cardAt(pile, names, value);
   need(card === due, `it deals ${quote(card)}, but the seed gives ${quote(due)}.`);
   deal.cards++;
@@ -610,7 +615,7 @@ export async function checkPublicRolls(log, seed, { checked, unchecked }) {
   const origin = seed ? "the seed" : "the secrets that they reveal";
   if (rolls) checked.push(`The faces of ${counted(rolls, "public roll")} come from ${origin}.`);
   if (rolls && !unpromised) checked.push("Every public roll was fixed before it was asked for.");
-  if (unpromised) unchecked.push(`Whether ${unpromised} of the public rolls were fixed in advance.`);
+  if (unpromised) unchecked.push(`Whether ${unpromised} of those rolls were fixed in advance.`);
 }
 
 async function numberOfRoll(seed, secret, previous) {
@@ -733,7 +738,8 @@ async function main(files, [name, ...receipts]) {
     try {
       return files.readFileSync(path);
     } catch (error) {
-      throw new Fault(`Can't read ${quote(path)}: ${error.code}.`);
+      const cause = { ENOENT: "there is no such file", EISDIR: "it is a folder" }[error.code];
+      throw new Fault(`Can't read ${quote(path)}: ${cause ?? error.code}.`);
     }
   };
   const mails = receipts.map((given) => (files.existsSync(given) ? read(given) : given));

@@ -54,7 +54,7 @@ def _packed(given):
 
 
 def check_all(logs):
-    """A Verdict for each log. To give receipts too, put a tuple (log, receipt, ...) in its place."""
+    """A Verdict for each log. For receipts too, give a tuple (log, receipt, ...)."""
     cases = [case if isinstance(case, tuple) else (case,) for case in logs]
     packed = [list(map(_packed, [as_bytes(log), *receipts])) for log, *receipts in cases]
     return [Verdict(*verdict) for verdict in in_node(_CHECK_EACH, packed)]

@@ -1,0 +1,46 @@
+"""An operator who changes an export, and then rebuilds and signs it as the format's page says."""
+
+import copy
+import hashlib
+import hmac
+import json
+
+BODY = ("seq", "at", "actor", "via", "move", "key", "detail")
+
+
+def canonical(value):
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
+
+
+def site_key(room):
+    with room.site.database.reading() as session:
+        return room.site.signing_key(session)
+
+
+def forged(log, key, change=lambda entries: None):
+    """`change` is given a copy of the entries."""
+    header, *entries = copy.deepcopy(log)
+    change(entries)
+    previous = hashlib.sha256(f"turnpost-log:1:{header['table']}".encode()).digest()
+    for entry in entries:
+        if entry.get("salt"):
+            body = canonical({field: entry.get(field) for field in BODY})
+            entry["commitment"] = hmac.digest(bytes.fromhex(entry["salt"]), body, "sha256").hex()
+        previous = hashlib.sha256(previous + bytes.fromhex(entry["commitment"])).digest()
+        entry["hash"] = previous.hex()
+    lines = [canonical({k: v for k, v in entry.items() if v is not None}) for entry in entries]
+    header.pop("signature", None)
+    header.update(entries=len(lines), digest=hashlib.sha256(b"\n".join([*lines, b""])).hexdigest())
+    header["signature"] = key.sign(b"turnpost-export:1:" + canonical(header)).hex()
+    return [header, *entries]
+
+
+def roll_below(n, seed, label, counter):
+    """It ignores the skip that avoids bias, which a small n all but never meets."""
+    message = label.encode() + b"\0" + counter.to_bytes(8)
+    return int.from_bytes(hmac.digest(seed, message, "sha256")[:8]) % n
+
+
+def seed_of(entries):
+    phrases = [[e["detail"]["seat"], e["detail"]["phrase"]] for e in entries if e["move"] == "join"]
+    return hmac.digest(bytes.fromhex(entries[-1]["detail"]["secret"]), canonical(phrases), "sha256")
