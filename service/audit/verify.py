@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import BinaryIO
 
 from service.audit import chain
+from service.audit.coverage import Coverage
 from service.audit.findings import Findings
 from service.audit.finished import check_finished
 from service.audit.logfile import BadLog, Digest, Header, Line, read_log
@@ -64,7 +65,10 @@ def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
     """
     pasted, digest = list(map(read_pasted, receipts)), Digest()
     header, lines = read_log(file, digest)
-    seen = _survey(lines, {receipt.hash for one in pasted for receipt in one.receipts})
+    coverage = Coverage(header.table)
+    seen = _survey(
+        coverage.checking(lines), {receipt.hash for one in pasted for receipt in one.receipts}
+    )
     opening = _opening(header, seen.first)
     found = _of_the_chain(header, seen)
     key, deal = opening.site_key, opening.secret_commitment
@@ -81,6 +85,7 @@ def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
         winners, books = check_finished(file, opening, seen.close, found)
     else:
         found.add(_of_a_running_game(seen))
+    found.add(coverage.findings())
     found.add(_check_signature(header, digest, key, seen))
     found.unchecked.append(_TIMES)
     return Verdict(

@@ -68,4 +68,4 @@ def test_with_no_script_the_page_says_what_is_needed(browser, page):
         plain = context.new_page()
         plain.goto(page.url)
         expect(plain.get_by_text("It needs JavaScript")).to_be_visible()
-        expect(plain.get_by_role("button")).to_be_disabled()
+        expect(plain.get_by_role("button", name="Check it")).to_be_disabled()

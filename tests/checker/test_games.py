@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from tests.support.checker import check, check_all
 from tests.support.files import upload
 from tests.support.forger import forged, roll_below, seed_of, site_key
+from tests.support.room import run
 
 pytestmark = pytest.mark.slow
 
@@ -79,7 +81,7 @@ def test_a_game_passes_while_it_runs_and_when_it_is_over_through_any_rollback(ro
         if dice:
             assert room.post("north", "roll 2d6").status_code == 200
         elif game == "pooker":
-            assert all(room.post(seat, "ready").status_code == 200 for seat in SEATS)
+            assert all(room.move(seat, "ready").status_code == 200 for seat in SEATS)
         else:
             for _ in range(10 if game == "mad" else 4):
                 assert room.move(room.mover).status_code == 200
@@ -213,3 +215,43 @@ def test_a_rewritten_move_is_caught_by_a_receipt(room):
     assert "That takes a receipt" in alone.message
     assert not with_receipt.passed
     assert "is signed for this table, but no entry has it" in with_receipt.message
+
+
+def test_each_checkpoints_proof_is_checked(room, time):
+    tables = []
+    for _ in range(3):
+        room.start()
+        tables.append(room.table)
+    for _ in range(3):
+        for room.table in tables:
+            room.move(room.mover)
+        time.tick(timedelta(hours=1))
+        assert run("checkpoint").exit_code == 0
+    logs = [room.export("east") for room.table in tables]
+    for passed, message in check_all(logs):
+        assert passed, message
+        assert "checkpoint 3, of 2027-01-01T15:00:00Z, fixes the log to entry 8" in message
+
+    cheats = {
+        lambda entries: entries[5].update(move="resign"): "does not cover it",
+        lambda entries: entries[5]["proof"]["path"].append("00" * 32): "does not cover it",
+        lambda entries: entries[5]["proof"].update(index=3): "does not cover it",
+        lambda entries: entries[5]["proof"]["checkpoint"].update(breaks=1): "is not signed",
+    }
+    verdicts = check_all([forged(logs[0], site_key(room), cheat) for cheat in cheats])
+    assert verdicts == [(False, f"Entry 6 is bad: its checkpoint {r}.") for r in cheats.values()]
+
+
+def test_only_disputes_and_rulings_may_follow_the_close(room):
+    start(room)
+    room.move(room.mover)
+    finished(room)
+
+    def adding(**fields):
+        def add(entries):
+            entries.append(entries[-1] | {"seq": len(entries) + 1, "detail": {}} | fields)
+
+        return forged(room.export(), site_key(room), add)
+
+    logs = [adding(via="desk", move="dispute 7"), adding(move="act"), adding(via="mail")]
+    assert [verdict.passed for verdict in check_all(logs)] == [True, True, False]

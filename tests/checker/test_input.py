@@ -5,6 +5,7 @@ import json
 import quopri
 import subprocess
 import textwrap
+from datetime import timedelta
 
 import pytest
 
@@ -133,13 +134,21 @@ def test_a_wrong_receipt_is_refused_with_its_cause(log, turn):
         assert reason in message
 
 
-def test_other_tables_receipts_in_a_digest_are_set_aside(room, log, turn):
+def test_other_tables_receipts_in_a_digest_are_set_aside(room, time):
+    tables = [room.start(names=["north"], bots=1, timing={"deadline": "9d"}) for _ in range(2)]
+    room.reply("north", "notify digest")
+    for room.table in tables:
+        room.move("north")
+    time.tick(timedelta(days=1))
+    room.sweep()
+    digest = room.latest("north")
+    assert digest.kind == "digest"
     room.start()
-    other = f"Another table\nReceipt: {room.latest(room.mover).receipt}\n"
-    passed, message = check(log, f"{other}\nThis table\nReceipt: {turn.receipt}\n")
-    assert passed
-    assert "set aside as another table's" in message
-    assert not check(log, other).passed
+    *own, other = check_all([(room.export(), digest.raw) for room.table in [*tables, room.table]])
+    for passed, message in own:
+        assert passed
+        assert message.count("set aside as another table's") == 1
+    assert not other.passed
 
 
 def test_the_command_runs_from_any_folder_under_any_name(log, turn, tmp_path):
