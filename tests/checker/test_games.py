@@ -119,6 +119,54 @@ def test_a_game_that_bots_play_out_passes(room, game):
     assert "The seed picked" in message
 
 
+def test_a_card_drawn_for_a_buried_joker_is_not_claimed_as_checked(room, deal, time):
+    deal("b4399")  # It gives north both jokers.
+    start(room, "holdem")
+    while "bury" not in str(room.look("north")["asks"]):
+        room.move(room.mover)
+    time.tick(timedelta(days=3))
+    room.sweep()
+    assert ("north", "clock", "bury joker") in room.moves()
+    passed, message = check(finished(room))
+    assert passed
+    assert "picked 12 cards" in message  # Four roles and four hands of two.
+
+
+def test_a_nomics_pooker_and_a_freeform_tables_secret_dice_pass(room):
+    start(room, "nomic", options={"pooker": "on"})
+    room.post("north", "join pooker")
+    nomic = finished(room)
+    start(room, "freeform")
+    room.post("north", "roll secretly 2d6")
+    cards, dice = check_all([nomic, finished(room)])
+    assert "The seed picked 5 cards" in cards.message
+    assert "listed draws came from the seed" in dice.message
+
+
+def test_rolls_with_no_first_commitment_are_held_to_the_seed_at_the_end(room):
+    start(room, "freeform")
+    for _ in range(3):
+        room.post("north", "roll 2d6")
+    running, key = room.export(), site_key(room)
+    over = finished(room)
+
+    def as_in_the_first_release(entries):
+        del first(entries, "start")["detail"]["roll_commitment"]
+        del entries[7]["detail"]["rolls"]
+
+    def with_a_chosen_secret(entries):
+        as_in_the_first_release(entries)
+        entries[6]["detail"]["rolls"][0].update(secret="00" * 32, faces=[])
+
+    cases = [(running, as_in_the_first_release), (over, as_in_the_first_release)]
+    early, late, chosen = check_all(
+        [forged(log, key, change) for log, change in [*cases, (over, with_a_chosen_secret)]]
+    )
+    assert "Whether 2 of those rolls were fixed in advance" in early.message
+    assert "2 public rolls come from the seed" in late.message
+    assert chosen == (False, "Entry 7 is bad: its roll's secret does not come from the seed.")
+
+
 def test_a_table_of_aliases_passes_though_its_phrases_are_sealed(room):
     start(room, anonymous=True)
     running = room.export(room.mover)

@@ -9,7 +9,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.support.checker import CHECKER, as_bytes, check, check_all
+from tests.support.checker import CHECKER, as_bytes, check_all
 from tests.support.forger import forged, site_key
 from tests.support.servers import program
 
