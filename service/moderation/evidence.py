@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, true
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, func, or_, select
 
 from service.audit.export import AFTERWARDS
 from service.audit.rollback import in_force
@@ -17,7 +17,6 @@ from service.store.models import (
     Inbox,
     LogEntry,
     Outbox,
-    RawMail,
     Seat,
     SentFile,
     Table,
@@ -28,7 +27,9 @@ from service.store.models import (
 from service.tables.aliases import who_is_who
 from service.tables.files import file_for
 from service.tables.loading import seats_at
+from service.tables.moderators import Trust, trust_in
 from service.tables.undoing import UNDOABLE
+from service.tables.unsealing import IS_A_MESSAGE, has_opened, opened_by
 
 PAGE = 50
 _SAMPLED = 1000
@@ -48,23 +49,29 @@ class Moment:
 
 class Evidence:
     def __init__(self, session: Session, table: Table, moderator: Seat) -> None:
-        self.session, self.table, self._moderator = session, table, moderator
+        self.session, self.table, self.reader = session, table, moderator
         self.seats = {seat.id: seat for seat in seats_at(session, table).values()}
         self.playing = moderator.dealt_in
-        # Mail holds private messages, so it stays sealed after the end unless that was announced.
-        self.mail_is_open = moderator.unsealed
-        self.is_open = self.mail_is_open or table.status == TableStatus.FINISHED
-        # A moderator who plays learns no more of an anonymous table's people than the others do.
-        self.knows_people = not (self.playing and table.hides_people)
+        self._is_over = table.status == TableStatus.FINISHED
+        # Whether hands, secret moves and dice are open.
+        self.is_open = moderator.unsealed or self._is_over
+        self.hands_unsealed = moderator.unsealed
+        # The end opens no message's text, since no player has been told that it would.
+        self.messages_are_open = moderator.unsealed_messages
+        # Any mail may both quote a hand and hold a message.
+        self.mail_is_open = self.is_open and self.messages_are_open
+        self._sees_every_entry = self.mail_is_open or self._is_over
+        # Its organiser, or a moderator who plays, learns no more of a table's aliases than others.
+        self.knows_people = trust_in(moderator) == Trust.NEUTRAL or not table.hides_people
         self.people = who_is_who(self.seats.values()) if self.knows_people else {}
 
     def _visible(self) -> list[ColumnElement[bool]]:
         ours = col(LogEntry.table_id) == self.table.id
         shown = col(LogEntry.readers) == EVERYONE
-        if not self.playing:
+        if trust_in(self.reader) == Trust.NEUTRAL:
             # Everyone has read an unsigned "say", and whoever may mute its sender must know them.
             shown |= col(LogEntry.readers).endswith(AFTERWARDS + EVERYONE)
-        return [ours] if self.is_open else [ours, shown]
+        return [ours] if self._sees_every_entry else [ours, shown | opened_by(self.reader)]
 
     def entries(self, log_filter: LogFilter) -> Sequence[LogEntry]:
         wanted = log_filter.conditions(self.session, self.table)
@@ -126,6 +133,21 @@ class Evidence:
         play = self.session.exec(select(LogEntry.seq).where(*among)).all() if standing else ()
         return {seq: by for seq in play for by in standing if targets[by] < seq < by}
 
+    def private_text(self, entry: LogEntry) -> str | None:
+        """A message, or what a move hands on whole, such as a freeform game's orders."""
+        if not (entry.note and has_opened(self.session, self.reader, entry.seq)):
+            return None
+        handed_on = select(TableEvent.seq).where(
+            TableEvent.table_id == self.table.id, TableEvent.shown == entry.seq
+        )
+        # Any other text with a move, such as a note on a ballot, is a message too.
+        is_open = self.messages_are_open or self.session.exec(handed_on.limit(1)).first()
+        return entry.note if is_open else None
+
+    def in_an_export(self) -> tuple[str | None, ColumnElement[bool]]:
+        """Whom it is sealed for, and the entries that are open all the same."""
+        return None if self._sees_every_entry else self.reader.name, opened_by(self.reader)
+
     def attempts(
         self, page: int = 1, inbox_id: int | None = None, wanted: ColumnElement[bool] = _ALL
     ) -> Sequence[Inbox]:
@@ -144,15 +166,21 @@ class Evidence:
         return [self.session.get_one(SentFile, file["commitment"]) for file in files]
 
     def may_open(self, file: SentFile) -> bool:
-        return bool(file_for(self.session, self.table.id, self._moderator, file.commitment))
-
-    def raw_mail(self, row: Inbox) -> bytes | None:
-        raw = self.session.get(RawMail, row.id) if self.mail_is_open else None
-        return raw.raw if raw else None
+        return bool(file_for(self.session, self.table.id, self.reader, file.commitment))
 
     def outgoing(self, page: int = 1, wanted: ColumnElement[bool] = _ALL) -> Sequence[Outbox]:
+        if not self.knows_people:
+            # Whose mail bounces, is stopped or is never sent is the same at all their tables.
+            return []
         query = select(Outbox).where(col(Outbox.seat_id).in_(self.seats), wanted)
         if self.playing and not self.is_open:
             query = query.where(Outbox.kind == "turn", col(Outbox.inbox_id).is_(None))
+        if not (self.messages_are_open or self._is_over):
+            # The mail that brings a message would show who it was for.
+            messages = select(LogEntry.seq).where(LogEntry.table_id == self.table.id, IS_A_MESSAGE)
+            times = select(TableEvent.at).where(
+                TableEvent.table_id == self.table.id, col(TableEvent.seq).in_(messages)
+            )
+            query = query.where(or_(Outbox.kind != "update", col(Outbox.queued_at).not_in(times)))
         newest = query.order_by(col(Outbox.id).desc())
         return self.session.exec(newest.offset((page - 1) * PAGE).limit(PAGE + 1)).all()

@@ -47,8 +47,6 @@ def _rollback(
     context: ActContext, entry: int, choices: Sequence[str] | None, last: int | None
 ) -> None:
     locked, reshuffle = context.locked, "reshuffle" in (choices or ())
-    # Even the warning says who has been told something in private.
-    context.require_a_neutral("roll back")
     replay = checked_replay(locked.session, locked.table, locked.match, entry)
     if last is not None:
         _require_no_play_since(locked, last)
