@@ -100,9 +100,7 @@ def test_feeding_is_looked_into_and_put_right(room, page):
         trade(room)
     complain(room, page, "south", "Dispute entry", "Those two are feeding each other cards")
     open_the_dispute(room, page, "feeding each other")
-    assert "north and east have made 3 trades" in page.inner_text("main").replace(
-        "east and north", "north and east"
-    )
+    assert "north and east have made 3 trades" in page.inner_text("main")
     unfold(page, "Unseal hands")
     give_reason(page, "unseal hands", "south has complained")
     page.locator("form[data-verb='unseal hands'] summary").click()
