@@ -21,7 +21,7 @@ from service.engine.parser import opens_with
 from service.engine.refusals import Stale
 from service.engine.shared_commands import shared_commands
 from service.inbox.channel import speaks_for_account
-from service.inbox.lost_rows import UNSEEN
+from service.inbox.lost_rows import RENUMBERED, UNSEEN
 from service.store.models import Inbox, Seat, Source, Via
 from service.tables.files import hold_files
 from service.tables.locked_table import LockedTable
@@ -41,10 +41,6 @@ from service.tables.suggestions import (
 
 # Of a sealed answer, in a day. Each makes its turn slower to load.
 _REPLACEMENTS = 20
-_RENUMBERED = (
-    "The site has been restored from a backup, and that number was given out afterwards. It may "
-    "have stood for something else before, so check what it means now."
-)
 
 
 class CommandExecutor:
@@ -205,9 +201,9 @@ class CommandExecutor:
             return doubt
         if self.is_confirmed:
             return None
-        locked = self.locked
-        if self.row.source == Source.KEPT and may_name_another(locked.session, locked.table, move):
-            return _RENUMBERED
+        is_older, locked = self.row.source == Source.KEPT, self.locked
+        if is_older and may_name_another(locked.session, locked.table, self.seat, move):
+            return RENUMBERED
         # Whoever can get a post onto the list under a member's name must not get their seat.
         if self.row.from_list and (move.command.action or move.verb == "resign"):
             return "It is about your seat or your mail, and a post to a list is easy to forge."

@@ -7,6 +7,10 @@ from service.tables.outcome import Outcome, nothing_done
 from service.tables.restores import what_was_lost
 
 UNSEEN = "It answers something that was lost in a restore, so it may no longer be what you want."
+RENUMBERED = (
+    "The site has been restored from a backup since what you answered, and a number in this may "
+    "have stood for something else before. Please check what it means now."
+)
 
 
 def is_from_a_person(row: Inbox) -> bool:

@@ -8,7 +8,7 @@ from service.engine.parser import parse
 from service.engine.refusals import Prose
 from service.inbox.channel import channel_of
 from service.inbox.choices import choice_made
-from service.inbox.lost_rows import UNSEEN
+from service.inbox.lost_rows import RENUMBERED, UNSEEN
 from service.inbox.pipeline import Handler
 from service.inputs.addresses import without_addresses
 from service.moderation.acting import take_act
@@ -20,6 +20,7 @@ from service.rendering import render
 from service.store.models import Inbox, Seat
 from service.tables.locked_table import LockedTable
 from service.tables.outcome import Outcome, echo, not_done
+from service.tables.restores import names_a_later_entry
 from service.tables.suggestions import suggest, withdraw
 from service.understanding.lines import first_line, greets
 from service.understanding.message import read
@@ -62,15 +63,22 @@ class ModeratorHandler(Handler):
             line = _GREETING.sub("", line)
             if is_mail and (question := self._question(text, line, offered)):
                 return question
-            if self._row.is_lost:
-                command, values = parse(line, offered)
-                return self._ask(line, UNSEEN, [command.write(values)], self._reason)
+            if self._row.source and not is_chosen and (question := self._restored(line, offered)):
+                return question
             step = take_act(self._locked, self._moderator, line, self._reason)
         except Refusal as refusal:
             understood = bool(_BECAUSE.search(text))
             return Outcome(steps=[not_done(text, str(refusal))], understood=understood)
         withdraw(self._moderator)
         return Outcome(steps=[step.model_copy(update={"typed": echo(text)})])
+
+    def _restored(self, line: str, offered: Sequence[Command]) -> Outcome | None:
+        """If a restore may have changed what the command means."""
+        (command, values), is_lost = parse(line, offered), self._row.is_lost
+        if not (is_lost or names_a_later_entry(self._locked.table, values)):
+            return None
+        doubt = UNSEEN if is_lost else RENUMBERED
+        return self._ask(line, doubt, [command.write(values)], self._reason)
 
     def _question(self, text: str, line: str, offered: Sequence[Command]) -> Outcome | None:
         """If the command is only likely. The reason is the moderator's own, and is not read."""

@@ -19,8 +19,7 @@ def tell_of_restore(locked: LockedTable) -> None:
     if not (restore := restore_in(table.restore)) or restore.is_told:
         return
     marks = match.asked if restore.marks is None else restore.marks
-    noted = {"marks": marks, "numbered": dict(match.dealer.books.numbered), "is_told": True}
-    table.restore = restore.model_copy(update=noted).model_dump_json()
+    table.restore = restore.model_copy(update={"marks": marks, "is_told": True}).model_dump_json()
     if match.result:
         return
     for seat in (s for s in locked.seats.values() if s.name in match.dealer.contenders):

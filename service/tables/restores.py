@@ -14,7 +14,8 @@ from sqlalchemy import bindparam, or_, select
 from sqlmodel import Session, col
 
 from service import clock
-from service.engine import Move, Numbered, Refusal
+from service.engine import Command, Move, Number, Numbered, Refusal, Text
+from service.engine.commands import Values
 from service.engine.match import Match
 from service.store.fast.statements import fetch
 from service.store.models import Inbox, Outbox, Seat, Source, Table
@@ -43,10 +44,9 @@ class TableRestore(BaseModel, frozen=True):
     last_seq: int
     last_mail: int
     last_row: int
-    # Each seat's questions up to its mark have never been asked in two ways. These two are None
-    # until the game has been loaded, which comes before any change to it.
+    # Each seat's questions up to its mark have never been asked in two ways. It is None until the
+    # game has been loaded, which comes before any change to it.
     marks: dict[str, int] | None = None
-    numbered: dict[str, int] | None = None
     is_told: bool = False
 
 
@@ -80,16 +80,17 @@ def restored_to(moment: datetime, zone: str) -> str:
     return f"The site was restored from a backup to how it stood on {clock.in_words(moment, zone)}"
 
 
-def with_outward_keys(seen: Position, table: Table, match: Match) -> Position:
+def with_outward_keys(seen: Position, table: Table, match: Match, seat: Seat) -> Position:
     """For JSON. A key stays as it was only while it can't mean anything new."""
     restore = restore_in(table.restore)
     if not restore or restore.marks is None:
         return seen
-    has_new_objects = restore.numbered not in (None, match.dealer.books.numbered)
+    questions = match.answerable(seat.name) if _has_news(restore, table, seat) else ()
+    naming = {q.key for q in questions if any(map(_names_things, q.ask.commands))}
 
     def outward(ask: Asked) -> Asked:
-        is_new = source_of_key(restore, seen.seat or "", ask.key) == Source.LOST
-        return replace(ask, key=f"{ask.key}-{restore.era}") if is_new or has_new_objects else ask
+        is_new = ask.key in naming or source_of_key(restore, seat.name, ask.key) == Source.LOST
+        return replace(ask, key=f"{ask.key}-{restore.era}") if is_new else ask
 
     return replace(seen, asks=[*map(outward, seen.asks)], answered=[*map(outward, seen.answered)])
 
@@ -119,13 +120,31 @@ def source_of(table: Table, match: Match, seat: Seat, row: Inbox) -> Source | No
     return None if row.page_era == restore.era else Source.LOST
 
 
-def may_name_another(session: Session, table: Table, move: Move) -> bool:
-    """Whether it has a number, such as an offer's, that the backup did not offer to the seat."""
-    restore, slots = restore_in(table.restore), move.command.slots
-    if not (restore and move.question and any(isinstance(slot, Numbered) for slot in slots)):
+def names_a_later_entry(table: Table, values: Values) -> bool:
+    restore, entry = restore_in(table.restore), values.get("entry")
+    return bool(restore and isinstance(entry, int) and entry > restore.last_seq)
+
+
+def may_name_another(session: Session, table: Table, seat: Seat, move: Move) -> bool:
+    """Whether it has a number, such as an offer's, that the seat could not use at the backup."""
+    if not move.question:
+        return names_a_later_entry(table, move.values)
+    restore, command = restore_in(table.restore), move.command
+    if not (restore and _has_news(restore, table, seat) and _names_things(command)):
+        return False
+    names = (str(move[slot.name]) for slot in command.slots if not isinstance(slot, Number | Text))
+    if not any(map(str.isdigit, "".join(names))):
         return False
     then = replay_to(session, table, restore.last_seq).match
     try:
-        return not (then and then.understand(move.seat, move.text, then.open_keys(move.seat)))
+        return not (then and then.understand(seat.name, move.text, then.open_keys(seat.name)))
     except Refusal:
         return True
+
+
+def _names_things(command: Command) -> bool:
+    return command.names_object or any(isinstance(slot, Numbered) for slot in command.slots)
+
+
+def _has_news(restore: TableRestore, table: Table, seat: Seat) -> bool:
+    return max(table.public_seq, seat.private_seq) > restore.last_seq

@@ -106,7 +106,7 @@ def _show_game(
     seen = position(table, match, snapshot.dues, seat, read_note=note_reader(session, table.id))
     trouble = mail_trouble(session, seat) if snapshot.troubled else None
     if as_json:
-        return api.seat_state(with_outward_keys(seen, table, match), snapshot.events, trouble)
+        return api.seat_state(with_outward_keys(seen, table, match, seat), snapshot.events, trouble)
     return game_page(session, snapshot, match, seen, token, trouble)
 
 

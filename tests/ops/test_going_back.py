@@ -184,9 +184,24 @@ def propose(room, name, text):
     return next(move for ask in asks for move in ask["examples"] if move.startswith("vote"))
 
 
+def floor_key(room):
+    return next(ask["key"] for ask in room.look("south")["asks"] if "floor" in ask["key"])
+
+
+def test_an_entrys_number_is_not_taken_on_trust_either(room, back_up, restore):
+    start(room)
+    back_up()
+    new = restore()
+    play(new, 2)
+    entry = new.export()[-1]["seq"]
+    question = new.reply(room.moderators_mail, f"rollback {entry - 1} confirm because of a slip")
+    assert "may have stood for something else" in question.text
+    assert new.export()[-1]["seq"] == entry
+
+
 def test_a_number_that_is_given_out_again_is_not_taken_on_trust(room, back_up, restore):
     start(room, "nomic")
-    known = room.latest("south")
+    known, key = room.latest("south"), floor_key(room)
     back_up()
     vote = propose(room, "north", "Tea is at four.")
     lost = room.reply("south", "status")
@@ -194,8 +209,10 @@ def test_a_number_that_is_given_out_again_is_not_taken_on_trust(room, back_up, r
     propose(new, "east", "East wins.")
     for mail in (lost, known):
         assert new.reply(mail, vote).kind == "question"
+    assert new.post("south", vote, key).status_code == 422
     assert [actor for actor, _, _ in new.moves()] == ["east"]
-    assert "Done" in new.reply(new.reply("south", "status"), vote).text
+    assert new.post("south", vote, floor_key(new)).status_code == 200
+    assert new.reply(new.reply("south", "status"), vote).kind != "question"
 
 
 def test_a_reply_to_a_lost_post_is_posted_only_after_a_yes(room, back_up, restore):

@@ -15,7 +15,7 @@ from service.inputs.addresses import parse_address
 from service.settings import Settings
 from service.site import Site
 from service.store.fast.bulk_writes import insert_if_new
-from service.store.models import Address, Inbox, Outbox, Player, Seat
+from service.store.models import Address, Inbox, InboxStatus, Outbox, Player, Seat
 from service.store.rate_limits import forget
 from service.tables.tokens import open_link
 
@@ -23,8 +23,10 @@ from service.tables.tokens import open_link
 def held_for_link(settings: Settings, session: Session, token: str) -> tuple[Inbox, str] | None:
     """The row, and its seat's nonce."""
     inbox_id, nonce = open_link(settings, "held", token) or (0, "")
-    row = session.get(Inbox, inbox_id)
-    return (row, nonce) if row and session.get_one(Seat, row.seat_id).nonce == nonce else None
+    # After a restore, the id may be that of a row which was never held.
+    if not (row := session.get(Inbox, inbox_id)) or row.status != InboxStatus.HELD:
+        return None
+    return (row, nonce) if session.get_one(Seat, row.seat_id).nonce == nonce else None
 
 
 def is_accepted(session: Session, held: Inbox) -> bool:
