@@ -129,7 +129,7 @@ def test_nobody_is_given_anything_of_anyone_else_until_the_end(room, game):
         assert f"<td>{alias}</td><td>{was}</td>" in organiser
         for text in (spectator, *(as_player[name].text for name in playing)):
             assert f"{alias} {was}" in text
-    log = room.export(alias_of(room, first))
+    log = room.export(next(iter(who)))
     assert log[-1]["detail"]["people"] == who
     assert verified(log).winners == []
     assert "1 of 1 table" in run("audit").stdout
