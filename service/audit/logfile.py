@@ -19,7 +19,7 @@ MAX_LINE = 4_000_000
 MAX_DIGITS = 40
 # Of each end of a message that quotes something long.
 _SHOWN = 400
-_OF_A_SEALED_ENTRY = {"seq", "commitment", "hash", "proof"}
+OF_A_SEALED_ENTRY = {"seq", "commitment", "hash", "proof"}
 
 Hex = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 
@@ -227,7 +227,7 @@ def _fault(header: Header, line: Line, seq: int, previous: str) -> str | None:
             return "its content does not match its commitment."
     elif header.sealed_for is None:
         return "it is sealed, in an export that claims to be whole."
-    elif line.model_dump(exclude_none=True).keys() - _OF_A_SEALED_ENTRY:
+    elif line.model_dump(exclude_none=True).keys() - OF_A_SEALED_ENTRY:
         return "it has content but no salt, so nothing vouches for that content."
     if chain.link(previous, line.commitment) != line.hash:
         return "its hash does not follow from the entry before."

@@ -58,10 +58,10 @@ class _Survey:
     named: dict[str, int] = field(default_factory=dict)
 
 
-def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
+def verify(file: BinaryIO, receipts: Sequence[str] = (), *, replay: bool = True) -> Verdict:
     """Raises BadLog. Each of `receipts` is a text that holds some, such as a whole mail.
 
-    A text that holds none raises ValueError.
+    A text that holds none raises ValueError. Without `replay`, any entry may be sealed.
     """
     pasted, digest = list(map(read_pasted, receipts)), Digest()
     header, lines = read_log(file, digest)
@@ -79,7 +79,11 @@ def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
             "receipt from one of your mails too."
         )
     winners, books = None, dict[str, dict[str, int]]()
-    if seen.close:
+    if not replay:
+        found.unchecked.append(
+            "The moves, cards and points, since this copy of the log is abridged."
+        )
+    elif seen.close:
         if seen.sealed:
             raise BadLog("The game is over but entries are sealed, so its result can't be checked.")
         winners, books = check_finished(file, opening, seen.close, found)

@@ -104,13 +104,19 @@ def _text(part: Message, most: int) -> str:
     return re.sub(r"\n\s*\n", "\n", f"[As HTML]\n{page.get_text()}").strip()
 
 
-def unwrapped(text: str) -> str:
+def _unwrapped(text: str) -> str:
     """Without the escapes under which a token could pass unseen."""
     return _INVISIBLE.sub("", plain_text(unquote(unquote(html.unescape(text)))))
 
 
+def struck(text: str) -> str:
+    """The text as it is, unless it holds one of our tokens."""
+    bare = _unwrapped(text)
+    return text if (clean := redact(bare)) == bare else clean
+
+
 def without_tokens(text: str) -> str:
-    """Stricter than `redact`: the path of any link goes too, and any long code."""
-    bare = unwrapped(text)
-    struck = _CODE.sub("[removed]", _PATH.sub(r"\1/[removed]", redact(bare)))
-    return plain_text(text) if struck == bare else struck
+    """Stricter than `struck`: the path of any link goes too, and any long code."""
+    bare = _unwrapped(text)
+    clean = _CODE.sub("[removed]", _PATH.sub(r"\1/[removed]", redact(bare)))
+    return plain_text(text) if clean == bare else clean

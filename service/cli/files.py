@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 import click
 
 from service.audit import proofs
-from service.audit import verify as verifying
+from service.audit.case_check import check_file, opened
 from service.audit.receipts import read_pasted
 from service.cli import turnpost
 from service.cli.options import Parsed, json_flag
@@ -54,9 +54,10 @@ def _pasted(given: str) -> str:
 def verify(
     file: BinaryIO, receipts: tuple[str, ...], entry: int | None, attached: tuple[Path, ...]
 ) -> None:
-    """Check an exported log. It needs no database and no network."""
-    with rereadable(file) as log:
-        findings = verifying.verify(log, receipts).findings()
+    """Check an exported log or a case file. It needs no database and no network."""
+    with rereadable(file) as given:
+        log, case = opened(given)
+        findings = check_file(log, case, receipts).lines()
         findings += proofs.show_entry(log, entry) if entry else []
         if attached:
             findings += proofs.find_files(log, {str(p): _sha256(p) for p in attached}, entry)

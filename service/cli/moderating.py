@@ -2,8 +2,9 @@
 
 import click
 
+from service.cases import case_file as cases
 from service.cli import turnpost
-from service.cli.base import open_signing_site
+from service.cli.base import open_signing_site, open_site
 from service.inbox.submit import submit_for
 from service.inbox.wait_for_outcome import OutcomeWaiter
 from service.lobby.create import operators_seat
@@ -11,7 +12,7 @@ from service.moderation.acts import commands
 from service.play.advance import process_table
 from service.site import Site
 from service.store.models import TableStatus, Via
-from service.tables.loading import find_table
+from service.tables.loading import find_seat, find_table
 
 _ACTS = "\b\n" + "\n".join(f"{c.usage}: {c.help}" for c in commands(["seat"]))
 
@@ -37,6 +38,21 @@ def retry(table_id: str, reason: str) -> None:
         if find_table(session, table_id).status == TableStatus.HALTED:
             raise click.ClickException("The table has halted again: the fault is still there.")
     click.echo("The table is going again.")
+
+
+@turnpost.command("case-file")
+@click.argument("table_id", metavar="TABLE")
+@click.argument("entry", type=click.IntRange(1, 10**9))
+@click.option("--sealed-for", metavar="SEAT", help="This player's copy, in place of yours.")
+def case_file(table_id: str, entry: int, sealed_for: str | None) -> None:
+    """Print the case file of the dispute in ENTRY, as HTML. Only unsealed secrets are in it."""
+    site = open_site()
+    with site.database.writing() as session:
+        table = find_table(session, table_id)
+        seat = (
+            find_seat(session, table, sealed_for) if sealed_for else operators_seat(session, table)
+        )
+    click.echo(cases.case_file(site, seat, entry), nl=False)
 
 
 def _act(site: Site, table_id: str, act: str, reason: str) -> str | None:

@@ -51,6 +51,7 @@ class Fact:
     # The page that shows more, under the moderator's link.
     path: str | None = None
     stands_out: bool = False
+    attempt: Inbox | None = None
 
 
 @dataclass(frozen=True)
@@ -163,9 +164,8 @@ def _attempts(evidence: Evidence, wanted: ColumnElement[bool], due: datetime | N
         sent = f"{evidence.seats[row.seat_id].name} sent something {CHANNELS.get(row.via, '')}"
         margin = f", which arrived {_margin(row.received_at, due)} the deadline" if due else ""
         text = f"{sent.strip()}{margin}. {_FATES[row.status]}"
-        facts.append(
-            Fact(row.received_at, text, f"post/{row.id}", row.status != InboxStatus.APPLIED)
-        )
+        stands_out = row.status != InboxStatus.APPLIED
+        facts.append(Fact(row.received_at, text, f"post/{row.id}", stands_out, row))
     return facts
 
 

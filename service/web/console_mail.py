@@ -6,8 +6,6 @@ from service.cases.arrivals import arrival_of
 from service.moderation.evidence import PAGE
 from service.rendering import render
 from service.tables.files import sent_with
-from service.tables.outcome import Outcome
-from service.tables.tokens import redact
 from service.web.context import current_site
 from service.web.moderator import linked_evidence, page_asked
 
@@ -35,13 +33,11 @@ def attempt(token: str, inbox_id: int) -> str:
     with current_site().database.reading() as session:
         evidence = linked_evidence(session, token)
         (row,) = evidence.attempts(inbox_id=inbox_id) or abort(404, "There is no such attempt.")
-        read = row.outcome if evidence.mail_is_open else None
         return render(
             "console/attempt.html",
             token=token,
             evidence=evidence,
             row=row,
             arrival=arrival_of(evidence, row),
-            outcome=Outcome.model_validate_json(redact(read)) if read else None,
             files=sent_with(session, row.id),
         )

@@ -7,10 +7,10 @@ from typing import BinaryIO, cast
 from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 
+from service.audit.case_check import check_file, opened
 from service.audit.export import export
 from service.audit.logfile import BadLog, read_log
 from service.audit.proofs import show_entry
-from service.audit.verify import verify
 from service.clock import Rate
 from service.moderation.evidence import Evidence
 from service.rendering import render
@@ -51,8 +51,8 @@ def check() -> ResponseReturnValue:
                 429, f"This page checks {_CHECKS.most} logs an hour. turnpost verify has no limit."
             )
     try:
-        log = _affordable(cast(BinaryIO, file.stream))
-        found = verify(log, [typed] if typed.strip() else []).found
+        log, case = opened(cast(BinaryIO, file.stream))
+        found = check_file(_affordable(log), case, [typed] if typed.strip() else [])
         shown = show_entry(log, _number(entry)) if entry else []
     except (BadLog, ValueError) as fault:
         cause = str(fault)

@@ -48,6 +48,7 @@ def valid_paths(room):
     paths += [f"{root}/{page}" for root in (f"/t/{table}", f"{seat}/archive") for page in pages]
     room.post("north", "dispute 1 It is wrong")
     paths += [f"{console}/disputes/{room.export()[-1]['seq']}"]
+    paths += [f"{seat}/disputes/{room.export()[-1]['seq']}/case-file"]
     upload(room, "north", "say Look", {"map.png": b"map"})
     paths += [address(page, files_seen(room, "east")[0]) for page in (seat, f"/t/{table}")]
 
