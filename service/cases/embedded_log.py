@@ -7,12 +7,14 @@ from typing import Any
 
 from service.audit.case_format import embedded
 from service.audit.export import Picking, signed, whole_lines
-from service.audit.logfile import OF_A_SEALED_ENTRY, Line
+from service.audit.logfile import Line
 from service.cases.legible import struck
 from service.site import Site
 from service.store.models import Table
 
 MAX_ENTRIES, _MOST_BYTES = 30_000, 6_000_000
+_KEPT_IF_SEALED = ("seq", "commitment", "hash", "proof")
+_WITH_WORDS = ("move", "detail", "transfers", "public")
 
 Fields = dict[str, Any]
 
@@ -38,7 +40,7 @@ def embedded_log(
         line |= wanted.get(line["seq"], {})
         if _holds_a_token(line["note"]):
             line |= {"note": None, "note_salt": None}
-        if _holds_a_token([line["move"], line["detail"]]):
+        if _holds_a_token([line.get(name) for name in _WITH_WORDS]):
             line, abridged = _sealed(line), True
         lines.append({name: value for name, value in line.items() if value is not None})
         size += len(embedded([json.dumps(lines[-1])])) if size <= _MOST_BYTES else 0
@@ -59,13 +61,13 @@ def _holds_a_token(value: object) -> bool:
 def _texts(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
-    elif isinstance(value, list | dict):
+    elif isinstance(value, list | tuple | dict):
         for inner in value.values() if isinstance(value, dict) else value:
             yield from _texts(inner)
 
 
 def _sealed(line: Fields) -> Fields:
-    return {name: value for name, value in line.items() if name in OF_A_SEALED_ENTRY}
+    return {name: value for name, value in line.items() if name in _KEPT_IF_SEALED}
 
 
 def _only_if_needed(line: Fields, wanted: Collection[int]) -> Fields:

@@ -8,13 +8,16 @@ from datetime import datetime
 from sqlmodel import Session
 
 from service.commands.handler import PlayerHandler
+from service.deadlines.pause_ends import end_pause_if_due, remind_of_pause_end
 from service.deadlines.timeouts import play_overdue_defaults, remind
 from service.engine.refusals import TooSlow
 from service.inbox.pipeline import handle_row
 from service.lobby.answers import InviteeHandler
 from service.lobby.deleted_accounts import clear_deleted_accounts
 from service.lobby.substitutes import SubstituteHandler
+from service.moderation.acting import carry_out_allowed
 from service.moderation.handler import ModeratorHandler
+from service.notify.restores import tell_lobby_of_restore
 from service.notify.table_changes import changing_table
 from service.play.batch import BatchItem, lock_batch, tables_overdue, tables_with_input
 from service.play.halting import halt_or_refuse
@@ -27,6 +30,7 @@ from service.tables.loading import in_table_order, load_match
 from service.tables.locked_table import LockedTable
 from service.tables.log import Log
 from service.tables.outcome import nothing_done
+from service.tables.restores import source_of
 
 # Tables that share a transaction, and how long it may go on taking in more of them. In a larger
 # batch all players would wait together, and leave the web server idle meanwhile.
@@ -133,6 +137,7 @@ def _run_table(site: Site, session: Session, item: BatchItem, now: datetime) -> 
     table, row, halted = item.table, item.row, item.table.status == TableStatus.HALTED
     in_the_game = (Standing.SEATED, Standing.MODERATOR) if table.has_started else ()
     if table.resume_at and not table.has_started:
+        tell_lobby_of_restore(site, session, table)
         # The upgrade has marked the lobbies in which release 0.1.0 may have left deleted accounts.
         clear_deleted_accounts(site, session, table)
     if row and row.nonce and not (item.seats[row.seat_id].player_id or table.is_practice):
@@ -153,15 +158,21 @@ def _run_table(site: Site, session: Session, item: BatchItem, now: datetime) -> 
         caught_up = _play_what_came_first(locked, row)
         if caught_up and row:
             seat = item.seats[row.seat_id]
+            if (source := source_of(table, locked.match, seat, row)) != row.source:
+                row.source = source
             handler = ModeratorHandler if seat.standing == Standing.MODERATOR else PlayerHandler
             handle_row(session, table, seat, row, handler(locked, seat, row))
         elif caught_up:
             remind(locked)
+            remind_of_pause_end(locked)
+        if caught_up and table.waiting_acts:
+            carry_out_allowed(locked)
     return not caught_up or locked.deadlines.any_overdue or halted
 
 
 def _play_what_came_first(locked: LockedTable, row: Inbox | None) -> bool:
-    """Bots' moves that were left over, and defaults. Returns False if time ran out for them."""
+    """A pause's end, bots' moves that were left over, and defaults. False if time ran out."""
+    end_pause_if_due(locked)
     if check_requested := locked.table.resume_at is not None:
         follow_up(locked)
     # The clock may have been set back since the row arrived.
