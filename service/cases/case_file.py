@@ -26,6 +26,7 @@ from service.store.models import Dispute, Inbox, LogEntry, Seat, Standing, Table
 from service.tables.disputes import Case, case_of
 
 _NEIGHBOURS, _EARLIER_RULINGS, _MOST_MAILS, _OF_A_MAIL = 3, 3, 10, 10_000
+_OF_THE_LOBBY = (col(LogEntry.via) == Via.HOST) & col(LogEntry.move).in_(["open", "join", "leave"])
 
 
 class NoSuchDispute(Refusal):
@@ -104,7 +105,7 @@ def _gather(session: Session, table: Table, reader: Seat, dispute: Dispute) -> _
     is_player = reader.standing != Standing.MODERATOR
     evidence = (OwnEvidence if is_player else Evidence)(session, table, reader)
     seq, entry = col(LogEntry.seq), evidence.entry(dispute.entry)
-    before = evidence.entries_where(seq < dispute.entry)[:_NEIGHBOURS]
+    before = evidence.entries_where(seq < dispute.entry, ~_OF_THE_LOBBY)[:_NEIGHBOURS]
     after = evidence.entries_where(seq > dispute.entry, seq < min(dispute.seq, dispute.entry + 50))
     story = [*before[::-1], *filter(None, [entry]), *after[::-1][:_NEIGHBOURS]]
     numbers = sorted({dispute.entry, *(one.seq for one in story)})

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, true
+from sqlalchemy import ColumnElement, false, true
 from sqlmodel import Session, col, or_, select
 
-from service.audit.export import Picking
 from service.engine import EVERYONE
 from service.moderation.evidence import Evidence
 from service.store.models import Address, Inbox, LogEntry, Outbox, Seat, Table
@@ -26,8 +25,8 @@ class OwnEvidence(Evidence):
         theirs = (" " + readers + " ").contains(f" {self.reader.name} ", autoescape=True)
         return [ours] if self._sees_every_entry else [ours, or_(readers == EVERYONE, theirs)]
 
-    def in_an_export(self) -> tuple[str | None, Picking]:
-        return self.reader.name, None
+    def in_an_export(self) -> tuple[str | None, ColumnElement[bool]]:
+        return self.reader.name, false()
 
     def attempts(
         self, page: int = 1, inbox_id: int | None = None, wanted: ColumnElement[bool] = _ALL

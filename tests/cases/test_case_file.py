@@ -21,7 +21,7 @@ def test_a_late_player_gets_the_whole_case(any_room, time):
     room = any_room
     room.start(moderators=["referee@example.org"])
     turn = room.latest(room.mover)
-    late = come_late(room, turn, time)
+    late = come_late(room, time, turn)
     seq = dispute(room, late, 6)
     act(room, f"rule {seq}", "it may have been held up")
     act(room, f"rule {seq}", "it came four minutes late")
@@ -47,8 +47,8 @@ def test_a_late_player_gets_the_whole_case(any_room, time):
     assert verified(file, "--receipt", turn.receipt)[0] == 0
 
 
-def test_others_get_only_what_they_may_see(room, turn, time):
-    late = come_late(room, turn, time)
+def test_others_get_only_what_they_may_see(room, time, turn):
+    late = come_late(room, time, turn)
     seq, rival = dispute(room, late, 6), room.match.dealer.left_of(late)
     third = room.match.dealer.left_of(rival)
     room.post(late, f"tell {third} a whisper")
@@ -82,15 +82,15 @@ def test_a_disputed_message_is_shown_and_proved_only_to_those_who_may_read_it(ro
         assert "| a threat" in verified(file, "--entry", 6)[1]
 
 
-def test_a_substitute_gets_none_of_the_last_players_mail(room, turn, time):
-    late = come_late(room, turn, time)
+def test_a_substitute_gets_none_of_the_last_players_mail(room, time, turn):
+    late = come_late(room, time, turn)
     seq = dispute(room, late, 6)
     pass_on(room, late, "west")
     assert not re.search("valid DKIM|11:50|whole mail|Nothing arrived", download(room, late, seq))
 
 
-def test_it_says_when_the_mail_is_no_longer_kept(room, turn, time):
-    late = come_late(room, turn, time)
+def test_it_says_when_the_mail_is_no_longer_kept(room, time, turn):
+    late = come_late(room, time, turn)
     seq = dispute(room, late, 6)
     act(room, "pause")
     time.tick(timedelta(days=91))
@@ -106,7 +106,7 @@ def test_no_copy_names_anyone_at_an_anonymous_table(room, time):
     room.start(anonymous=True, moderators=["referee@example.org"])
     turn = next(room.latest(name) for name in names if room.latest(name).kind == "turn")
     name = turn.to.partition("@")[0]
-    late = come_late(room, turn, time, lambda raw: raw + f"\r\n{name.title()}\r\n".encode())
+    late = come_late(room, time, turn, lambda raw: raw + f"\r\n{name.title()}\r\n".encode())
     seq = dispute(room, late, 6)
     act(room, "unseal hands")
     act(room, "unseal messages")
@@ -138,7 +138,7 @@ def test_the_operator_prints_their_own_copy_or_a_players(room, turn):
     assert "Entry 5 is not a dispute" in run("case-file", room.table, 5).output
 
 
-def test_downloads_are_capped_for_each_seat(room, turn, time):
+def test_downloads_are_capped_for_each_seat(room, time, turn):
     room.configure(TURNPOST_RATE_LIMITS="on")
     seq = dispute(room, "north", 5)
 

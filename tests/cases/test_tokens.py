@@ -69,7 +69,7 @@ def live_tokens(room, file):
 
 
 @pytest.mark.parametrize("disguise", DISGUISES)
-def test_a_mail_gives_up_no_token_however_it_is_written(room, turn, time, disguise):
+def test_a_mail_gives_up_no_token_however_it_is_written(room, time, turn, disguise):
     hidden = DISGUISES[disguise](secrets_of(turn))
     assert len(live_tokens(room, hidden)) == 4
 
@@ -85,7 +85,7 @@ def test_a_mail_gives_up_no_token_however_it_is_written(room, turn, time, disgui
         mail.add_attachment(turn.message)
         return mail.as_bytes()
 
-    late = come_late(room, turn, time, with_every_kind_of_part)
+    late = come_late(room, time, turn, with_every_kind_of_part)
     seq = dispute(room, late, 6)
     act(room, "unseal hands")
     act(room, "unseal messages")

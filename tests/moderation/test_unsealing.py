@@ -131,7 +131,7 @@ def test_messages_alone_do_not_let_a_moderator_try_moves(room, turn):
     assert "sealed to you" in act(room, f"move {room.mover} {turn.example}")["reason"]
 
 
-def test_the_mail_that_brings_a_message_is_not_listed_while_messages_are_sealed(room, turn, time):
+def test_the_mail_that_brings_a_message_is_not_listed_while_messages_are_sealed(room, time, turn):
     def listed():
         return BeautifulSoup(
             room.browser.get(room.moderators_mail.link_to("s") + "/post").text, "html.parser"
@@ -147,7 +147,7 @@ def test_the_mail_that_brings_a_message_is_not_listed_while_messages_are_sealed(
 
 
 @pytest.mark.usefixtures("dns")
-def test_a_mail_that_was_held_up_shows_it_with_nothing_unsealed(room, turn, time):
+def test_a_mail_that_was_held_up_shows_it_with_nothing_unsealed(room, time, turn):
     time.tick(timedelta(days=2, minutes=4))
     sent = turn.answer(f"{turn.example}\n\ntell east whisper1", Date="3 Jan 2027 12:50 +0100")
     hops = (

@@ -17,7 +17,7 @@ def dispute(room, seat, entry, complaint="I sent it in time"):
     return room.export()[-1]["seq"]
 
 
-def come_late(room, turn, time, alter=signed):
+def come_late(room, time, turn, alter=signed):
     """The mover's reply comes four minutes after the default, entry 6. Returns who they are."""
     late = room.mover
     time.tick(timedelta(days=2, minutes=4))
