@@ -171,6 +171,8 @@ def _of_the_chain(header: Header, seen: _Survey) -> Findings:
         f"Table {header.table} ({header.game}): {seen.last.seq} entries{sealed}.",
         f"The chain holds. Its last hash is {seen.last.hash}.",
     ]
+    if not seen.close:
+        found.checked.append("The log is unfinished.")
     if seen.rolls:
         found.checked.append(f"The public dice are as committed: {counted(seen.rolls, 'roll')}.")
     if seen.loose_rolls and not seen.close:
@@ -197,8 +199,7 @@ def _of_a_running_game(seen: _Survey) -> Findings:
         )
     found = Findings()
     found.unchecked.append(
-        "The moves, cards and points. The log is unfinished, and they can be replayed only once "
-        "the secret is revealed."
+        "The moves, cards and points, which can be replayed only once the secret is revealed."
     )
     return found
 

@@ -87,4 +87,4 @@ def test_a_verdict_says_that_no_receipt_was_given(room, mail):
     checked, unchecked = page.split("Not checked")
     assert "The chain holds" in checked
     assert "That this is the game that you played" in unchecked
-    assert "The log is unfinished" in unchecked
+    assert "The moves, cards and points" in unchecked
