@@ -5,12 +5,16 @@ After an alarm the witness follows the site's new history, so that it sees any f
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
+from service import clock
 from service.audit import merkle
 from service.audit.site_checkpoints import SiteCheckpoint
 from service.engine import counted
 from service.witness.folder import Folder, Record
 from service.witness.remote import Remote
+
+_CLOCKS_MAY_DIFFER = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ def check_checkpoints(folder: Folder, record: Record, remote: Remote) -> bool:
     if not _are_signed_in_order(folder, record, shown):
         return False
     _drop_what_has_changed(folder, record, shown)
+    _check_dates(folder, record, shown[len(record.checkpoints) :])
     unproved: list[_Unproved] = []
     breaks: list[tuple[SiteCheckpoint | None, SiteCheckpoint]] = []
     try:
@@ -88,6 +93,18 @@ def _drop_what_has_changed(folder: Folder, record: Record, shown: Sequence[SiteC
     words += " A restore from an old backup does this too. Ask the operator."
     folder.raise_alarm(words, key=record.key, kept=kept[same:], shown=shown[same : len(kept)])
     record.checkpoints, record.checked = kept[:same], min(record.checked, same)
+
+
+def _check_dates(folder: Folder, record: Record, new: Sequence[SiteCheckpoint]) -> None:
+    latest = clock.now() + _CLOCKS_MAY_DIFFER
+    if ahead := [each for each in new if each.moment > latest]:
+        folder.raise_alarm(
+            f"The site's {ahead[0].name} is dated in the future, so its clock or this machine's "
+            "is wrong. That is no proof of rewriting, but no log can be held to that date.",
+            key=record.key,
+            shown=ahead,
+        )
+        record.misdated |= {each.signature for each in ahead}
 
 
 def _raise_for_new_ones(

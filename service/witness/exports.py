@@ -75,11 +75,12 @@ def _with_checkpoints_due(
     """Each with the first checkpoint that must cover it. A sealed entry has no date to go by."""
     # A site could date a checkpoint before an earlier one, so the dates are made to rise.
     cutoffs: list[float] = []
-    for each in record.checkpoints:
+    dated = [each for each in record.checkpoints if each.signature not in record.misdated]
+    for each in dated:
         cutoffs.append(max([each.moment.timestamp() - IN_FLIGHT.total_seconds(), *cutoffs[-1:]]))
     for line in lines:
         place = bisect_right(cutoffs, _time_of(line)) if line.at else len(cutoffs)
-        yield line, record.checkpoints[place] if place < len(cutoffs) else None
+        yield line, dated[place] if place < len(cutoffs) else None
 
 
 def _time_of(line: Line) -> float:

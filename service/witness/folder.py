@@ -22,6 +22,8 @@ class Record(BaseModel):
     url: str
     key: str
     checkpoints: list[SiteCheckpoint] = []
+    # The signatures of those that came before their own date, which therefore proves nothing.
+    misdated: set[str] = set()
     # The latest head of each public table, and of each table whose export has been checked.
     public: dict[str, Head] = {}
     exported: dict[str, Head] = {}

@@ -1,5 +1,6 @@
 """See that each head of a public table descends from the one before, and that none vanishes."""
 
+from collections import deque
 from collections.abc import Iterator
 from functools import reduce
 from itertools import islice
@@ -46,7 +47,7 @@ def _follow(record: Record, remote: Remote, shown: PublicTable) -> Iterator[Faul
     heads = remote.heads(number, table, kept.proof.checkpoint.number if kept and is_held else 0)
     if kept and not is_held:
         # The tree has been replaced, and the question is whether this log has been too.
-        heads = iter(list(heads)[-1:])
+        heads = iter(deque(heads, maxlen=1))
     commitments = remote.commitments(number, table, kept.seq if kept else 0)
     for head in heads:
         signed = head.proof.checkpoint

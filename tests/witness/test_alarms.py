@@ -11,6 +11,7 @@ from werkzeug.wrappers import Response
 
 from service.witness import remote
 from tests.support.ports import free_port
+from tests.support.rewriting import daily_job, start_nomic
 from tests.support.room import run
 from tests.support.stored import sql
 
@@ -83,6 +84,17 @@ def test_a_site_that_is_out_of_reach_is_no_rewrite_and_in_time_is_a_silence(site
     site.time.tick(timedelta(days=4))
     assert site.look().exit_code == 1
     assert "no proof of rewriting" in site.alarms()[0]["words"]
+
+
+def test_a_checkpoint_from_the_future_raises_one_alarm_and_spoils_no_later_log(site):
+    site.time.tick(timedelta(days=400))
+    daily_job(site.room)
+    site.time.tick(timedelta(days=-400))
+    assert "is dated in the future" in site.look().stdout
+    site.look("--accept")
+    start_nomic(site.room)
+    site.next_day()
+    assert site.check_log().exit_code == 0
 
 
 def test_a_damaged_record_is_never_replaced_by_a_fresh_start(site):
