@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, true
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, func, or_, select
 
 from service.audit.export import AFTERWARDS
 from service.audit.rollback import in_force
@@ -17,7 +17,6 @@ from service.store.models import (
     Inbox,
     LogEntry,
     Outbox,
-    RawMail,
     Seat,
     SentFile,
     Table,
@@ -28,7 +27,9 @@ from service.store.models import (
 from service.tables.aliases import who_is_who
 from service.tables.files import file_for
 from service.tables.loading import seats_at
+from service.tables.moderators import Trust, trust_in
 from service.tables.undoing import UNDOABLE
+from service.tables.unsealing import IS_A_MESSAGE, has_opened, opened_by
 
 PAGE = 50
 _SAMPLED = 1000
@@ -48,23 +49,29 @@ class Moment:
 
 class Evidence:
     def __init__(self, session: Session, table: Table, moderator: Seat) -> None:
-        self.session, self.table, self._moderator = session, table, moderator
+        self.session, self.table, self.reader = session, table, moderator
         self.seats = {seat.id: seat for seat in seats_at(session, table).values()}
         self.playing = moderator.dealt_in
-        # Mail holds private messages, so it stays sealed after the end unless that was announced.
-        self.mail_is_open = moderator.unsealed
-        self.is_open = self.mail_is_open or table.status == TableStatus.FINISHED
-        # A moderator who plays learns no more of an anonymous table's people than the others do.
-        self.knows_people = not (self.playing and table.hides_people)
+        self._is_over = table.status == TableStatus.FINISHED
+        # Whether hands, secret moves and dice are open.
+        self.is_open = moderator.unsealed or self._is_over
+        self.hands_unsealed = moderator.unsealed
+        # The end opens no message's text, since no player has been told that it would.
+        self.messages_are_open = moderator.unsealed_messages
+        # Any mail may both quote a hand and hold a message.
+        self.mail_is_open = self.is_open and self.messages_are_open
+        self._sees_every_entry = self.mail_is_open or self._is_over
+        # Its organiser, or a moderator who plays, learns no more of a table's aliases than others.
+        self.knows_people = trust_in(moderator) == Trust.NEUTRAL or not table.hides_people
         self.people = who_is_who(self.seats.values()) if self.knows_people else {}
 
     def _visible(self) -> list[ColumnElement[bool]]:
         ours = col(LogEntry.table_id) == self.table.id
         shown = col(LogEntry.readers) == EVERYONE
-        if not self.playing:
+        if trust_in(self.reader) == Trust.NEUTRAL:
             # Everyone has read an unsigned "say", and whoever may mute its sender must know them.
             shown |= col(LogEntry.readers).endswith(AFTERWARDS + EVERYONE)
-        return [ours] if self.is_open else [ours, shown]
+        return [ours] if self._sees_every_entry else [ours, shown | opened_by(self.reader)]
 
     def entries(self, log_filter: LogFilter) -> Sequence[LogEntry]:
         wanted = log_filter.conditions(self.session, self.table)
@@ -80,11 +87,12 @@ class Evidence:
     def entry(self, seq: int) -> LogEntry | None:
         return next(iter(self.entries_where(col(LogEntry.seq) == seq)), None)
 
-    def count(self, wanted: ColumnElement[bool]) -> tuple[int, int]:
-        """How many entries are visible, and how many sealed. A rival is not told the second."""
-        every = select(func.count()).where(col(LogEntry.table_id) == self.table.id, wanted)
-        visible = self.session.exec(every.where(*self._visible())).one()
-        return visible, 0 if self.playing else self.session.exec(every).one() - visible
+    def numbers(self, wanted: ColumnElement[bool]) -> tuple[Sequence[int], int]:
+        """The newest page of them, and their count. Only a rival is not told of sealed ones."""
+        ours = self._visible() if self.playing else [col(LogEntry.table_id) == self.table.id]
+        newest = select(LogEntry.seq).where(*ours, wanted).order_by(col(LogEntry.seq).desc())
+        count = self.session.exec(select(func.count()).where(*ours, wanted)).one()
+        return self.session.exec(newest.limit(PAGE)).all(), count
 
     def kinds(self) -> list[str]:
         """The first words of the latest entries."""
@@ -92,12 +100,12 @@ class Evidence:
         latest = self.session.exec(starts.order_by(col(LogEntry.seq).desc()).limit(_SAMPLED))
         return sorted({start.split()[0].lower() for start in latest})
 
-    def announced(self, entries: Sequence[LogEntry]) -> dict[int, list[str]]:
-        """What everyone was told at each."""
+    def announced(self, seqs: Sequence[int]) -> dict[int, list[str]]:
+        """What everyone was told at each of those entries."""
         public = select(TableEvent.seq, TableEvent.text).where(
             TableEvent.table_id == self.table.id,
             TableEvent.audience == EVERYONE,
-            col(TableEvent.seq).in_([entry.seq for entry in entries]),
+            col(TableEvent.seq).in_(seqs),
         )
         found: dict[int, list[str]] = {}
         for seq, text in self.session.exec(public.order_by(col(TableEvent.number))):
@@ -117,14 +125,28 @@ class Evidence:
         """For an entry whose time is known to all, such as one that opened a question."""
         return datetime.fromisoformat(self.session.get_one(LogEntry, (self.table.id, seq)).at)
 
-    def undone(self, entries: Sequence[LogEntry]) -> dict[int, int]:
+    def undone(self, seqs: Sequence[int]) -> dict[int, int]:
         """For those of them that no longer count, the entry of the rollback that undid each."""
-        seqs = [entry.seq for entry in entries]
         targets = rollbacks(self.session, self.table, min(seqs, default=self.table.last_seq))
         standing = in_force(targets, self.table.last_seq)
         among = (LogEntry.table_id == self.table.id, col(LogEntry.seq).in_(seqs), UNDOABLE)
         play = self.session.exec(select(LogEntry.seq).where(*among)).all() if standing else ()
         return {seq: by for seq in play for by in standing if targets[by] < seq < by}
+
+    def private_text(self, entry: LogEntry) -> str | None:
+        """A message, or what a move hands on whole, such as a freeform game's orders."""
+        if not (entry.note and has_opened(self.session, self.reader, entry.seq)):
+            return None
+        handed_on = select(TableEvent.seq).where(
+            TableEvent.table_id == self.table.id, TableEvent.shown == entry.seq
+        )
+        # Any other text with a move, such as a note on a ballot, is a message too.
+        is_open = self.messages_are_open or self.session.exec(handed_on.limit(1)).first()
+        return entry.note if is_open else None
+
+    def in_an_export(self) -> tuple[str | None, ColumnElement[bool]]:
+        """Whom it is sealed for, and the entries that are open all the same."""
+        return None if self._sees_every_entry else self.reader.name, opened_by(self.reader)
 
     def attempts(
         self, page: int = 1, inbox_id: int | None = None, wanted: ColumnElement[bool] = _ALL
@@ -144,15 +166,21 @@ class Evidence:
         return [self.session.get_one(SentFile, file["commitment"]) for file in files]
 
     def may_open(self, file: SentFile) -> bool:
-        return bool(file_for(self.session, self.table.id, self._moderator, file.commitment))
-
-    def raw_mail(self, row: Inbox) -> bytes | None:
-        raw = self.session.get(RawMail, row.id) if self.mail_is_open else None
-        return raw.raw if raw else None
+        return bool(file_for(self.session, self.table.id, self.reader, file.commitment))
 
     def outgoing(self, page: int = 1, wanted: ColumnElement[bool] = _ALL) -> Sequence[Outbox]:
+        if not self.knows_people:
+            # Whose mail bounces, is stopped or is never sent is the same at all their tables.
+            return []
         query = select(Outbox).where(col(Outbox.seat_id).in_(self.seats), wanted)
         if self.playing and not self.is_open:
             query = query.where(Outbox.kind == "turn", col(Outbox.inbox_id).is_(None))
+        if not (self.messages_are_open or self._is_over):
+            # The mail that brings a message would show who it was for.
+            messages = select(LogEntry.seq).where(LogEntry.table_id == self.table.id, IS_A_MESSAGE)
+            times = select(TableEvent.at).where(
+                TableEvent.table_id == self.table.id, col(TableEvent.seq).in_(messages)
+            )
+            query = query.where(or_(Outbox.kind != "update", col(Outbox.queued_at).not_in(times)))
         newest = query.order_by(col(Outbox.id).desc())
         return self.session.exec(newest.offset((page - 1) * PAGE).limit(PAGE + 1)).all()

@@ -7,9 +7,11 @@ from sqlmodel import Session
 
 from service import clock
 from service.engine.match import Match
+from service.notify.endings import tell_moderators_of_end
 from service.notify.lobby_news import tell_organiser_of_end
 from service.notify.mailing_list import copy_to_list
 from service.notify.queue import queue_updates
+from service.notify.restores import tell_of_restore
 from service.notify.vacancies import note_silences
 from service.site import Site
 from service.store.models import Table, TableStatus
@@ -36,6 +38,7 @@ def changing_table(
     """
     locked = LockedTable(site, log, match or load_match(log.session, log.table), questions)
     was_over = locked.table.status == TableStatus.FINISHED
+    tell_of_restore(locked)
     yield locked
     if locked.table.last_seq != locked.followed_up_to:
         follow_up(locked)
@@ -43,5 +46,6 @@ def changing_table(
     queue_updates(locked)
     if not was_over and (result := locked.match.result):
         tell_organiser_of_end(site, locked.session, locked.table, result.winners)
+        tell_moderators_of_end(locked)
     copy_to_list(locked)
     locked.deadlines.save()

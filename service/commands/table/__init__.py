@@ -11,6 +11,7 @@ from datetime import datetime
 
 from service.commands.table import (
     absence,
+    allowing,
     consent,
     disputes,
     membership,
@@ -37,23 +38,23 @@ def table_commands(
     """
     can, where = match.game.capabilities, reach(whole_account=whole_account)
     in_advance = [] if can.reads_prose else list(orders.commands(match, seat))
+    # The moment at which an absence or a pause ends would show the player's time zone.
+    zone = zone_of(table, None if table.anonymous else seat)
     commands = [
         *(membership.commands(anonymous=table.anonymous) if match.game.takes_latecomers else ()),
         *in_advance,
-        # The moment at which an absence ends would show the player's time zone.
-        *absence.commands(
-            zone_of(table, None if table.anonymous else seat),
-            now,
-            "at this table" if table.anonymous else where,
-        ),
+        *absence.commands(zone, now, "at this table" if table.anonymous else where),
         *preferences.commands(where, seat.notify, zone_of(table, seat)),
-        *(() if can.governs_itself else consent.commands(draws_cards=can.draws_cards)),
+        *(() if can.governs_itself else consent.commands(zone, now, draws_cards=can.draws_cards)),
+        *allowing.commands(table, now),
         *renaming.commands(),
         *nudge.commands(),
         *substitutes.commands(),
-        *disputes.commands(numbered=can.reads_prose),
     ]
+    dispute = disputes.command(table, now)
     if table.is_practice:
-        others = practice.barred(command for command in commands if command not in in_advance)
+        others = practice.barred(c for c in (*commands, dispute) if c not in in_advance)
         commands = [*in_advance, practice.skip_command(match), *others]
-    return [replace(c, barred="The game is over.") for c in commands] if match.result else commands
+    if match.result:
+        commands = [replace(command, barred="The game is over.") for command in commands]
+    return commands if table.is_practice else [*commands, dispute]

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from service.commands.table import consent, substitutes
+from service.commands.table import consent, nudge, substitutes
 from service.engine import Command
 from service.engine.match import Match
 from service.store.models import Seat, Table, TableStatus
+from service.tables.waiting_acts import ALLOW, REFUSE
 
 _ORDERS = ("next", "always", "never", "targets", "forget")
 
@@ -19,10 +20,11 @@ def is_usable(
     if command.verb in _ORDERS:
         return not match.is_bot(seat.name)
     if command.verb == "nudge":
-        return table.status != TableStatus.PAUSED and bool(set(match.awaited()) - {seat.name})
+        movers = [] if table.status == TableStatus.PAUSED else match.awaited()
+        return bool({*movers, *nudge.yet_to_agree(people, now)} - {seat.name})
     if command.verb == "invite":
         return not (table.anonymous or seat.muted or match.is_bot(seat.name))
     if command.verb == substitutes.OFFER:
         return match.may_be_reseated(seat.name)
-    # Its button stands beside the offer.
-    return command.verb != substitutes.TAKE_BACK
+    # Their buttons stand beside the offer, or the act that waits.
+    return command.verb not in (substitutes.TAKE_BACK, ALLOW, REFUSE)
