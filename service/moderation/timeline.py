@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, exists
 from sqlmodel import col
 
+from service.audit.chain import HOST
 from service.engine import CLOCK
 from service.engine.commands import Question
 from service.engine.durations import describe_duration
@@ -71,7 +72,11 @@ def timelines(evidence: Evidence, dispute: Dispute) -> list[Timeline]:
     for entry in missed:
         titles.setdefault(entry, f"The deadline that {dispute.seat} last missed")
     moments = ((title, n, evidence.moment(n)) for n, title in titles.items())
-    return [Timeline(title, *_around(evidence, dispute, n, at)) for title, n, at in moments if at]
+    return [
+        Timeline(title, *_around(evidence, dispute, n, moment))
+        for title, n, moment in moments
+        if moment and moment.actor != HOST
+    ]
 
 
 def _around(
@@ -163,6 +168,8 @@ def _attempts(evidence: Evidence, wanted: ColumnElement[bool], due: datetime | N
         sent = f"{evidence.seats[row.seat_id].name} sent something {CHANNELS.get(row.via, '')}"
         margin = f", which arrived {_margin(row.received_at, due)} the deadline" if due else ""
         text = f"{sent.strip()}{margin}. {_FATES[row.status]}"
+        if due and row.received_at > due and row.status == InboxStatus.APPLIED:
+            text = text.removesuffix(".") + ", but not as the answer to this."
         facts.append(
             Fact(row.received_at, text, f"post/{row.id}", row.status != InboxStatus.APPLIED)
         )

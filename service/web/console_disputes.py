@@ -41,7 +41,6 @@ def dispute(token: str, seq: int) -> str:
         page = render(
             "console/dispute.html",
             evidence=evidence,
-            version=table.public_seq,
             case=case,
             result=result_of(table, match),
             disputed=disputed,

@@ -128,6 +128,7 @@ def test_a_disputed_result_is_corrected(room, page):
     room.post("south", "resign")
     complain(room, page, "south", "Dispute the result", "East had agreed to share it")
     open_the_dispute(room, page, "East had agreed")
+    assert page.inner_text("h1") == "south disputes the result"
     assert "The result as it stands: east wins." in page.inner_text("main")
     for name in ("east", "south"):
         page.locator("form[data-verb=rule]").get_by_label(name).check()

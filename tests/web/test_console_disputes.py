@@ -1,6 +1,6 @@
 """The console's page for a dispute."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import pytest
 from sqlmodel import select
@@ -130,3 +130,19 @@ def test_only_a_moderator_opens_it_and_only_for_a_dispute(room):
     assert "The table was created" in text(room, path)
     assert room.browser.get(room.link("south") + path).status_code == 403
     assert room.browser.get(console(room, "/disputes/2")).status_code == 404
+
+
+def test_a_nomics_closed_vote_shows_its_timer_and_the_members_late_mail(room, time):
+    start(room, "nomic")
+    time.tick(timedelta(hours=1))
+    room.post("north", "propose {\nEnact: Tea is at four.\n}")
+    mail = room.latest("south")
+    (due,) = [t["due"] for t in room.look("south")["timers"] if "301" in t["what"]]
+    time.move_to(datetime.fromisoformat(due))
+    room.sweep()
+    closed = max(e["seq"] for e in room.export()[1:] if e["detail"].get("due") == due)
+    time.tick(timedelta(minutes=9))
+    room.reply(mail, "I vote FOR 301")
+    found = facts(room, dispute(room, "south", closed))
+    assert found[0] == "2027-01-01 13:00:00 The timer was set."
+    assert "south sent something by mail, which arrived 9 minutes after" in found[-1]

@@ -93,7 +93,7 @@ def _require_no_play_since(locked: LockedTable, last: int) -> None:
     if locked.session.exec(select(LogEntry.seq).where(*since).limit(1)).first():
         raise Refusal(
             f"There has been play since entry {last}, which would be undone too.",
-            tapped="There has been more play since you looked. This preview now includes it.",
+            tapped="There has been more play since you looked. Read the preview again.",
         )
 
 
