@@ -8,7 +8,6 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, exists
 from sqlmodel import col
 
-from service.audit.chain import HOST
 from service.engine import CLOCK
 from service.engine.commands import Question
 from service.engine.durations import describe_duration
@@ -52,6 +51,7 @@ class Fact:
     # The page that shows more, under the moderator's link.
     path: str | None = None
     stands_out: bool = False
+    attempt: Inbox | None = None
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def timelines(evidence: Evidence, dispute: Dispute) -> list[Timeline]:
     return [
         Timeline(title, *_around(evidence, dispute, n, moment))
         for title, n, moment in moments
-        if moment and moment.actor != HOST
+        if moment
     ]
 
 
@@ -170,9 +170,8 @@ def _attempts(evidence: Evidence, wanted: ColumnElement[bool], due: datetime | N
         text = f"{sent.strip()}{margin}. {_FATES[row.status]}"
         if due and row.received_at > due and row.status == InboxStatus.APPLIED:
             text = text.removesuffix(".") + ", but not as the answer to this."
-        facts.append(
-            Fact(row.received_at, text, f"post/{row.id}", row.status != InboxStatus.APPLIED)
-        )
+        stands_out = row.status != InboxStatus.APPLIED
+        facts.append(Fact(row.received_at, text, f"post/{row.id}", stands_out, row))
     return facts
 
 

@@ -7,11 +7,13 @@ from html import unescape
 import pytest
 from bs4 import BeautifulSoup
 
+from service.store import schema
 from tests.moderation.test_commands import act
 from tests.support import freeform
 from tests.support.files import reply_with, upload
 from tests.support.room import JSON, run
 from tests.support.signing import signed
+from tests.support.stored import sql
 
 pytestmark = pytest.mark.slow
 KINDS = [(), ("hands",), ("messages",), ("hands", "messages")]
@@ -129,7 +131,7 @@ def test_messages_alone_do_not_let_a_moderator_try_moves(room, turn):
     assert "sealed to you" in act(room, f"move {room.mover} {turn.example}")["reason"]
 
 
-def test_the_mail_that_brings_a_message_is_not_listed_while_messages_are_sealed(room, turn, time):
+def test_the_mail_that_brings_a_message_is_not_listed_while_messages_are_sealed(room, time, turn):
     def listed():
         return BeautifulSoup(
             room.browser.get(room.moderators_mail.link_to("s") + "/post").text, "html.parser"
@@ -145,7 +147,7 @@ def test_the_mail_that_brings_a_message_is_not_listed_while_messages_are_sealed(
 
 
 @pytest.mark.usefixtures("dns")
-def test_a_mail_that_was_held_up_shows_it_with_nothing_unsealed(room, turn, time):
+def test_a_mail_that_was_held_up_shows_it_with_nothing_unsealed(room, time, turn):
     time.tick(timedelta(days=2, minutes=4))
     sent = turn.answer(f"{turn.example}\n\ntell east whisper1", Date="3 Jan 2027 12:50 +0100")
     hops = (
@@ -160,3 +162,16 @@ def test_a_mail_that_was_held_up_shows_it_with_nothing_unsealed(room, turn, time
     assert "mx.example.net took it from out.example.org at 2027-01-03 12:04:00 UTC" in page
     assert "stored mail still matches the signature of example.org" in page
     assert not found(["whisper1", turn.example, turn.reply_to, turn.to, "192.0.2.7"], page)
+
+
+def test_a_moderator_who_unsealed_before_the_two_were_parted_keeps_both(any_room):
+    room = any_room
+    room.start(moderators=["referee@example.org"])
+    sql(room, "UPDATE seat SET unsealed = TRUE WHERE standing = 'moderator'")
+    sql(room, "ALTER TABLE seat DROP COLUMN unsealed_messages")
+    sql(room, "UPDATE alembic_version SET version_num = '0013'")
+    with room.site.database.writing() as session:
+        schema.upgrade(session.connection(), "0014")
+    assert sql(room, "SELECT standing FROM seat WHERE unsealed AND unsealed_messages") == [
+        ("moderator",)
+    ]
