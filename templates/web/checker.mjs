@@ -201,9 +201,9 @@ const HOST_MOVES = {
 const isSealed = (entry) => entry.salt == null;
 const hostMove = (entry) => (entry.via === "host" ? entry.move : null);
 
-function needFields(value, fields) {
+function needFields(value, fields, inside = "") {
   const wrong = wrongField(value, fields);
-  need(wrong == null, `its ${wrong} is missing, or is not as the format has it.`);
+  need(wrong == null, `its field "${inside}${wrong}" is missing or malformed.`);
 }
 
 function needOnly(value, fields) {
@@ -226,10 +226,10 @@ function readEntry(line) {
   need(isObject(entry), "it is not a JSON object.");
   for (const key in ENTRY) if (entry[key] === null) delete entry[key];
   needOnly(entry, isSealed(entry) ? SEALED_ENTRY : ENTRY);
-  if (!isSealed(entry)) needFields(entry.detail, DETAIL);
+  if (!isSealed(entry)) needFields(entry.detail, DETAIL, "detail.");
   if (entry.via === "host") {
     need(Object.hasOwn(HOST_MOVES, entry.move), `the host has no move ${quote(entry.move)}.`);
-    needFields(entry.detail, HOST_MOVES[entry.move]);
+    needFields(entry.detail, HOST_MOVES[entry.move], "detail.");
   }
   return entry;
 }

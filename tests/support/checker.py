@@ -12,12 +12,11 @@ CHECKER = TEMPLATES / "web" / "checker.mjs"
 
 _CHECK_EACH = """
 const unpacked = (given) => given.text ?? Buffer.from(given.bytes, "base64");
+const check = ([log, ...receipts]) => checker.check(unpacked(log), receipts.map(unpacked));
 const verdicts = [];
-for (const [log, ...receipts] of input) {
-  const verdict = await checker.check(unpacked(log), receipts.map(unpacked));
-  verdicts.push([verdict.sound, checker.inWords(verdict)]);
-}
-return verdicts;
+// A check spends most of its time waiting for Web Crypto's threads, so many run at once.
+while (input.length) verdicts.push(...(await Promise.all(input.splice(0, 100).map(check))));
+return verdicts.map((verdict) => [verdict.sound, checker.inWords(verdict)]);
 """
 
 
