@@ -161,7 +161,7 @@ const SEALED_ENTRY = {
   proof: optional(
     record({ checkpoint: isCheckpoint, salt: isHash, index: isCount, path: listOf(isHash) }),
   ),
-  public: () => true,
+  public: optional(isObject),
 };
 const ENTRY = {
   ...SEALED_ENTRY,
@@ -250,6 +250,8 @@ function checkPlace(log, entry) {
 }
 
 function checkFinishedOrNot(log, entry) {
+  const isRunningNomic = log.header.game === "nomic" && !log.close;
+  need(isRunningNomic || !("public" in entry), "only a running nomic has the field public.");
   if (log.close) {
     need(!isSealed(entry), "it is sealed, though the game is over.");
     need(entry.transfers, "it has no list of transfers, though the game is over.");

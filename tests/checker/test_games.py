@@ -29,7 +29,9 @@ def start(room, game="mad", **more):
 
 
 def moderate(room, command):
-    assert "Done" in room.reply(room.moderators_mail, f"{command} because it is a test").text
+    mail = room.moderators_mail
+    sent = room.deliver(mail.answer(f"{command} because it is a test"), mail.reply_to)
+    assert any("Done" in answer.text for answer in sent)
 
 
 def finished(room):

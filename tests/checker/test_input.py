@@ -85,12 +85,17 @@ def test_transfers_in_a_log_with_no_close_are_refused(log):
     assert "the log has no close" in added.message
 
 
-def test_a_changed_header_or_an_added_field_breaks_the_signature(log):
-    assert failures(
-        [[log[0] | {"sealed_for": "east"}, *log[1:]], [*log[:-1], log[-1] | {"public": 1}]]
-    ) == [
+def test_what_the_chain_leaves_out_is_held_by_the_signature(room, log):
+    room.start("nomic")
+    nomic = room.export()
+    changed = [
+        [log[0] | {"sealed_for": "east"}, *log[1:]],
+        *([*lines[:-1], lines[-1] | {"public": {"news": []}}] for lines in (nomic, log)),
+    ]
+    assert failures(changed) == [
         "The header is bad: the site did not sign it.",
         "The entries are not those that the header's digest covers.",
+        "Entry 5 is bad: only a running nomic has the field public.",
     ]
 
 
