@@ -13,6 +13,7 @@ from service.notify.vacancies import silence_of
 from service.store.models import Seat, Silence, Table, TableStatus
 from service.tables.locked_table import LockedTable
 from service.tables.moderators import Trust, seats_played_by, trust_in
+from service.tables.offers import latest_offer
 from service.tables.waiting_acts import ALLOW, REFUSE, Second, WaitingAct, waiting_acts
 
 
@@ -25,6 +26,7 @@ class Power(NamedTuple):
 @dataclass(frozen=True)
 class _Use:
     locked: LockedTable
+    moderator: Seat
     values: Mapping[str, Any]
     # The seats that the moderator plays.
     own: set[str]
@@ -59,8 +61,11 @@ def _resume(use: _Use) -> Power:
 
 
 def _offer(use: _Use) -> Power:
-    silence = silence_of(use.locked, use.locked.seats[use.values["name"]])
-    return _ANYONE if silence in (Silence.MINDED, Silence.VACANT) else _SEATING
+    seat = use.locked.seats[use.values["name"]]
+    is_empty = silence_of(use.locked, seat) in (Silence.MINDED, Silence.VACANT)
+    earlier = latest_offer(use.locked.session, seat)
+    overrides = earlier and earlier.is_open and earlier.row.moderator_id != use.moderator.id
+    return _ANYONE if is_empty and not overrides else _SEATING
 
 
 def _rollback(use: _Use) -> Power:
@@ -110,7 +115,7 @@ def power_lacked(
     power = _POWERS.get(verb, _GRAVE)
     if not isinstance(power, Power):
         own = seats_played_by(locked.session, locked.table.id, moderator.player_id)
-        power = power(_Use(locked, values, own))
+        power = power(_Use(locked, moderator, values, own))
     return None if trust_in(moderator) >= power.alone else power
 
 

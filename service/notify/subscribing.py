@@ -10,10 +10,11 @@ from service.engine import Refusal, listing
 from service.engine.game import AnyGame
 from service.games import find_game
 from service.inputs.addresses import mailbox_of
-from service.notify.queue import Notice, queue, tell_moderators
+from service.notify.queue import Notice, queue
+from service.notify.referrals import refer
 from service.settings import Settings
 from service.site import Site
-from service.store.models import FollowedList, Outbox, Player, Subscription, Table
+from service.store.models import FollowedList, Outbox, Subscription, Table
 from service.store.rate_limits import spend
 from service.tables.followed_lists import (
     KEY_LENGTH,
@@ -22,7 +23,7 @@ from service.tables.followed_lists import (
     lists_of,
     subscriber_address,
 )
-from service.tables.loading import moderators_of
+from service.tables.moderators import Trust
 from service.tables.tokens import random_name
 
 REQUEST = "list request"
@@ -111,15 +112,11 @@ def announcement(followed: FollowedList) -> str:
 def report(
     site: Site, session: Session, table_id: str, topic: str, text: str, *, most: int = 1
 ) -> None:
-    """At `most` so many a day on one topic. With no moderator, the organiser or operator hears."""
+    """At `most` so many a day on one topic."""
     if not spend(session, {f"list news:{table_id}:{topic}": Rate(most, _DAY)}):
         return
     notice = Notice(subject=f"Table {table_id}: {topic}", text=text)
-    organiser = session.get(Player, session.get_one(Table, table_id).organiser_id or 0)
-    if moderators_of(session, table_id):
-        tell_moderators(site, session, table_id, notice)
-    elif email := organiser.email if organiser else site.settings.operator:
-        queue(site.settings, session, "organiser", email, notice).table_id = table_id
+    refer(site, session, session.get_one(Table, table_id), notice, Trust.PLAYER)
 
 
 def report_undelivered(site: Site, session: Session, mail: Outbox) -> None:

@@ -238,3 +238,54 @@ def test_deleting_an_account_strikes_its_address_from_an_act_that_waits(room):
     room.submit("/me/delete", "/me/settings", value="west@example.org")
     with room.site.database.reading() as session:
         assert "replace east [removed]" in find_table(session, table).waiting_acts
+
+
+def test_a_moderator_who_has_lost_cannot_correct_the_result_alone(room):
+    name_staff(room, "staff")
+    console = founded(room, "mad")
+    for name in ("north", "east"):
+        room.post(name, "resign")
+    room.post("north", "dispute 6 I did not mean to resign")
+    number = number_in(act(room, console, "rule winners north"))
+    assert room.look("east")["result"]["winners"] == ["south"]
+    room.reply(notices(room, "staff")[-1], f"allow act {number} because it was a slip")
+    assert room.look("east")["result"]["winners"] == ["north"]
+    assert is_sound(room)
+
+
+def test_a_rivals_extension_is_not_taken_back_alone_and_a_pause_keeps_its_length(room, time):
+    console = founded(room, "mad")
+    run("moderate", room.table, "extend", "all", "5d", "--reason", "a holiday")
+    assert "waiting" in act(room, console, "unextend")
+    number = number_in(act(room, console, "pause 2 days"))
+    for name in ("east", "south"):
+        room.post(name, f"allow act {number}")
+    for hours, status in ((47, "paused"), (2, "playing")):
+        time.tick(timedelta(hours=hours))
+        room.sweep()
+        assert room.look("east")["status"] == status
+
+
+def test_a_founder_who_asks_to_follow_a_list_sends_it_nothing_meanwhile(dns, room):
+    console = founded(room, "nomic")
+    for line in ("follow agora@lists.example.org", "copy agora@lists.example.org"):
+        assert "waiting" in act(room, console, line)
+    assert not [mail for mail in room.mails if "lists.example.org" in mail.to]
+    assert "agora@" not in str(room.export())
+
+
+def test_an_organiser_who_plays_cannot_alone_cancel_another_offer_of_an_empty_seat(room):
+    organised(room)
+    room.post("east", "resign")
+    run("moderate", room.table, "offer", "east", "west@example.org", "--reason", "they asked")
+    console = notices(room, "north")[-1].link_to("s")
+    for address in ("nobody", "friend@example.org"):
+        assert "waiting" in act(room, console, f"offer east {address}")
+
+
+def test_an_organiser_is_not_shown_who_has_which_alias(room):
+    organised(room, plays=False, anonymous="on")
+    room.post(room.mover, "resign")
+    page = room.browser.get(notices(room, "west")[-1].link_to("s")).text
+    assert "as its organiser" in page
+    assert "Who is who" not in page

@@ -20,7 +20,7 @@ def organised(room, game="mad", *, plays=True, **fields):
             find_table(session, room.table).organiser_id = player_for(
                 session, "west@example.org"
             ).id
-    assert room.look("north")["status"] == "playing"
+    assert room.match.dealer.seats
 
 
 def name_staff(room, *names):
