@@ -247,9 +247,9 @@ def test_a_moderator_who_has_lost_cannot_correct_the_result_alone(room):
         room.post(name, "resign")
     room.post("north", "dispute 6 I did not mean to resign")
     number = number_in(act(room, console, "rule winners north"))
-    assert room.look("east")["result"]["winners"] == ["south"]
+    assert room.look("east")["winners"] == ["south"]
     room.reply(notices(room, "staff")[-1], f"allow act {number} because it was a slip")
-    assert room.look("east")["result"]["winners"] == ["north"]
+    assert room.look("east")["winners"] == ["north"]
     assert is_sound(room)
 
 
