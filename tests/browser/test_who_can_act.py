@@ -48,7 +48,7 @@ def test_an_organiser_who_plays_finds_a_vacant_seat_and_asks_a_substitute(phone,
 
 def test_staff_go_from_their_queue_to_a_dispute_and_rule_on_it(phone, room):
     room.start()
-    room.post("east", "dispute 5 the deal was odd")
+    room.post("east", "dispute entry 5: the deal was odd")
     name_staff(room, "staff")
     sign_in(phone, room, "staff")
     phone.get_by_role("link", name="My queue: 1 matter").click()

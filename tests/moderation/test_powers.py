@@ -60,7 +60,7 @@ def test_an_act_that_could_favour_them_changes_nothing_until_a_neutral_allows_it
     name_staff(room, "staff")
     console = founded(room)
     room.post("east", "say Hello")
-    room.post("east", "dispute 5 the deal was odd")
+    room.post("east", "dispute entry 5: the deal was odd")
     before, entries = state(room), len(room.export())
     number = number_in(act(room, console, command))
     assert state(room) == before
@@ -214,13 +214,13 @@ def test_a_moderator_who_plays_under_a_second_confirmed_address_is_not_neutral(r
 def test_an_organiser_who_passed_their_seat_on_is_still_not_neutral(room):
     organised(room)
     pass_on(room, "north", "friend")
-    assert "no staff" in room.post("east", "dispute 5 odd").json["waiting"]
+    assert "no staff" in room.post("east", "dispute entry 5: odd").json["waiting"]
     assert "waiting" in act(room, notices(room, "north")[-1].link_to("s"), "rule")
 
 
 def test_an_organiser_who_does_not_play_keeps_order_but_decides_no_result(room):
     organised(room, plays=False)
-    room.post("east", "dispute 5 odd")
+    room.post("east", "dispute entry 5: odd")
     console = notices(room, "west")[-1].link_to("s")
     assert ["waiting" in act(room, console, line) for line in ("pause", "end east")] == [
         False,
@@ -245,7 +245,7 @@ def test_a_moderator_who_has_lost_cannot_correct_the_result_alone(room):
     console = founded(room, "mad")
     for name in ("north", "east"):
         room.post(name, "resign")
-    room.post("north", "dispute 6 I did not mean to resign")
+    room.post("north", "dispute entry 6: I did not mean to resign")
     number = number_in(act(room, console, "rule winners north"))
     assert room.look("east")["winners"] == ["south"]
     room.reply(notices(room, "staff")[-1], f"allow act {number} because it was a slip")

@@ -13,7 +13,7 @@ from tests.support.substitutes import accept
 
 
 def dispute(room):
-    return room.post("east", "dispute 5 the deal was odd").json["waiting"]
+    return room.post("east", "dispute entry 5: the deal was odd").json["waiting"]
 
 
 def test_the_staff_are_the_operator_unless_others_or_nobody_are_named():

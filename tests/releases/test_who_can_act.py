@@ -42,6 +42,8 @@ def test_a_stored_tables_silent_seat_is_found_and_its_dispute_reaches_the_staff(
         room.table = table
         room.sweep()
         assert "east has missed their latest deadline" in run("queue", "--all").output
-        assert "the site's staff" in room.post("east", "dispute 1 it is unfair").json["waiting"]
+        assert (
+            "the site's staff" in room.post("east", "dispute entry 1: it is unfair").json["waiting"]
+        )
         answer = room.reply(notices(room, "staff")[-1], "rule because it was fair")
         assert 'Done: "rule"' in answer.text

@@ -36,7 +36,7 @@ def take_up(room):
 def test_it_lists_every_kind_oldest_first_and_each_leaves_once_it_is_mended(any_room, time):
     room = any_room
     disputed = moderated(room)
-    room.post("east", "dispute 5 odd")
+    room.post("east", "dispute entry 5: odd")
     time.tick(timedelta(hours=5))
     halted = moderated(room)
     halt_table(room)
@@ -93,11 +93,11 @@ def test_a_bounce_at_an_anonymous_table_is_for_the_staff_and_not_a_moderator_who
 def test_staff_named_later_sign_in_and_open_only_a_table_that_needs_them(any_room):
     room = any_room
     moderated(room)
-    room.post("east", "dispute 5 for the moderator")
+    room.post("east", "dispute entry 5: for the moderator")
     in_hand = room.table
     organised(room)
     room.post("south", "resign")
-    room.post("east", "dispute 4 for the staff")
+    room.post("east", "dispute entry 4: for the staff")
     name_staff(room, "staff")
     room.sign_in("staff")
     assert queue(room) == ["east disputes entry 4."]
@@ -128,7 +128,7 @@ def test_an_act_is_in_the_queue_of_whoever_can_allow_it(room):
 
 def test_a_consoles_link_leads_to_the_queue_only_through_signing_in(room):
     other = moderated(room)
-    room.post("east", "dispute 5 odd")
+    room.post("east", "dispute entry 5: odd")
     page = room.browser.get(moderated(room)).text
     assert 'href="/me/queue"' in page
     assert other not in page
@@ -138,7 +138,7 @@ def test_a_consoles_link_leads_to_the_queue_only_through_signing_in(room):
 def test_no_query_of_the_queue_reads_through_the_sites_tables_seats_or_disputes(room):
     name_staff(room, "staff")
     moderated(room, by="staff")
-    room.post("east", "dispute 5 odd")
+    room.post("east", "dispute entry 5: odd")
     plans = []
 
     def explain(connection, cursor, statement, values, *_):

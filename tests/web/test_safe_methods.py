@@ -66,7 +66,7 @@ def valid_paths(room):
     paths += [room.deliver(request, "play@localhost")[0].link_to("confirm")]
 
     room.start(names=("east", "south", "west"))
-    room.post("east", "dispute 5 it was unfair")
+    room.post("east", "dispute entry 5: it was unfair")
     room.site.settings = room.site.settings.model_copy(update={"staff": ("north@example.org",)})
 
     room.workers_are_up = False
