@@ -1,5 +1,6 @@
 """Players who answer each turn mail at once: by reply, or through the link in it."""
 
+import base64
 import itertools
 import random
 import re
@@ -26,9 +27,11 @@ class Players:
     def read(self, mail):
         """A reply address names the questions that were open, so each is answered once."""
         asks = mail.seat in SEATS and re.search("YOUR MOVE|IF YOU WISH", mail.text)
-        if mail.reply_to in self._answered or not asks:
+        # Its first eight bytes are the seat and the mark. The rest differs from mail to mail.
+        questions = asks and base64.b32decode(mail.reply_to.partition("+")[2][:32].upper())[:8]
+        if not asks or questions in self._answered:
             return
-        self._answered.add(mail.reply_to)
+        self._answered.add(questions)
         turn = Turn(mail.table, mail.seat, time.time(), "YOUR MOVE" in mail.text)
         self._record.turns.append(turn)
         if turn.at < self._record.stopped_at:

@@ -14,7 +14,7 @@ from service import clock
 from service.audit.replay import Timing
 from service.engine import EVERYONE
 from service.lobby.create import Entrant, start_table
-from service.store.models import Inbox, Table, TableEvent
+from service.store.models import Inbox, Outbox, Table, TableEvent
 from service.tables.loading import seats_at
 from service.tables.tokens import reply_address, seat_link
 
@@ -70,7 +70,10 @@ class Troublemakers:
             lambda: self._open("nomic", options=options), "a nomic"
         )
         table, seat, sender = self._nomic
-        recipient, number = reply_address(self._site.settings, seat, 0), next(self._numbers)
+        mails = select(func.min(Outbox.message_id)).where(Outbox.seat_id == seat.id)
+        answered = self._persist(lambda: self._count(mails), "a mail to answer")
+        recipient = reply_address(self._site.settings, seat, answered, 0)
+        number = next(self._numbers)
         head = f"From: {sender}\r\nTo: {recipient}\r\nMessage-ID: <t{number}@example.org>\r\n\r\n"
         raw = (head + "ruleset\r\n" * 150).encode()
         self._ways_in.send(Turn(table.id, seat.name, time.time(), False), sender, recipient, raw)

@@ -34,8 +34,8 @@ def test_a_moderators_signature_stays_out_of_the_reason(room, turn, typed, reaso
 
 
 def test_a_moderator_is_told_of_the_lines_that_were_left_out(room, turn):
-    answer = room.reply(room.moderators_mail, "pause because of a holiday\nBack on Monday.")
-    assert 'shown to nobody: "Back on Monday."' in answer.text
+    answer = room.reply(room.moderators_mail, "pause because of a holiday\nBest to all.")
+    assert 'shown to nobody: "Best to all."' in answer.text
 
 
 def test_no_address_gets_into_a_reason_by_any_other_way(room, turn):

@@ -282,7 +282,7 @@ def test_nobody_learns_whether_a_table_exists_or_who_plays_there(room, turn):
         with pytest.raises(Undeliverable):
             room.deliver(signed(written("stranger@example.org", to, "status")), to)
         (answer,) = room.deliver(signed(written("west@example.org", to, "status")), to)
-        answers.append(answer.text.replace(to, ""))
+        answers.append(re.sub(r"play\+\w+@", "", answer.text))
     assert answers[0] == answers[1]
     forged = [written(f"{name}@example.org", theirs, "help") for name in ("north", "west")]
     assert [receive(room.site, raw, [theirs]) for raw in forged] == ["answered"] * 2

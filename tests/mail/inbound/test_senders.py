@@ -29,9 +29,11 @@ def bare(sender, message_id="<1@example.org>"):
 def test_a_player_who_writes_to_the_bare_address_moves_nothing_and_gets_links(room, turn):
     (answer,) = room.deliver(bare(turn.to.upper()), "play@localhost")
     assert (answer.to, answer.kind, answer.link) == (turn.to, "links", turn.link)
-    assert turn.reply_to in answer.text
+    address = re.search(r"Or write to: (\S+)", answer.text)[1]
     assert room.deliver(bare(turn.to), "play@localhost") == []
     assert room.moves() == []
+    room.deliver(answer.answer(turn.example, To=address), address)
+    assert len(room.moves()) == 1
 
 
 def test_a_stranger_gets_no_mail(room, turn):
