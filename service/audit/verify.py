@@ -61,10 +61,10 @@ class _Survey:
     named: dict[str, int] = field(default_factory=dict)
 
 
-def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
+def verify(file: BinaryIO, receipts: Sequence[str] = (), *, replay: bool = True) -> Verdict:
     """Raises BadLog. Each of `receipts` is a text that holds some, such as a whole mail.
 
-    A text that holds none raises ValueError.
+    A text that holds none raises ValueError. Without `replay`, any entry may be sealed.
     """
     pasted, digest = list(map(read_pasted, receipts)), Digest()
     header, lines = read_log(file, digest)
@@ -85,7 +85,11 @@ def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
     onlooker = None if seen.close or seen.settled_at else onlooker_of(opening)
     if seen.public_at and not onlooker:
         raise BadLog.at(seen.public_at, 'it has "public", which no replay of this log can check.')
-    if seen.close:
+    if not replay:
+        found.unchecked.append(
+            "The moves, cards and points, since this copy of the log is abridged."
+        )
+    elif seen.close:
         if seen.sealed:
             raise BadLog("The game is over but entries are sealed, so its result can't be checked.")
         winners, books = check_finished(file, opening, seen.close, found)
