@@ -60,7 +60,7 @@ def test_an_act_that_could_favour_them_changes_nothing_until_a_neutral_allows_it
     name_staff(room, "staff")
     console = founded(room)
     room.post("east", "say Hello")
-    room.post("east", "dispute 5 the deal was odd")
+    room.post("east", "dispute entry 5: the deal was odd")
     before, entries = state(room), len(room.export())
     number = number_in(act(room, console, command))
     assert state(room) == before
@@ -214,13 +214,13 @@ def test_a_moderator_who_plays_under_a_second_confirmed_address_is_not_neutral(r
 def test_an_organiser_who_passed_their_seat_on_is_still_not_neutral(room):
     organised(room)
     pass_on(room, "north", "friend")
-    assert "no staff" in room.post("east", "dispute 5 odd").json["waiting"]
+    assert "no staff" in room.post("east", "dispute entry 5: odd").json["waiting"]
     assert "waiting" in act(room, notices(room, "north")[-1].link_to("s"), "rule")
 
 
 def test_an_organiser_who_does_not_play_keeps_order_but_decides_no_result(room):
     organised(room, plays=False)
-    room.post("east", "dispute 5 odd")
+    room.post("east", "dispute entry 5: odd")
     console = notices(room, "west")[-1].link_to("s")
     assert ["waiting" in act(room, console, line) for line in ("pause", "end east")] == [
         False,
@@ -238,3 +238,54 @@ def test_deleting_an_account_strikes_its_address_from_an_act_that_waits(room):
     room.submit("/me/delete", "/me/settings", value="west@example.org")
     with room.site.database.reading() as session:
         assert "replace east [removed]" in find_table(session, table).waiting_acts
+
+
+def test_a_moderator_who_has_lost_cannot_correct_the_result_alone(room):
+    name_staff(room, "staff")
+    console = founded(room, "mad")
+    for name in ("north", "east"):
+        room.post(name, "resign")
+    room.post("north", "dispute entry 6: I did not mean to resign")
+    number = number_in(act(room, console, "rule winners north"))
+    assert room.look("east")["winners"] == ["south"]
+    room.reply(notices(room, "staff")[-1], f"allow act {number} because it was a slip")
+    assert room.look("east")["winners"] == ["north"]
+    assert is_sound(room)
+
+
+def test_a_rivals_extension_is_not_taken_back_alone_and_a_pause_keeps_its_length(room, time):
+    console = founded(room, "mad")
+    run("moderate", room.table, "extend", "all", "5d", "--reason", "a holiday")
+    assert "waiting" in act(room, console, "unextend")
+    number = number_in(act(room, console, "pause 2 days"))
+    for name in ("east", "south"):
+        room.post(name, f"allow act {number}")
+    for hours, status in ((47, "paused"), (2, "playing")):
+        time.tick(timedelta(hours=hours))
+        room.sweep()
+        assert room.look("east")["status"] == status
+
+
+def test_a_founder_who_asks_to_follow_a_list_sends_it_nothing_meanwhile(dns, room):
+    console = founded(room, "nomic")
+    for line in ("follow agora@lists.example.org", "copy agora@lists.example.org"):
+        assert "waiting" in act(room, console, line)
+    assert not [mail for mail in room.mails if "lists.example.org" in mail.to]
+    assert "agora@" not in str(room.export())
+
+
+def test_an_organiser_who_plays_cannot_alone_cancel_another_offer_of_an_empty_seat(room):
+    organised(room)
+    room.post("east", "resign")
+    run("moderate", room.table, "offer", "east", "west@example.org", "--reason", "they asked")
+    console = notices(room, "north")[-1].link_to("s")
+    for address in ("nobody", "friend@example.org"):
+        assert "waiting" in act(room, console, f"offer east {address}")
+
+
+def test_an_organiser_is_not_shown_who_has_which_alias(room):
+    organised(room, plays=False, anonymous="on")
+    room.post(room.mover, "resign")
+    page = room.browser.get(notices(room, "west")[-1].link_to("s")).text
+    assert "as its organiser" in page
+    assert "Who is who" not in page
