@@ -51,6 +51,7 @@ class Fact:
     # The page that shows more, under the moderator's link.
     path: str | None = None
     stands_out: bool = False
+    attempt: Inbox | None = None
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,11 @@ def timelines(evidence: Evidence, dispute: Dispute) -> list[Timeline]:
     for entry in missed:
         titles.setdefault(entry, f"The deadline that {dispute.seat} last missed")
     moments = ((title, n, evidence.moment(n)) for n, title in titles.items())
-    return [Timeline(title, *_around(evidence, dispute, n, at)) for title, n, at in moments if at]
+    return [
+        Timeline(title, *_around(evidence, dispute, n, moment))
+        for title, n, moment in moments
+        if moment
+    ]
 
 
 def _around(
@@ -163,9 +168,10 @@ def _attempts(evidence: Evidence, wanted: ColumnElement[bool], due: datetime | N
         sent = f"{evidence.seats[row.seat_id].name} sent something {CHANNELS.get(row.via, '')}"
         margin = f", which arrived {_margin(row.received_at, due)} the deadline" if due else ""
         text = f"{sent.strip()}{margin}. {_FATES[row.status]}"
-        facts.append(
-            Fact(row.received_at, text, f"post/{row.id}", row.status != InboxStatus.APPLIED)
-        )
+        if due and row.received_at > due and row.status == InboxStatus.APPLIED:
+            text = text.removesuffix(".") + ", but not as the answer to this."
+        stands_out = row.status != InboxStatus.APPLIED
+        facts.append(Fact(row.received_at, text, f"post/{row.id}", stands_out, row))
     return facts
 
 

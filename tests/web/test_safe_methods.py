@@ -48,6 +48,7 @@ def valid_paths(room):
     paths += [f"{root}/{page}" for root in (f"/t/{table}", f"{seat}/archive") for page in pages]
     room.post("north", "dispute 1 It is wrong")
     paths += [f"{console}/disputes/{room.export()[-1]['seq']}"]
+    paths += [f"{seat}/disputes/{room.export()[-1]['seq']}/case-file"]
     upload(room, "north", "say Look", {"map.png": b"map"})
     paths += [address(page, files_seen(room, "east")[0]) for page in (seat, f"/t/{table}")]
 
@@ -66,7 +67,7 @@ def valid_paths(room):
     paths += [room.deliver(request, "play@localhost")[0].link_to("confirm")]
 
     room.start(names=("east", "south", "west"))
-    room.post("east", "dispute 5 it was unfair")
+    room.post("east", "dispute entry 5: it was unfair")
     room.site.settings = room.site.settings.model_copy(update={"staff": ("north@example.org",)})
 
     room.workers_are_up = False
