@@ -46,6 +46,7 @@ def valid_paths(room):
     thread = f"thread/{room.look('north')['events'][-1]['post']}"
     pages = ("threads", "threads.txt", thread, f"{thread}.txt", "posts.mbox")
     paths += [f"{root}/{page}" for root in (f"/t/{table}", f"{seat}/archive") for page in pages]
+    paths += [f"{seat}/dispute/1", f"{seat}/dispute/result"]
     room.post("north", "dispute 1 It is wrong")
     paths += [f"{console}/disputes/{room.export()[-1]['seq']}"]
     paths += [f"{seat}/disputes/{room.export()[-1]['seq']}/case-file"]
