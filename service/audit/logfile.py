@@ -4,7 +4,7 @@ import hashlib
 import io
 import json
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, BinaryIO, Literal
+from typing import Annotated, Any, BinaryIO, Literal, NoReturn
 
 from bs4.dammit import EncodingDetector
 from pydantic import BaseModel, ConfigDict, StringConstraints
@@ -187,7 +187,17 @@ def _whole_number(digits: str) -> int:
     return int(digits)
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_unique, parse_int=_whole_number)
+def _fraction(digits: str) -> NoReturn:
+    # Languages write fractions differently, so another checker could not confirm the hash.
+    raise ValueError("a number is not whole.")
+
+
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_unique,
+    parse_int=_whole_number,
+    parse_float=_fraction,
+    parse_constant=_fraction,
+)
 
 
 def _decode(text: str) -> dict[str, Any]:

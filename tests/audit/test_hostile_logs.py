@@ -44,8 +44,9 @@ def test_a_tables_name_is_plain_text(table):
     [
         ("\ud800", "it holds half of a surrogate pair, which is not text."),
         (10**4299, "a number has more than 40 digits."),
+        (1.0, "a number is not whole."),
     ],
-    ids=["surrogate", "number"],
+    ids=["surrogate", "number", "fraction"],
 )
 def test_a_value_that_python_cannot_print_is_refused(phrase, fault):
     log = log_of("mad")
