@@ -1,9 +1,9 @@
 """Measure Turnpost's speed. The last line is every figure, as JSON.
 
 python -m benchmarks [--sqlite] [throughput] [idle] [large_nomic] [large_post]
-    [old_table] [old_nomic] [many_tables] [long_log]
+    [old_table] [old_nomic] [many_tables] [long_log] [running_nomic]
 
---sqlite is for the last four, which otherwise run on PostgreSQL.
+--sqlite is for the last five, which otherwise run on PostgreSQL.
 """
 
 import json
@@ -17,7 +17,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import idle, large_nomic, large_post, throughput
-from benchmarks.scale import long_log, many_tables, old_nomic, old_table
+from benchmarks.scale import long_log, many_tables, old_nomic, old_table, running_nomic
 from tests.support.servers import postgres
 
 
@@ -36,7 +36,7 @@ def main(arguments):
         "large_nomic": large_nomic.measure,
         "large_post": large_post.measure,
     }
-    for module in (old_table, old_nomic, many_tables, long_log):
+    for module in (old_table, old_nomic, many_tables, long_log, running_nomic):
         name = module.__name__.rpartition(".")[2]
         measures[name] = partial(_at_scale, module, "--sqlite" in arguments)
     names = [name for name in arguments if name != "--sqlite"] or measures

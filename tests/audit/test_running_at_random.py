@@ -41,8 +41,6 @@ def test_every_export_of_a_random_nomic_replays_to_the_live_balances_and_rules(r
     for stage in range(6):
         with table.locked() as locked:
             play_at_random(locked, dice, 40)
-        if room.match.result:
-            return
         intervene(table, dice, stage)
         match = room.match
         for reader in (None, *match.dealer.seats) if stage in (1, 5) else ():
