@@ -20,6 +20,9 @@ def sealed_body(seq: int, public: dict[str, Any]) -> chain.Body:
 class PublicReplay(Replay):
     """Its `givens` must be turned to each entry before that is fed."""
 
+    def _another(self, match: Match | None) -> "PublicReplay":
+        return PublicReplay(self._secret, match, self._past, self.givens)
+
     def _apply(self, body: chain.Body, note: str | None) -> None:
         match, givens = self.match, self.givens
         if not (match and givens and (onlooker := match.game.onlooker)):

@@ -158,7 +158,7 @@ class Replay:
             seq = self._targets[rollback]
             saved = self._past.checkpoint(seq) if saved else None
         after, match = saved or (0, None)
-        again = type(self)(self._secret, match, self._past, self.givens)
+        again = self._another(match)
         again._targets, again._carried = self._targets, self._carried
         for body, note in self._past.entries([range(after + 1, seq + 1), *stretches[::-1]]):
             if again.match and body.seq in self._carried:
@@ -168,6 +168,9 @@ class Replay:
             if again.match:
                 again.match.take_effects()
         return again
+
+    def _another(self, match: Match | None) -> "Replay":
+        return Replay(self._secret, match, self._past)
 
     def _apply(self, body: chain.Body, note: str | None) -> None:
         if body.via == chain.HOST:

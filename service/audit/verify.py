@@ -61,10 +61,10 @@ class _Survey:
     named: dict[str, int] = field(default_factory=dict)
 
 
-def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
+def verify(file: BinaryIO, receipts: Sequence[str] = (), *, replay: bool = True) -> Verdict:
     """Raises BadLog. Each of `receipts` is a text that holds some, such as a whole mail.
 
-    A text that holds none raises ValueError.
+    A text that holds none raises ValueError. Without `replay`, any entry may be sealed.
     """
     pasted, digest = list(map(read_pasted, receipts)), Digest()
     header, lines = read_log(file, digest)
@@ -85,7 +85,11 @@ def verify(file: BinaryIO, receipts: Sequence[str] = ()) -> Verdict:
     onlooker = None if seen.close or seen.settled_at else onlooker_of(opening)
     if seen.public_at and not onlooker:
         raise BadLog.at(seen.public_at, 'it has "public", which no replay of this log can check.')
-    if seen.close:
+    if not replay:
+        found.unchecked.append(
+            "The moves, cards and points, since this copy of the log is abridged."
+        )
+    elif seen.close:
         if seen.sealed:
             raise BadLog("The game is over but entries are sealed, so its result can't be checked.")
         winners, books = check_finished(file, opening, seen.close, found)
@@ -167,6 +171,8 @@ def _of_the_chain(header: Header, seen: _Survey) -> Findings:
         f"Table {header.table} ({header.game}): {seen.last.seq} entries{sealed}.",
         f"The chain holds. Its last hash is {seen.last.hash}.",
     ]
+    if not seen.close:
+        found.checked.append("The log is unfinished.")
     if seen.rolls:
         found.checked.append(f"The public dice are as committed: {counted(seen.rolls, 'roll')}.")
     if seen.loose_rolls and not seen.close:
@@ -193,8 +199,7 @@ def _of_a_running_game(seen: _Survey) -> Findings:
         )
     found = Findings()
     found.unchecked.append(
-        "The moves, cards and points. The log is unfinished, and they can be replayed only once "
-        "the secret is revealed."
+        "The moves, cards and points, which can be replayed only once the secret is revealed."
     )
     return found
 
