@@ -40,7 +40,7 @@ def crawl(room, *searches):
 def whisper(room):
     """By link and by mail, with a file, and disputed. One more goes to nobody, and is refused."""
     upload(room, "north", "tell east whisper1", {"plot.bin": b"plotted"})
-    room.post("north", f"dispute {room.export()[-1]['seq']} It never came")
+    room.post("north", f"dispute entry {room.export()[-1]['seq']}: It never came")
     room.reply("east", "tell south whisper2")
     room.post("south", "tell nobody whisper3")
 
@@ -62,7 +62,7 @@ def test_no_page_of_a_card_game_shows_a_secret_of_the_kind_that_is_sealed(any_ro
     mine, wanted = (room.look(name)["view"]["hand"][0] for name in ("north", "east"))
     # Its mail quotes both a hand and a message.
     room.reply("east", f"offer north {wanted} for {mine}\n\ntell north whisper4")
-    room.post("east", f"dispute {room.export()[-2]['seq']} I meant another")
+    room.post("east", f"dispute entry {room.export()[-2]['seq']}: I meant another")
     room.post("south", "next ready; tell north whisper5")
     hands = [f"{wanted} for {mine}", "YOUR HAND"]
     messages = [*MESSAGES, "whisper4", "whisper5", "tell north"]
@@ -81,7 +81,7 @@ def test_freeform_orders_and_their_files_are_hands(room, kinds):
     whisper(room)
     reply_with(room, "north", "submit March on the mill", {"route.bin": b"by the ford"})
     assert freeform.submission(room, "north") == "March on the mill"
-    room.post("north", f"dispute {room.export()[-1]['seq']} It was cut short")
+    room.post("north", f"dispute entry {room.export()[-1]['seq']}: It was cut short")
     unseal(room, kinds)
     pages, hands = crawl(room), ["March on the mill", "route.bin", "by the ford"]
     assert found(hands, pages) == (hands if "hands" in kinds else [])

@@ -13,7 +13,8 @@ HOP = "Received: from out.example.org by mx.example.net; Sun, 3 Jan 2027 12:04:0
 
 def dispute(room, seat, entry, complaint="I sent it in time"):
     """Returns the complaint's own entry."""
-    assert room.post(seat, f"dispute {entry} {complaint}").status_code == 200
+    answer = room.post(seat, f"dispute entry {entry}: {complaint}")
+    assert answer.status_code == 200, answer.text
     return room.export()[-1]["seq"]
 
 
