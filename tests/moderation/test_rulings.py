@@ -116,11 +116,11 @@ def test_a_ruling_that_replaces_a_correction_must_name_the_winners(room):
     assert room.look("north")["winners"] == ["north"]
 
 
-def test_a_moderator_who_played_cannot_correct_the_result(room):
+def test_a_moderator_who_played_cannot_correct_the_result_alone(room):
     room.start(moderators=["east@example.org"])
     run("moderate", room.table, "end north", "--reason", "it is over")
     room.post("east", "dispute result I was ahead")
-    assert act(room, "rule winners east")["result"] == "refused"
+    assert "not done yet" in act(room, "rule winners east")["waiting"]
     assert room.look("east")["winners"] == ["north"]
 
 

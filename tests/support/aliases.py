@@ -6,8 +6,9 @@ PEOPLE = NORTH, EAST, SOUTH = ("qznorth", "qzeast", "qzsouth")
 
 
 def alias_of(room, person):
-    """As their own latest mail has it."""
-    return re.search(r"table \w+ \((\w+)\)", room.latest(person).subject)[1]
+    """As their latest mail as a player has it."""
+    named = (re.search(r"table \w+ \((\w+)\)", mail.subject) for mail in room.mails_to(person))
+    return [found[1] for found in named if found][-1]
 
 
 def told(room, person):
