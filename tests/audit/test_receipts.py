@@ -6,7 +6,8 @@ import pytest
 
 from service.audit.logfile import BadLog
 from service.audit.verify import verify
-from tests.support.exports import rehash, saved, signed_afresh
+from tests.support.exports import saved
+from tests.support.forger import rehash, signed_afresh
 from tests.support.receipts import as_brought
 from tests.support.room import run
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from service.audit.logfile import BadLog
-from tests.support.exports import rehash, signed_afresh, unsigned, verified
+from tests.support.exports import verified
+from tests.support.forger import rehash, signed_afresh, unsigned
 from tests.support.running import Running
 from tests.support.stored import sql
 

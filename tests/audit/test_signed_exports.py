@@ -5,7 +5,8 @@ import copy
 import pytest
 
 from service.audit.logfile import BadLog
-from tests.support.exports import rehash, signed_afresh, unsigned, verified
+from tests.support.exports import verified
+from tests.support.forger import rehash, signed_afresh, unsigned
 from tests.support.room import run
 
 pytestmark = pytest.mark.slow

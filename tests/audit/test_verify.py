@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from service.audit.logfile import BadLog
 from service.audit.verify import verify
-from tests.support.exports import rehash, saved, signed_afresh
+from tests.support.exports import saved
+from tests.support.forger import rehash, signed_afresh
 from tests.support.room import run
 
 

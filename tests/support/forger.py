@@ -6,10 +6,29 @@ import hmac
 import json
 
 BODY = ("seq", "at", "actor", "via", "move", "key", "detail")
+SIGNING = ("entries", "digest", "signature")
 
 
 def canonical(value):
     return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
+
+
+def rehash(lines):
+    previous = hashlib.sha256(f"turnpost-log:1:{lines[0]['table']}".encode()).digest()
+    for seq, entry in enumerate(lines[1:], start=1):
+        entry["seq"] = seq
+        if entry.get("salt"):
+            body = canonical({field: entry.get(field) for field in BODY})
+            entry["commitment"] = hmac.digest(bytes.fromhex(entry["salt"]), body, "sha256").hex()
+        previous = hashlib.sha256(previous + bytes.fromhex(entry["commitment"])).digest()
+        entry["hash"] = previous.hex()
+    return lines
+
+
+def unsigned(lines):
+    """With a header as release 0.1.0 wrote it."""
+    header, *entries = lines
+    return [{name: header[name] for name in header if name not in SIGNING}, *entries]
 
 
 def site_key(room):
@@ -17,22 +36,23 @@ def site_key(room):
         return room.site.signing_key(session)
 
 
+def signed(lines, key):
+    header, *entries = unsigned(lines)
+    texts = [canonical({k: v for k, v in entry.items() if v is not None}) for entry in entries]
+    header.update(entries=len(texts), digest=hashlib.sha256(b"\n".join([*texts, b""])).hexdigest())
+    header["signature"] = key.sign(b"turnpost-export:1:" + canonical(header)).hex()
+    return [header, *entries]
+
+
+def signed_afresh(room, lines):
+    return signed(lines, site_key(room))
+
+
 def forged(log, key, change=lambda entries: None):
     """`change` is given a copy of the entries."""
     header, *entries = copy.deepcopy(log)
     change(entries)
-    previous = hashlib.sha256(f"turnpost-log:1:{header['table']}".encode()).digest()
-    for entry in entries:
-        if entry.get("salt"):
-            body = canonical({field: entry.get(field) for field in BODY})
-            entry["commitment"] = hmac.digest(bytes.fromhex(entry["salt"]), body, "sha256").hex()
-        previous = hashlib.sha256(previous + bytes.fromhex(entry["commitment"])).digest()
-        entry["hash"] = previous.hex()
-    lines = [canonical({k: v for k, v in entry.items() if v is not None}) for entry in entries]
-    header.pop("signature", None)
-    header.update(entries=len(lines), digest=hashlib.sha256(b"\n".join([*lines, b""])).hexdigest())
-    header["signature"] = key.sign(b"turnpost-export:1:" + canonical(header)).hex()
-    return [header, *entries]
+    return signed(rehash([header, *entries]), key)
 
 
 def roll_below(n, seed, label, counter):
