@@ -250,6 +250,15 @@ def test_a_rollback_takes_back_rules_points_and_draws(room):
     assert "north 0, east 0" in verdict
 
 
+def test_a_nomic_replays_across_its_upgrade_to_rules_version_2(room):
+    table = Running(room, version=1, secret_votes="on", quorum=1)
+    table.play("north: propose upgrade", AMEND, "east: vote for 302", *BALLOTS, CLOSE)
+    table.play("south: vote on 302: for if east votes for, otherwise against")
+    table.play("clock: end vote 302")
+    for reader in (None, "south", "west"):
+        assert verified(table.export(reader)).books["points"]["north"] == 20
+
+
 def test_an_export_runs_no_rules_and_so_outlasts_a_fault_in_them(room, monkeypatch):
     table = Running(room)
     table.play(AMEND, *BALLOTS, CLOSE)
