@@ -32,7 +32,7 @@ def fail(*arguments):
         raise RuntimeError(blurted.read_text())
     return load_match(*arguments)
 
-service.play.advance.load_match = service.web.app.home = fail
+service.play.advance.load_match = service.web.home.all_games = fail
 turnpost()
 """
 
