@@ -21,7 +21,7 @@ def valid_paths(room):
     over = room.start(public=True)
     room.post("north", "resign")
     room.post("east", "resign")
-    paths = [f"{room.link('north')}/{part}" for part in ("replay", "rematch")] + [
+    paths = [f"{room.link('north')}/{part}" for part in ("replay", "rematch", "dispute/result")] + [
         f"/t/{over}/replay"
     ]
 
@@ -46,7 +46,7 @@ def valid_paths(room):
     thread = f"thread/{room.look('north')['events'][-1]['post']}"
     pages = ("threads", "threads.txt", thread, f"{thread}.txt", "posts.mbox")
     paths += [f"{root}/{page}" for root in (f"/t/{table}", f"{seat}/archive") for page in pages]
-    paths += [f"{seat}/dispute/1", f"{seat}/dispute/result"]
+    paths += [f"{seat}/dispute/1"]
     room.post("north", "dispute 1 It is wrong")
     paths += [f"{console}/disputes/{room.export()[-1]['seq']}"]
     paths += [f"{seat}/disputes/{room.export()[-1]['seq']}/case-file"]
