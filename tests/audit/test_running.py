@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from service.audit.logfile import BadLog
-from tests.support.exports import rehash, signed_afresh, unsigned, verified
+from tests.support.exports import verified
+from tests.support.forger import rehash, signed_afresh, unsigned
 from tests.support.running import Running
 from tests.support.stored import sql
 
@@ -248,6 +249,15 @@ def test_a_rollback_takes_back_rules_points_and_draws(room):
     verdict = words(table.export("west"))
     assert before in verdict
     assert "north 0, east 0" in verdict
+
+
+def test_a_nomic_replays_across_its_upgrade_to_rules_version_2(room):
+    table = Running(room, version=1, secret_votes="on", quorum=1)
+    table.play("north: propose upgrade", AMEND, "east: vote for 302", *BALLOTS, CLOSE)
+    table.play("south: vote on 302: for if east votes for, otherwise against")
+    table.play("clock: end vote 302")
+    for reader in (None, "south", "west"):
+        assert verified(table.export(reader)).books["points"]["north"] == 20
 
 
 def test_an_export_runs_no_rules_and_so_outlasts_a_fault_in_them(room, monkeypatch):
