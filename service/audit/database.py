@@ -8,10 +8,9 @@ from sqlmodel import Session, col, select
 
 from service.audit import chain
 from service.audit.compare import replay_entry
-from service.audit.export import body_of, entries, transfers_of
 from service.audit.logfile import BadLog
 from service.audit.rollback import undone
-from service.audit.stored_log import new_replay, resumed, rollbacks
+from service.audit.stored_log import body_of, entries, new_replay, resumed, rollbacks, transfers_of
 from service.engine.match import Match
 from service.store.models import LogEntry, PaperRow, SavedCheckpoint, Table
 

@@ -1,7 +1,6 @@
 """Write a table's log as JSON Lines."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from tempfile import SpooledTemporaryFile
@@ -10,20 +9,18 @@ from typing import Any
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
-from service.audit import chain
 from service.audit.draws import Draws
 from service.audit.logfile import FORMAT_VERSION, Digest, Header
 from service.audit.replay import Entry, Past
 from service.audit.site_tree import proofs_of
+from service.audit.stored_log import PAGE, body_of, entries, readers_at_the_end, transfers_of
 from service.audit.stored_public import StoredPublic
 from service.engine import EVERYONE
 from service.site import Site
 from service.store.database import Database
-from service.store.models import LedgerRow, LogEntry, SentFile, Table, TableEvent, TableStatus
+from service.store.models import LogEntry, SentFile, Table, TableEvent, TableStatus
 
-_PAGE, _IN_MEMORY, _A_PART = 500, 1_000_000, 200_000
-# Before a name among an entry's readers: that seat reads it only once the game is over.
-AFTERWARDS = "~"
+_IN_MEMORY, _A_PART = 1_000_000, 200_000
 # As release 0.1.0 wrote them. The later fields are written only where they have a value.
 _ALWAYS_WRITTEN = (
     *("seq", "at", "actor", "via", "move", "key", "detail"),
@@ -31,28 +28,6 @@ _ALWAYS_WRITTEN = (
 )
 
 Picking = ColumnElement[bool] | None
-
-
-def entries(
-    session: Session, table_id: str, after: int = 0, *wanted: ColumnElement[bool]
-) -> Iterator[Sequence[LogEntry]]:
-    """The log in pages, so that a long one takes no more memory than a short one."""
-    query = select(LogEntry).where(LogEntry.table_id == table_id, *wanted)
-    query = query.order_by(col(LogEntry.seq))
-    while page := session.exec(query.where(LogEntry.seq > after).limit(_PAGE)).all():
-        yield page
-        if len(page) < _PAGE:
-            return
-        after = page[-1].seq
-
-
-def body_of(entry: LogEntry) -> chain.Body:
-    detail = json.loads(entry.detail)
-    return chain.Body(entry.seq, entry.at, entry.actor, entry.via, entry.move, entry.key, detail)
-
-
-def readers_at_the_end(entry: LogEntry) -> list[str]:
-    return entry.readers.replace(AFTERWARDS, "").split()
 
 
 def export(
@@ -90,7 +65,7 @@ def whole_lines(
     draws = Draws(table.secret, Past(partial(_bodies, database, table.id))) if finished else None
     with database.reading() as session:
         public = StoredPublic.of(session, table)
-    for after in range(0, table.last_seq, _PAGE):
+    for after in range(0, table.last_seq, PAGE):
         with database.reading() as session:
             page = next(entries(session, table.id, after))[: table.last_seq - after]
             lines = list(_lines(session, table, page, sealed_for, unsealed))
@@ -105,7 +80,7 @@ def whole_lines(
 
 def _bodies(database: Database, table_id: str, stretches: Sequence[range]) -> Iterator[Entry]:
     for stretch in stretches:
-        for first in stretch[::_PAGE]:
+        for first in stretch[::PAGE]:
             with database.reading() as session:
                 page = next(entries(session, table_id, first - 1))[: stretch.stop - first]
                 bodies = list(map(body_of, page))
@@ -178,16 +153,3 @@ def _shown_to(session: Session, seat: str | None, page: Sequence[LogEntry]) -> s
         col(TableEvent.shown).between(page[0].seq, page[-1].seq),
     )
     return set(session.exec(shown))
-
-
-def transfers_of(session: Session, page: Sequence[LogEntry]) -> dict[int, list[list[str | int]]]:
-    rows = session.exec(
-        select(LedgerRow)
-        .where(LedgerRow.table_id == page[0].table_id)
-        .where(col(LedgerRow.seq).between(page[0].seq, page[-1].seq))
-        .order_by(col(LedgerRow.seq), col(LedgerRow.position))
-    )
-    found: dict[int, list[list[str | int]]] = defaultdict(list)
-    for row in rows:
-        found[row.seq].append([row.source, row.target, row.asset, row.amount, row.kind, row.memo])
-    return found

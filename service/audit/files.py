@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from sqlmodel import Session, col, func, select
 
 from service.audit import chain
-from service.audit.export import entries
+from service.audit.stored_log import entries
 from service.store import contents
 from service.store.models import FileChunk, LogEntry, SentFile
 

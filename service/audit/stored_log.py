@@ -1,22 +1,61 @@
-"""A stored table's log and checkpoints, as a replay reads them."""
+"""Read a stored table's log and checkpoints."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, or_, select
 
 from service.audit import chain
-from service.audit.export import body_of, entries
 from service.audit.replay import Entry, Past, Replay
 from service.engine.match import Match
 from service.games import find_game
-from service.store.models import LogEntry, SavedCheckpoint, Table
+from service.store.models import LedgerRow, LogEntry, SavedCheckpoint, Table
 
+PAGE = 500
+# Before a name among an entry's readers: that seat reads it only once the game is over.
+AFTERWARDS = "~"
 _IN_THE_GAME = col(LogEntry.via) != chain.DESK
 _NOT_TALK = or_(
     col(LogEntry.via) == chain.HOST, col(LogEntry.key).is_not(None), LogEntry.move == "resign"
 )
+
+
+def entries(
+    session: Session, table_id: str, after: int = 0, *wanted: ColumnElement[bool]
+) -> Iterator[Sequence[LogEntry]]:
+    """The log in pages, so that a long one takes no more memory than a short one."""
+    query = select(LogEntry).where(LogEntry.table_id == table_id, *wanted)
+    query = query.order_by(col(LogEntry.seq))
+    while page := session.exec(query.where(LogEntry.seq > after).limit(PAGE)).all():
+        yield page
+        if len(page) < PAGE:
+            return
+        after = page[-1].seq
+
+
+def body_of(entry: LogEntry) -> chain.Body:
+    detail = json.loads(entry.detail)
+    return chain.Body(entry.seq, entry.at, entry.actor, entry.via, entry.move, entry.key, detail)
+
+
+def readers_at_the_end(entry: LogEntry) -> list[str]:
+    return entry.readers.replace(AFTERWARDS, "").split()
+
+
+def transfers_of(session: Session, page: Sequence[LogEntry]) -> dict[int, list[list[str | int]]]:
+    rows = session.exec(
+        select(LedgerRow)
+        .where(LedgerRow.table_id == page[0].table_id)
+        .where(col(LedgerRow.seq).between(page[0].seq, page[-1].seq))
+        .order_by(col(LedgerRow.seq), col(LedgerRow.position))
+    )
+    found: dict[int, list[list[str | int]]] = defaultdict(list)
+    for row in rows:
+        found[row.seq].append([row.source, row.target, row.asset, row.amount, row.kind, row.memo])
+    return found
 
 
 def new_replay(

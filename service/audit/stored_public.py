@@ -10,6 +10,7 @@ from sqlmodel import Session, col, select
 from service.audit import chain
 from service.audit.public import public_field
 from service.audit.rollback import undone
+from service.audit.stored_log import rollbacks
 from service.engine import EVERYONE, Onlooker, Paper, PublicRecord
 from service.engine.dealer import Transfer
 from service.games import find_game
@@ -70,25 +71,17 @@ class StoredPublic:
             found[r.seq].append(Transfer(r.source, r.target, r.asset, r.amount, r.kind, r.memo))
         return found
 
-    def _rollbacks(self, session: Session) -> dict[int, int]:
-        found = select(LogEntry.seq, LogEntry.detail).where(
-            LogEntry.table_id == self._table.id,
-            LogEntry.via == chain.HOST,
-            LogEntry.move == "rollback",
-        )
-        return {seq: json.loads(detail)["to"] for seq, detail in session.exec(found)}
-
     def _papers(self, session: Session, seqs: range) -> dict[int, list[Paper]]:
         """One that the pages wrongly hide or show is left out, and so its entry is refused."""
         query = select(PaperRow).where(
             PaperRow.table_id == self._table.id, col(PaperRow.seq).between(seqs[0], seqs[-1])
         )
         query = query.order_by(col(PaperRow.id)).execution_options(populate_existing=True)
-        targets, before = self._rollbacks(session), None
+        targets, before = rollbacks(session, self._table), None
         # With no snapshot, a rollback may commit between the two queries.
         while targets != before:
             rows = session.exec(query).all()
-            targets, before = self._rollbacks(session), targets
+            targets, before = rollbacks(session, self._table), targets
         gaps, found = undone(targets, max(targets, default=0)), defaultdict(list)
         for row in rows:
             if row.seq and row.undone == any(row.seq in gap for gap in gaps):

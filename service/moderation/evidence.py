@@ -8,9 +8,8 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, true
 from sqlmodel import Session, col, func, or_, select
 
-from service.audit.export import AFTERWARDS
 from service.audit.rollback import in_force
-from service.audit.stored_log import rollbacks
+from service.audit.stored_log import AFTERWARDS, rollbacks
 from service.engine import EVERYONE
 from service.moderation.log_filter import LogFilter
 from service.store.models import (

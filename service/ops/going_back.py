@@ -33,7 +33,7 @@ class _Progress(BaseModel):
     # So that another site's database is not taken for an older copy of this one.
     site_key: str
     count: int
-    at: datetime
+    at: str
 
 
 def record_restore(session: Session, to: datetime, *, tell: bool = True) -> None:
@@ -76,21 +76,21 @@ def forget_progress(settings: Settings) -> None:
 
 def count_progress(site: Site) -> None:
     """The file is read first and written last, so it is never ahead of its own database."""
-    kept = None
+    kept, now = None, clock.stamp(clock.now(), "milliseconds")
     with suppress(OSError, ValueError):
         kept = _Progress.model_validate_json(_file(site.settings).read_bytes())
     with site.database.writing() as session:
         site_key = site.signing_key(session).public_key().public_bytes_raw().hex()
-        first = _Progress(site_key=site_key, count=0, at=clock.now())
+        first = _Progress(site_key=site_key, count=0, at=now)
         insert_if_new(session, SiteValue(name=_RECORD, value=first.model_dump_json()))
         row = session.get_one(SiteValue, _RECORD, with_for_update=True)
         found = _Progress.model_validate_json(row.value)
         if kept and kept.site_key == site_key and kept.count > found.count:
-            log.warning("The database has gone back to %s. Players are told", clock.stamp(found.at))
-            record_restore(session, found.at)
+            log.warning("The database has gone back to %s. Players are told", found.at)
+            record_restore(session, datetime.fromisoformat(found.at))
             # Processes on other machines have files of their own, which may be further ahead.
             found.count = kept.count + _LEAP
-        counted = _Progress(site_key=site_key, count=found.count + 1, at=clock.now())
+        counted = _Progress(site_key=site_key, count=found.count + 1, at=now)
         row.value = counted.model_dump_json()
     # A host may have no disk to keep it on.
     with suppress(OSError, BadSetting):

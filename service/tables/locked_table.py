@@ -10,9 +10,9 @@ from typing import Any
 
 from sqlmodel import col, select
 
-from service.audit.export import AFTERWARDS
 from service.audit.replay import Closing
 from service.audit.rolls import ENTRY as ROLL_ENTRY
+from service.audit.stored_log import AFTERWARDS
 from service.engine import EVERYONE, Move
 from service.engine.bots import bot_moves
 from service.engine.dealer import Event

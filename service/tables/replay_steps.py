@@ -6,7 +6,7 @@ from typing import Any
 from sqlmodel import Session, and_, col, func, or_, select
 
 from service.audit import chain
-from service.audit.export import body_of
+from service.audit.stored_log import body_of
 from service.engine.dealer import Effects
 from service.engine.match import Match, plain
 from service.store.models import LogEntry, Table

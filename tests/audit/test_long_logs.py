@@ -13,7 +13,8 @@ from tests.support.room import run
 
 @pytest.fixture(autouse=True)
 def _short_pages(monkeypatch):
-    monkeypatch.setattr(export, "_PAGE", 4)
+    for module in (export, stored_log):
+        monkeypatch.setattr(module, "PAGE", 4)
 
 
 def moderate(room, act):

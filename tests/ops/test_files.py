@@ -116,5 +116,5 @@ def test_a_moderator_takes_a_file_down_during_the_game_or_after_it(room, turn):
     for code in (0, 1):
         done = run("moderate", room.table, "take down", second["commitment"][:8], "--reason", "too")
         assert done.exit_code == code
-    assert (bytes_stored(room), room.export()[-1]["move"]) == (0, "close")
+    assert (bytes_stored(room), room.export()[-1]["detail"]["act"]) == (0, "take down")
     assert run("audit").exit_code == 0

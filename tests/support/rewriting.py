@@ -3,7 +3,7 @@
 from sqlmodel import col, select
 
 from service.audit import chain
-from service.audit.export import body_of
+from service.audit.stored_log import body_of
 from service.ops.site_checkpoints import advance_checkpoint
 from service.store.models import LogEntry, Table
 from tests.support.mailed_nomic import WEEK

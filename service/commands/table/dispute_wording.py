@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice, takewhile
 from typing import Any
 
 from service.engine import Line, Move, Number
@@ -15,6 +16,10 @@ _OPENER = re.compile(
     "|there|what|why|who|how|when|where|because|as|since|please|nobody|someone"
 )
 _A_STOP = re.compile(r"(?::|[.,;!]\s|\s+[-–—]\s|\s*\n)\s*[^\d\s]")
+# What may follow a count within a few words. "is" is for talk of another dispute, by its number.
+_COUNTED = re.compile(
+    r"(?!was$)\w+(?<!s)s|is|\d.*|of|or|and|to|in|out|more|less|fewer|people|dice|million|[ap]m"
+)
 _RUNS_ON = re.compile(r"[.,:/]\d|-\w|%")
 
 
@@ -53,6 +58,14 @@ def plain_wordings(typed: str, move: Move) -> list[str]:
 
 def may_be_a_count(typed: str, move: Move, seats: Sequence[str]) -> bool:
     """Whether the number that was read as the entry may be the first word of the complaint."""
+    words = takewhile(lambda word: not _opens_a_sentence(word, seats), Line(typed).words[2:])
+    first, *rest = [*islice(words, 3)] or [""]
+    counted = [first, *(word for word in rest if word.endswith("s"))]
+    counts = move["entry"] == 1 or any(map(_COUNTED.fullmatch, counted))
+    return counts and _runs_into_the_complaint(typed, move, seats)
+
+
+def _runs_into_the_complaint(typed: str, move: Move, seats: Sequence[str]) -> bool:
     line = Line(typed)
     is_bare = line.words[1] not in ("the", "result", "last") and _after_mark(line, 1) == 1
     if not (move["entry"] and is_bare) or "#" in line.text[: line.span(1)[0]]:
@@ -67,7 +80,7 @@ def may_be_talk(typed: str, move: Move, seats: Sequence[str]) -> bool:
     """In a forum, where "Dispute resolution is slow" and "Dispute it if you like" are posts."""
     line = Line(typed)
     if move["entry"]:
-        return may_be_a_count(typed, move, seats)
+        return _runs_into_the_complaint(typed, move, seats)
     word, is_capital = line.words[1], line.text[0].isupper()
     is_plain = word in ("i", "my") or (not is_capital and _opens_a_sentence(word, seats))
     return not (is_plain or line.after(1).startswith(":"))

@@ -44,7 +44,7 @@ def _rule(context: ActContext, entry: int | None, winners: Sequence[str] | None)
             tapped="The ruling that this replaces corrected the result, so name the winners again.",
             field="winners",
         )
-    locked.notify_even_if_bot.add(dispute.seat)
+    locked.prefaces[dispute.seat] = "Your dispute has been ruled on."
     context.announce(deed, "act", act="rule", dispute=dispute.seq, **correction)
     dispute.ruling = locked.table.last_seq
 

@@ -69,6 +69,9 @@ def test_a_number_that_is_plainly_an_entry_works_at_once(room, game, typed):
         "2 of my cards are gone",
         "3, 4 and 5 were late",
         "3 trades",
+        "3 very lopsided trades",
+        "2 people are colluding",
+        "1 card has gone missing",
     ],
 )
 def test_a_number_that_may_be_part_of_the_complaint_is_asked_about(room, complaint):
@@ -82,6 +85,13 @@ def test_a_number_that_may_be_part_of_the_complaint_is_asked_about(room, complai
     assert room.export()[-1]["move"] == f"dispute {seq} {complaint}"
     room.reply(room.reply("east", f"dispute {complaint}"), "2")
     assert disputed(room) == [seq, int(complaint[0])]
+
+
+@pytest.mark.parametrize("complaint", ["late move", "was sent in time", "wrong card was dealt"])
+def test_a_number_that_counts_nothing_is_an_entry(room, complaint):
+    start(room)
+    assert room.post("north", f"dispute 3 {complaint}").json["result"] == "applied"
+    assert disputed(room) == [3]
 
 
 @pytest.mark.parametrize("complaint", ["12:04 was in time", "3-way trades are unfair"])
