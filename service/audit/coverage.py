@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from service.audit.findings import Findings
 from service.audit.logfile import BadLog, Line
 from service.audit.site_checkpoints import Head, Proof
+from service.engine import counted
 
 
 @dataclass
@@ -44,6 +45,11 @@ class Coverage:
             f"Up to entry {seq}, the log is covered by site {signed.name}, whose root is "
             f"{signed.root}."
         )
+        if signed.breaks:
+            found.unchecked.append(
+                f"Why that checkpoint admits to {counted(signed.breaks, 'changed log')} at this "
+                "site. An older receipt would show whether this is one."
+            )
         if seq < self.entries:
             found.unchecked.append(
                 f"That the log after entry {seq} is in a site checkpoint. None covers it yet."

@@ -32,8 +32,7 @@ def check_finished(
     corrections = []
     for line in lines:
         effects = replay_entry(replay, _body(line), line.transfers)
-        listed = header.signature or line.draws is not None
-        if listed and line.draws != (list(map(list, effects.draws)) or None):
+        if header.signature and line.draws != (list(map(list, effects.draws)) or None):
             raise BadLog.at(line.seq, "its draws are not those that the seed gives.")
         if line.seq > close.seq and line.is_host("act") and "winners" in (line.detail or {}):
             corrections.append(line)

@@ -233,6 +233,8 @@ def _lines(header: Header, texts: Iterator[str], digest: Digest | None) -> Itera
 def _fault(header: Header, line: Line, seq: int, previous: str) -> str | None:
     if line.seq != seq:
         return f"entry {line.seq} stands in its place."
+    if not header.signature and (line.draws, line.public, line.proof) != (None, None, None):
+        return "it has a field that only a signed export has, and the signature has been removed."
     body = line.body()
     if body and line.salt:
         if chain.commit(line.salt, body) != line.commitment:

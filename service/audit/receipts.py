@@ -13,12 +13,14 @@ from service.engine import counted, listing
 MAX_PASTED = 1_000_000
 _BARE = re.compile(r"(?:receipt:)?([0-9a-f]{64})(?::([0-9a-f]{128}))?")
 _LABELLED = re.compile(r"receipt:([0-9a-f]{16,64})(?:(?::|signature:)([0-9a-f]{16,128}))?")
+_UNLABELLED = re.compile(r"([0-9a-f]{64}):([0-9a-f]{128})")
 _DEAL = re.compile(r"commitmenttothedeal:([0-9a-f]{64})")
 # What mail programs put inside a long line: soft breaks, tags, quote marks and blanks.
 _NOISE = re.compile(r"=\r?\n|<[a-z/][^<>]{0,400}>|[\s>*\u00ad\u200b-\u200d\u2060\ufeff]")
 _NONE = (
     'there is no receipt in this. Paste a whole mail, or its line that starts with "Receipt:", '
-    "which goes on with 64 hex digits"
+    "which goes on with 64 hex digits. A nomic's post has its receipt in a header, so give its "
+    "source, or save it as a file"
 )
 
 
@@ -45,7 +47,8 @@ def read_pasted(text: str) -> Pasted:
         if bare and all(bare):
             return Pasted([Receipt(m[1], m[2] or "") for m in bare if m], [], is_a_mail=False)
     whole = _squeezed("\n".join([text, *_base64_parts(text)]))
-    found = [Receipt(*pair) for pair in dict.fromkeys(_LABELLED.findall(whole))]
+    pairs = _LABELLED.findall(whole) or _UNLABELLED.findall(whole)
+    found = [Receipt(*pair) for pair in dict.fromkeys(pairs)]
     receipts = [one for one in found if len(one.hash) == 64 and len(one.signature) in (0, 128)]
     if found and not receipts:
         raise ValueError("the receipt is cut short. Copy it again, to the end of its last line")
@@ -70,7 +73,12 @@ def _base64_parts(text: str) -> list[str]:
 
 
 def check_pasted(
-    pasted: Sequence[Pasted], entries: Mapping[str, int], table: str, key: str, deal: str
+    pasted: Sequence[Pasted],
+    entries: Mapping[str, int],
+    table: str,
+    key: str,
+    deal: str,
+    restored_at: int,
 ) -> Findings:
     """`entries` has the number of each entry that a receipt names, under its hash."""
     findings, held, signed = Findings(), set[int](), True
@@ -84,9 +92,7 @@ def check_pasted(
             elif vouched and receipt not in ours and receipt.hash not in entries:
                 findings.unchecked.append(f"Receipt {receipt.hash}: it is not from this table.")
             else:
-                raise BadLog(
-                    _fault(receipt, is_signed=receipt in ours, known=receipt.hash in entries)
-                )
+                raise BadLog(_fault(receipt, restored_at, is_signed=receipt in ours))
         if deal in one.deals:
             findings.checked.append("The mail's commitment to the deal is the one in entry 1.")
         elif one.deals:
@@ -110,10 +116,15 @@ def _is_signed(receipt: Receipt, table: str, key: str) -> bool:
     return chain.is_signed(key, chain.receipt_text(table, receipt.hash), receipt.signature)
 
 
-def _fault(receipt: Receipt, *, is_signed: bool, known: bool) -> str:
+def _fault(receipt: Receipt, restored_at: int, *, is_signed: bool) -> str:
     if receipt.signature and not is_signed:
-        cause = "" if known else " It may be from another table."
-        return f"Receipt {receipt.hash} is not signed by the key that this log names.{cause}"
+        return (
+            f"Receipt {receipt.hash} is not signed by the key that this log names. It may be "
+            "mistyped, or from another table."
+        )
+    restore = (
+        f" Entry {restored_at} says that the site was restored from a backup, which loses entries."
+    )
     whose = (
         "The site signed it for this table. If it is"
         if is_signed
@@ -121,5 +132,6 @@ def _fault(receipt: Receipt, *, is_signed: bool, known: bool) -> str:
     )
     return (
         f"Receipt {receipt.hash} matches no entry. {whose} older than the export, the log has "
-        "been cut short or rewritten. If it is newer, download the log again."
+        f"been cut short or rewritten.{restore if restored_at else ''} If the receipt is newer, "
+        "download the log again."
     )

@@ -16,6 +16,9 @@ from service.audit.running import check_running, onlooker_of
 from service.engine import counted
 from service.inputs.validation import validate
 
+_NOT_THE_SITES = (
+    "But this file is not as the site signed it, so it is no evidence against the site."
+)
 _TIMES = (
     "That the times are true, or that each move came from its player. Both are the site's word."
 )
@@ -57,6 +60,8 @@ class _Survey:
     settled_at: int = 0
     # The first with a field that only a running game's export has.
     public_at: int = 0
+    # The latest that says that the site was restored from a backup.
+    restored_at: int = 0
     # The entries that receipts name, by their hashes.
     named: dict[str, int] = field(default_factory=dict)
 
@@ -75,30 +80,18 @@ def verify(file: BinaryIO, receipts: Sequence[str] = (), *, replay: bool = True)
     opening = _opening(header, seen.first)
     found = _of_the_chain(header, seen)
     key, deal = opening.site_key, opening.secret_commitment
-    found.add(check_pasted(pasted, seen.named, header.table, key, deal))
+    found.add(check_pasted(pasted, seen.named, header.table, key, deal, seen.restored_at))
     if not any(one.receipts for one in pasted):
         found.unchecked.append(
             "That this is the game that you played. Anyone can make up a whole log, so give a "
             "receipt from one of your mails too."
         )
-    winners, books = None, dict[str, dict[str, int]]()
-    onlooker = None if seen.close or seen.settled_at else onlooker_of(opening)
-    if seen.public_at and not onlooker:
-        raise BadLog.at(seen.public_at, 'it has "public", which no replay of this log can check.')
-    if not replay:
-        found.unchecked.append(
-            "The moves, cards and points, since this copy of the log is abridged."
-        )
-    elif seen.close:
-        if seen.sealed:
-            raise BadLog("The game is over but entries are sealed, so its result can't be checked.")
-        winners, books = check_finished(file, opening, seen.close, found)
-    elif onlooker:
-        claims = bool(header.signature or seen.public_at)
-        replayed, books = check_running(file, opening, onlooker, claims=claims)
-        found.add(replayed)
-    else:
-        found.add(_of_a_running_game(seen))
+    try:
+        winners, books = _replay(file, header, opening, seen, found, replay=replay)
+    except BadLog as fault:
+        if header.signature and not _is_as_signed(header, digest, key):
+            raise BadLog(f"{fault} {_NOT_THE_SITES}") from fault
+        raise
     found.add(coverage.findings())
     found.add(_check_signature(header, digest, key, seen))
     found.unchecked.append(_TIMES)
@@ -113,6 +106,36 @@ def verify(file: BinaryIO, receipts: Sequence[str] = (), *, replay: bool = True)
         winners=winners,
         books=books,
     )
+
+
+def _replay(
+    file: BinaryIO,
+    header: Header,
+    opening: Opening,
+    seen: _Survey,
+    found: Findings,
+    *,
+    replay: bool,
+) -> tuple[list[str] | None, dict[str, dict[str, int]]]:
+    """As much as can be replayed. Returns any winners, and the balances."""
+    onlooker = None if seen.close or seen.settled_at else onlooker_of(opening)
+    if seen.public_at and not onlooker:
+        raise BadLog.at(seen.public_at, 'it has "public", which no replay of this log can check.')
+    if not replay:
+        found.unchecked.append(
+            "The moves, cards and points, since this copy of the log is abridged."
+        )
+    elif seen.close:
+        if seen.sealed:
+            raise BadLog("The game is over but entries are sealed, so its result can't be checked.")
+        return check_finished(file, opening, seen.close, found)
+    elif onlooker:
+        replayed, books = check_running(file, opening, onlooker, claims=bool(header.signature))
+        found.add(replayed)
+        return None, books
+    else:
+        found.add(_of_a_running_game(seen))
+    return None, {}
 
 
 def _survey(lines: Iterator[Line], wanted: Collection[str]) -> _Survey:
@@ -133,6 +156,8 @@ def _survey(lines: Iterator[Line], wanted: Collection[str]) -> _Survey:
             seen.settled_at = seen.settled_at or line.seq
         if line.public is not None:
             seen.public_at = seen.public_at or line.seq
+        if line.is_host("restore"):
+            seen.restored_at = line.seq
         if line.hash in wanted:
             seen.named[line.hash] = line.seq
         _follow_rolls(seen, line)
@@ -172,7 +197,7 @@ def _of_the_chain(header: Header, seen: _Survey) -> Findings:
         f"The chain holds. Its last hash is {seen.last.hash}.",
     ]
     if not seen.close:
-        found.checked.append("The log is unfinished.")
+        found.checked.append("The game has not ended, so the log is unfinished.")
     if seen.rolls:
         found.checked.append(f"The public dice are as committed: {counted(seen.rolls, 'roll')}.")
     if seen.loose_rolls and not seen.close:
@@ -202,6 +227,11 @@ def _of_a_running_game(seen: _Survey) -> Findings:
         "The moves, cards and points, which can be replayed only once the secret is revealed."
     )
     return found
+
+
+def _is_as_signed(header: Header, digest: Digest, key: str) -> bool:
+    signature = header.signature or ""
+    return digest.hex() == header.digest and chain.is_signed(key, header.signed_text(), signature)
 
 
 def _check_signature(header: Header, digest: Digest, key: str, seen: _Survey) -> Findings:

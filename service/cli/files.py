@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -25,6 +26,8 @@ def _pasted(given: str) -> str:
     if os.path.isfile(given):
         with Path(given).open("rb") as file:
             given = read_text(given, file)
+    elif re.fullmatch(r"\S+\.\w+", given):
+        raise ValueError(f"there is no file {given}")
     read_pasted(given)
     return given
 

@@ -244,9 +244,9 @@ function checkPlace(log, entry) {
   need(move !== "start" || !log.start, "the game had already started.");
   need(move !== "rollback" || (detail.to >= 1 && detail.to < seq), "it goes back to no entry.");
   need(!log.close || entry.via === "desk" || move === "act", "the game was already over.");
-  if (log.header.sealed_for === null) {
-    need(!isSealed(entry) && !("note" in entry), "it is private, in an export for no seat.");
-  }
+  need(log.header.sealed_for !== null || !isSealed(entry), "it is sealed, in a whole export.");
+  const needsSignature = entry.draws || entry.proof || entry.public;
+  need(log.header.signature || !needsSignature, "the export's signature has been removed.");
 }
 
 function checkFinishedOrNot(log, entry) {
@@ -264,6 +264,8 @@ function checkFinishedOrNot(log, entry) {
 async function readLog(data) {
   const [first, ...lines] = decode(data, { fatal: true }).split("\n").filter((line) => line.trim());
   need(first, "The file is empty.");
+  const isPage = first.trim().startsWith("<");
+  need(!isPage, "This is a web page, not a log. A case file is checked by turnpost verify.");
   const log = { header: await within("The header", () => readHeader(first)), entries: [] };
   need(lines.length, "Entry 1 is missing.");
   for (const line of lines) {
@@ -367,6 +369,7 @@ export async function checkExport(log, { checked, unchecked }) {
 const BASE64 = /^(?:[A-Za-z0-9+/]{40,}\n)+[A-Za-z0-9+/]*=*$|^[A-Za-z0-9+/]{40,}=*$/gm;
 const RECEIPT_LINE = /^(receipt:)?[0-9a-f]{64}(:[0-9a-f]{128})?$|^signature:[0-9a-f]{128}$/;
 const RECEIPT = /receipt:([0-9a-f]{16,})(?:(?::|signature:)([0-9a-f]{0,128}))?/g;
+const UNLABELLED = /([0-9a-f]{64}):([0-9a-f]{128})/g;
 const COMMITMENT = /commitmenttothedeal:([0-9a-f]{16,64})/g;
 const LOST = "log is older than the mail, or was cut short or rewritten.";
 
@@ -401,7 +404,7 @@ function findReceipts(given) {
   const labelled = (line) => (/^[rs]/.test(line) ? line : "receipt:" + line);
   const text = isMail ? squeeze(unpack(given)) : bare.map(labelled).join("");
   const receipts = new Map();
-  for (const [, digits, signature] of text.matchAll(RECEIPT)) {
+  for (const [, digits, signature] of text.matchAll(text.match(RECEIPT) ? RECEIPT : UNLABELLED)) {
     // With no signature to end it, a hash runs on into the mail's next word.
     const hash = signature == null ? digits.slice(0, 64) : digits;
     receipts.set(`${hash}:${signature}`, { hash, signature });
@@ -421,8 +424,12 @@ async function lookUp(log, { hash, signature }) {
 
 export async function checkReceipts(log, given, { checked, unchecked }) {
   const { isMail, receipts, commitments } = findReceipts(given);
-  need(receipts.length || commitments.length, `No receipt was found in ${quote(given.trim())}.`);
+  const advice = "Give a whole mail, or the name of a saved one. Of a post, give its source.";
+  const none = `No receipt was found in ${quote(given.trim())}. ${advice}`;
+  need(receipts.length || commitments.length, none);
   const found = await Promise.all(receipts.map((receipt) => lookUp(log, receipt)));
+  const restore = log.entries.findLast((entry) => hostMove(entry) === "restore");
+  const lost = LOST + (restore ? ` Entry ${restore.seq} tells of a restore from a backup.` : "");
   const mayBeDigest = isMail && found.some(({ signed, seq }) => (log.key ? signed : seq));
   for (const { name, seq, whole, signed, forged } of found) {
     if (mayBeDigest && !signed && !seq) {
@@ -430,8 +437,9 @@ export async function checkReceipts(log, given, { checked, unchecked }) {
       continue;
     }
     need(whole, `${name} has too few digits, or too many. Copy it again.`);
-    need(seq || !signed, `${name} is signed for this table, but no entry has it. The ${LOST}`);
-    need(seq, `${name} matches no entry. Either it is another table's, or the ${LOST}`);
+    need(seq || !signed, `${name} is signed for this table, but no entry has it. The ${lost}`);
+    need(seq || !forged, `${name} matches no entry. It is mistyped, or another table's.`);
+    need(seq, `${name} matches no entry. Either it is another table's, or the ${lost}`);
     need(!forged, `${name} matches entry ${seq}, but its signature is wrong.`);
     checked.push(`${name} matches entry ${seq}${signed ? ", and the site signed it" : ""}.`);
   }
@@ -494,7 +502,7 @@ function orderOf({ game, options }, account) {
 }
 
 async function checkDraws(log, seed, verdict) {
-  const listed = log.header.signature || log.entries.some((entry) => entry.draws);
+  const listed = Boolean(log.header.signature);
   const rollbacks = log.entries.filter((entry) => hostMove(entry) === "rollback");
   const saved = new Map(rollbacks.map((entry) => [entry.detail.to, null]));
   const deal = { log, seed, listed, counters: new Map(), ending: "", piles: new Map() };
@@ -650,7 +658,10 @@ export async function checkProofs(log, { checked, unchecked }) {
     need((await rootOf(leaf, entry.proof, size)) === root, "its checkpoint does not cover it.");
     latest = entry;
   });
-  if (!latest) return;
+  if (!latest) {
+    unchecked.push("Whether a checkpoint of the site covers the log. No entry has a proof.");
+    return;
+  }
   const { number, at, root, breaks } = latest.proof.checkpoint;
   checked.push(`The site's checkpoint ${number}, of ${at}, fixes the log to entry ${latest.seq}.`);
   unchecked.push(`Whether a witness has the same root for checkpoint ${number}: ${root}.`);

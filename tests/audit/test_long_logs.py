@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from service.audit import chain, export
+from service.audit import chain, export, stored_log
 from service.audit.logfile import BadLog
 from tests.support.exports import verified
 from tests.support.room import run

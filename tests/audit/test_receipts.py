@@ -6,6 +6,7 @@ import pytest
 
 from service.audit.logfile import BadLog
 from service.audit.verify import verify
+from tests.support.checker import check_all
 from tests.support.exports import saved
 from tests.support.forger import rehash, signed_afresh
 from tests.support.receipts import as_brought
@@ -38,6 +39,13 @@ def test_a_receipt_is_found_and_checked_however_it_is_brought(room, mail):
             verify(saved(rewritten), [text])
 
 
+def test_the_second_checker_finds_it_in_the_same_ways(room, mail):
+    log, ways = room.export(), as_brought(mail)
+    verdicts = check_all([(log, text) for text in ways.values()])
+    for way, verdict in zip(ways, verdicts, strict=True):
+        assert (verdict.passed, "and the site signed it" in verdict.message) == (True, True), way
+
+
 def test_the_page_reads_the_two_lines_of_an_old_mail_and_a_whole_mail(room, mail):
     ways = as_brought(mail)
     for way in ("on two lines", "the mail's text", "the mail's source"):
@@ -50,6 +58,9 @@ def test_the_command_reads_a_saved_mail(room, mail, tmp_path):
     (tmp_path / "turn.eml").write_bytes(mail.raw)
     result = run("verify", str(tmp_path / "log"), "--receipt", str(tmp_path / "turn.eml"))
     assert (result.exit_code, "Every receipt is in the log." in result.stdout) == (0, True)
+    assert (
+        "no file turn.emll" in run("verify", str(tmp_path / "log"), "--receipt", "turn.emll").output
+    )
 
 
 def test_a_text_with_no_whole_receipt_is_refused_and_kept(room, mail):
@@ -70,7 +81,7 @@ def test_another_tables_receipt_is_set_aside_only_in_a_mail_that_has_one_for_thi
     )
     assert f"Receipt {other[:64]}: it is not from this table." in found.found.unchecked
     for text in (f"Your turn\nReceipt: {other}", f"{other}\n{mail.receipt}"):
-        with pytest.raises(BadLog, match="may be from another table"):
+        with pytest.raises(BadLog, match="mistyped, or from another table"):
             verify(saved(log), [text])
 
 

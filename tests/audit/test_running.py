@@ -29,10 +29,6 @@ def assert_refused(table, lines, seq, fault):
         verified(signed_afresh(table.room, rehash(lines)))
 
 
-def without_claims(lines):
-    return [{name: line[name] for name in line if name != "public"} for line in unsigned(lines)]
-
-
 def trade(table):
     yours, theirs = (table.room.match.view(seat).pooker.hand for seat in ("north", "east"))
     card = next(card for card in yours if card != theirs[0])
@@ -44,7 +40,9 @@ def test_the_verdict_counts_what_was_replayed_and_gives_what_the_pages_should_sh
     before = table.fingerprint
     table.play(AMEND, *BALLOTS, CLOSE, "east: tell south hush", "west: roll 2 d 6")
     verdict = words(table.export("west"))
-    assert "Every public move replays, with 3 open votes, 1 decision and 1 rule change." in verdict
+    assert (
+        "Every public move replays, with 3 public ballots, 1 decision and 1 rule change." in verdict
+    )
     assert "these points: north 10, east 0, south 0, west 0" in verdict
     assert "The site's ledger and archive agree with the replay" in verdict
     assert table.fingerprint != before
@@ -108,7 +106,7 @@ def test_an_illegal_move_or_a_forged_actor_is_refused_in_a_rebuilt_chain(
     seq = table.play(AMEND, BALLOTS[0])
     lines = table.export("west")
     lines[seq] |= forgery
-    forged = signed_afresh(room, rehash(lines)) if claims else without_claims(rehash(lines))
+    forged = signed_afresh(room, rehash(lines)) if claims else unsigned(rehash(lines))
     with pytest.raises(BadLog, match=f"Entry {seq} is bad: .*{fault}"):
         verified(forged)
 
@@ -164,7 +162,7 @@ def test_an_open_vote_that_is_sealed_beside_a_secret_one_is_replayed(room):
     table.play("clock: end vote 302")
     lines = table.export("west")
     assert lines[seq]["move"] is None
-    assert "4 open votes, 2 decisions" in words(lines)
+    assert "4 public ballots, 2 decisions" in words(lines)
     lines[seq]["public"]["given"]["open vote"] = ["south", "give 1 point to east"]
     assert_refused(table, lines, seq, "does not replay")
 
@@ -281,7 +279,7 @@ def test_a_won_game_whose_closing_entry_is_cut_off_does_not_pass_as_running(room
 def test_an_export_from_the_first_release_is_replayed(name):
     text = gzip.decompress((OLD / f"{name}.jsonl.gz").read_bytes())
     lines = list(map(json.loads, text.splitlines()))
-    assert "Every public move replays, with 4 open votes, 1 decision" in words(lines)
+    assert "Every public move replays, with 4 public ballots, 1 decision" in words(lines)
     lines[16]["move"] = "vote for 412"
     with pytest.raises(BadLog, match="Entry 16 is bad"):
         verified(rehash(lines))
@@ -299,7 +297,7 @@ def test_a_log_that_gives_nothing_says_where_its_replay_stops_and_why(room, move
     table = Running(room, version=1, pooker="on", starting_points=5, secret_votes="on")
     seq = table.play(*moves)
     table.play("west: roll 1 d 6")
-    lines = without_claims(table.export("west"))
+    lines = unsigned(table.export("west"))
     assert f"Every public move before entry {seq} replays" in words(lines)
     assert f"from entry {seq} on, where the replay had to stop: {why}" in words(lines)
     assert verified(lines).books == {}

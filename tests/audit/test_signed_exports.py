@@ -5,6 +5,8 @@ import copy
 import pytest
 
 from service.audit.logfile import BadLog
+from tests.support import freeform
+from tests.support.checker import check
 from tests.support.exports import verified
 from tests.support.forger import rehash, signed_afresh, unsigned
 from tests.support.room import run
@@ -53,6 +55,29 @@ def test_the_start_of_a_running_log_passes_and_is_said_to_be_cut_short(live):
 
 def test_an_unsigned_export_passes_and_is_said_to_be_unsigned(finished):
     assert any("no signature" in line for line in verified(unsigned(finished)).found.unchecked)
+
+
+def test_a_signature_cannot_be_removed_from_an_export_that_needs_one(finished):
+    stripped = [*unsigned(finished[:1]), *finished[1:]]
+    with pytest.raises(BadLog, match="the signature has been removed"):
+        verified(stripped)
+    assert "signature has been removed" in check(stripped).message
+
+
+def test_a_players_own_edit_is_no_evidence_against_the_site(room, finished):
+    next(line for line in finished[1:] if line["move"] == "adjust")["transfers"][0][3] = 400
+    for lines, is_the_sites in ((finished, False), (signed_afresh(room, finished), True)):
+        with pytest.raises(BadLog, match="its transfers are not") as fault:
+            verified(lines)
+        assert ("no evidence against the site" not in str(fault.value)) == is_the_sites
+
+
+def test_the_operators_export_passes_with_the_orders_that_a_round_has_revealed(room):
+    freeform.start(room)
+    freeform.close_round(room)
+    log = room.export()
+    assert "Orders of north" in [line["note"] for line in log[1:]]
+    assert (verified(log).sealed, check(log).passed) == (0, True)
 
 
 def test_the_site_cannot_sign_a_draw_that_the_seed_did_not_give(room, finished):

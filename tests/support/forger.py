@@ -26,9 +26,9 @@ def rehash(lines):
 
 
 def unsigned(lines):
-    """With a header as release 0.1.0 wrote it."""
-    header, *entries = lines
-    return [{name: header[name] for name in header if name not in SIGNING}, *entries]
+    """As release 0.1.0 wrote it."""
+    later = (*SIGNING, "draws", "proof", "public")
+    return [{name: line[name] for name in line if name not in later} for line in lines]
 
 
 def site_key(room):
@@ -37,7 +37,7 @@ def site_key(room):
 
 
 def signed(lines, key):
-    header, *entries = unsigned(lines)
+    (header,), entries = unsigned(lines[:1]), lines[1:]
     texts = [canonical({k: v for k, v in entry.items() if v is not None}) for entry in entries]
     header.update(entries=len(texts), digest=hashlib.sha256(b"\n".join([*texts, b""])).hexdigest())
     header["signature"] = key.sign(b"turnpost-export:1:" + canonical(header)).hex()

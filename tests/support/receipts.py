@@ -12,6 +12,7 @@ def as_brought(mail):
     return {
         "bare": mail.receipt,
         "in capitals": f"  RECEIPT: {mail.receipt.upper()} \r\n",
+        "in a sentence": f"my receipt is {mail.receipt}.",
         "wrapped": textwrap.fill(mail.receipt, 50),
         "on two lines": f"Receipt: {entry_hash}\r\nSignature: {signature}\r\n",
         "on two lines of HTML": f"<p>Receipt: {entry_hash}<br>\nSignature: {signature}</p>",

@@ -95,7 +95,7 @@ def _open_vote(text: str) -> list[str] | None:
 
 
 def deeds(record: PublicRecord) -> Iterator[str]:
-    yield from ("open vote" for text in record.told if _open_vote(text))
+    yield from ("public ballot" for text in record.told if _open_vote(text))
     announced = _announced(record)
     yield from ("decision" for text in announced if _DECIDED.match(text) or _ELECTED.match(text))
     for paper in record.papers:
