@@ -11,6 +11,7 @@ from service.commands.answer_limits import Answers
 from service.commands.attachments import Attachments
 from service.commands.earlier_mail import EarlierMail, topic_of
 from service.commands.giving_away import GivingAway
+from service.commands.lateness import lateness
 from service.commands.queries import inquiries
 from service.commands.table import table_commands
 from service.commands.table.context import CommandContext, Unsure
@@ -341,7 +342,8 @@ class CommandExecutor:
             elif isinstance(refusal, Stale) and _meant(self.offered, text):
                 refusal = Refusal('A move must be sent with the "key" of the question it answers.')
         if isinstance(refusal, Stale):
-            return Step(typed=echo(text), result="stale", reason=str(refusal))
+            late = about_the_game and lateness(self.locked, self.seat, self.row, self.keys)
+            return Step(typed=echo(text), result="stale", reason=late or str(refusal))
         offered = self.offered if about_the_game else []
         return Step(
             typed=echo(text),

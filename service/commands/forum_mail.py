@@ -8,6 +8,7 @@ from itertools import chain
 from service.commands import posts
 from service.commands.executor import CommandExecutor
 from service.commands.forum_questions import Questions
+from service.commands.plain_requests import request_in
 from service.commands.reader import Reader
 from service.commands.table.dispute_wording import DISPUTE, may_be_talk, plain_wordings
 from service.engine import Line, Move, Refusal, Said
@@ -17,6 +18,7 @@ from service.inputs.sign_offs import without_signed_contacts
 from service.tables.outcome import Outcome, Step, echo, not_done, nothing_done
 from service.tables.posts.headings import answered_by, is_for_the_members
 from service.tables.posts.subjects import is_reply, own_subject
+from service.tables.suggestions import MAX_READINGS
 from service.understanding.choosing import opens_as_a_choice
 
 MAX_SENTENCES, MAX_ACTIONS = 2000, 150
@@ -222,8 +224,24 @@ class _Message:
         self.private = self.private or not (command.public or command.answer)
         return ["resign" if command.verb == "resign" else said.typed]
 
+    def _ask_about_a_request(self, talk: str) -> None:
+        executor = self.executor
+        verbs = [DISPUTE, "resign"]
+        handled = chain((step.move or "" for step in self.steps), *executor.likely)
+        if self.leaving or any(opens_with(text, verbs) for text in handled):
+            return
+        if not (request := request_in(executor, talk, may_be_a_move=bool(executor.likely))):
+            return
+        if not request.command:
+            self.unheeded.append(not_done(request.words, request.reason))
+            return
+        # A yes to an action of the game must not open a dispute as well.
+        executor.likely = [*executor.likely[: MAX_READINGS - 1], [request.command]]
+        self.steps.append(not_done(request.words, request.reason))
+
     def conclude(self) -> Outcome:
         executor, talk = self.executor, self.talk.strip("\n").removeprefix(" ")
+        self._ask_about_a_request(talk)
         acted = bool(self.steps) or self.leaving
         if not (acted or talk):
             return nothing_done("refused", "", "I found nothing typed. Quotes are never acted on.")

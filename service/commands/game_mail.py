@@ -7,6 +7,8 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from service.commands import verbatim_mail
 from service.commands.executor import CommandExecutor
+from service.commands.lateness import lateness
+from service.commands.plain_requests import with_any_request
 from service.commands.previews import ask_first
 from service.commands.reader import Reader
 from service.commands.rehearsal import SeatScene
@@ -41,7 +43,7 @@ def _read_message(executor: CommandExecutor, text: str) -> Outcome:
     ):
         return _read_command(executor, text)
     try:
-        meaning = _meaning_of(executor, text)
+        meaning = with_any_request(executor, text, _meaning_of(executor, text))
     except Refusal as refusal:
         return nothing_done("refused", text, str(refusal))
     except (SQLAlchemyError, TooSlow):
@@ -64,9 +66,9 @@ def _read_message(executor: CommandExecutor, text: str) -> Outcome:
     can_go_on = all(step.result == "applied" for step in steps)
     for typed, reason in meaning.held:
         steps.append(not_done(typed, reason))
-        if not meaning.likely:
+        if not (meaning.likely or meaning.is_a_request):
             steps[-1].nearest = nearest(executor.meant_by(typed), typed)
-    if meaning.likely and can_go_on:
+    if meaning.likely and (can_go_on or meaning.is_a_request):
         executor.likely, executor.likely_answers = meaning.likely, meaning.answers
     return Outcome(steps=steps, ignored=list(map(echo, meaning.chat[:10])), unheeded=unheeded)
 
@@ -107,9 +109,16 @@ def _nothing_understood(executor: CommandExecutor, chat: Sequence[str]) -> Outco
             executor.understand(attempt)
         except Refusal as refusal:
             reason = str(refusal)
+    if any(_may_be_a_move(executor, text) for text in chat):
+        reason = lateness(executor.locked, executor.seat, executor.row, executor.keys) or reason
     outcome = nothing_done("refused", " ".join(chat), reason + still)
     outcome.steps[0].nearest = nearest(executor.offered, attempts[0]) if attempts else []
     return outcome
+
+
+def _may_be_a_move(executor: CommandExecutor, text: str) -> bool:
+    """Out of turn, no command is on offer to read it against."""
+    return any(map(str.isdigit, text)) or opens_with(text, executor.match.game.verbs)
 
 
 def play(executor: CommandExecutor, commands: Sequence[str]) -> list[Step]:

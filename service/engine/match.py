@@ -33,6 +33,7 @@ from service.engine.words import listing
 # Rules that run this many turns without asking anyone are stuck.
 _MAX_SILENT_TURNS = 1000
 # Stands in for private text when a move is replayed without it.
+TIME_RAN_OUT = "Your time ran out, so the default was played for you:"
 _SEALED = "(sealed)"
 
 
@@ -297,7 +298,7 @@ class Match:
 
     def _tell_of_default(self, move: Move) -> None:
         self.dealer.tell(f"{move.seat} missed the deadline.", to=EVERYONE)
-        played = f'Your time ran out, so the default was played for you: "{move.text}".'
+        played = f'{TIME_RAN_OUT} "{move.text}".'
         self.dealer.tell(played, to=move.seat, urgent=True)
 
     def join(self, seat: str) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from service.engine import Command, Line, Refusal
 from service.engine.parser import parse
@@ -13,6 +14,7 @@ from service.inbox.pipeline import Handler
 from service.inputs.addresses import without_addresses
 from service.moderation.acting import take_act
 from service.moderation.acts import commands
+from service.moderation.acts.clock import term_of_pause
 from service.moderation.powers import usable_acts
 from service.notify.queue import Notice, mail_moderator
 from service.notify.reply_limits import answers_left
@@ -27,7 +29,9 @@ from service.understanding.message import read
 from service.understanding.scene import Scene
 
 MAX_REASON = 1000
+_MOST_CLAUSES = 8
 _BECAUSE = re.compile(r"\bbecause\b:?", re.IGNORECASE)
+_OF = re.compile(r"^of (?!course\b)", re.IGNORECASE)
 _BREAK = re.compile(r"[,;:.] +| +(?:[-–—]|since|as) +")
 _PRONOUN = re.compile(r"\b(?:him|her|them)\b", re.IGNORECASE)
 _GREETING = re.compile(r"^(hi|hello|hey)\b[\w ]{0,20}[,!.] +", re.IGNORECASE)
@@ -65,6 +69,7 @@ class ModeratorHandler(Handler):
                 return question
             if self._row.source and not is_chosen and (question := self._restored(line, offered)):
                 return question
+            self._reason = _OF.sub("", self._reason)
             step = take_act(self._locked, self._moderator, line, self._reason)
         except Refusal as refusal:
             understood = bool(_BECAUSE.search(text))
@@ -91,9 +96,11 @@ class ModeratorHandler(Handler):
     def _unreasoned(self, text: str, offered: Sequence[Command]) -> Outcome | None:
         """With no "because", the words on one side of a comma may be the reason."""
         scene = Scene(offered, people=list(self._locked.seats))
-        line = next((one for one in text.splitlines() if one.strip() and not greets(one)), "")
-        parts = _BREAK.split(line[:MAX_REASON].strip(), maxsplit=1)
-        for act, reason in (parts, parts[::-1]) if len(parts) == 2 else ():
+        lines = dropwhile(lambda one: not one.strip() or greets(one), text.splitlines())
+        own, below = first_line("\n".join(lines))
+        line = " ".join(own.split())
+        self._left_out = f"{line[MAX_REASON:]} {below}".strip()
+        for act, reason in _acts_and_reasons(line[:MAX_REASON]):
             names = [name for name in scene.people if name.casefold() in Line(reason).words]
             meaning = read(_PRONOUN.sub(names[0], act) if len(names) == 1 else act, scene)
             if acts := meaning.sure[:1] or [reading[0] for reading in meaning.likely]:
@@ -101,7 +108,21 @@ class ModeratorHandler(Handler):
                 return self._ask(line, 'It has no "because".', acts, reason) if acts else None
         return None
 
+    def _fault_in(self, act: str) -> str:
+        """What a yes to it would be refused for, as far as its words show."""
+        try:
+            command, values = parse(act, self.commands())
+            if command.verb == "pause":
+                term_of_pause(self._locked, values["when"])
+        except Refusal as refusal:
+            return str(refusal)
+        address = values.get("address")
+        return f'"{address}" is not a mail address.' if address and "@" not in address else ""
+
     def _ask(self, typed: str, doubt: str, acts: Sequence[str], reason: str) -> Outcome:
+        faults = {act: self._fault_in(act) for act in acts}
+        if not (acts := [act for act, fault in faults.items() if not fault]):
+            return Outcome(steps=[not_done(typed, next(iter(faults.values())))], understood=False)
         readings = [[f"{act} because {without_addresses(reason)}"] for act in acts]
         suggestion = suggest(self._moderator, readings, (), self._locked.now)
         return Outcome(steps=[not_done(typed, doubt)], suggestion=suggestion)
@@ -120,6 +141,17 @@ class ModeratorHandler(Handler):
                 subject=f"Table {self._row.table_id}", text=text, suggestion=outcome.suggestion
             )
             mail_moderator(site, session, self._moderator, notice)
+
+
+def _acts_and_reasons(line: str) -> list[tuple[str, str]]:
+    """The ways to part a line. Where the act lies among other clauses, the reason is all of it."""
+    first, *rest = _BREAK.split(line, maxsplit=1)
+    if not rest:
+        return []
+    clauses = _BREAK.split(rest[0])
+    if len(clauses) == 1:
+        return [(first, rest[0]), (rest[0], first)]
+    return [(first, rest[0]), *((act, line) for act in clauses[:_MOST_CLAUSES])]
 
 
 def _parts(typed: str, *, is_mail: bool) -> tuple[str, str, str]:

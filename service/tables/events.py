@@ -14,6 +14,7 @@ from sqlmodel import Session, col
 
 from service import clock
 from service.engine import EVERYONE, File
+from service.engine.match import TIME_RAN_OUT
 from service.store.dialects import as_json, moment
 from service.store.fast.bulk_writes import appended
 from service.store.fast.statements import constant, fetch
@@ -44,6 +45,10 @@ class SeenEvent:
     facts: dict[str, Any] | None = None
     # The entry that caused it. Only a seat is told, and not in JSON.
     entry: SkipJsonSchema[int | None] = None
+
+    @property
+    def is_own_default(self) -> bool:
+        return self.private and self.text.startswith(TIME_RAN_OUT)
 
 
 def latest_events(table_id: Any, seat: Any, most: Any, *bounds: Any) -> list[ColumnElement[str]]:

@@ -19,7 +19,7 @@ _NO_ORDERS = (
 )
 
 
-def _any_of(*anywhere: str, opening: tuple[str, ...] = ()) -> re.Pattern[str]:
+def any_of(*anywhere: str, opening: tuple[str, ...] = ()) -> re.Pattern[str]:
     """Whole words, in any case, with or without apostrophes. The `opening` ones start a clause."""
     patterns = [rf"\b(?:{'|'.join(anywhere)})"]
     patterns += [f"{_CLAUSE_START}(?:{'|'.join(opening)})"] if opening else []
@@ -27,7 +27,7 @@ def _any_of(*anywhere: str, opening: tuple[str, ...] = ()) -> re.Pattern[str]:
     return re.compile(either, re.IGNORECASE | re.MULTILINE)
 
 
-TAKING_BACK = _any_of(
+TAKING_BACK = any_of(
     # Owning up to a slip.
     "w?h?oo+ps|my bad|typo|mis(?:read|typed|clicked|counted)|(?<!not a )(?<!no )mistake",
     "(?:is|was|that's) wrong|wrong (?:card|one|move|space|square|button|game|table|player|way)",
@@ -52,19 +52,19 @@ TAKING_BACK = _any_of(
 )
 
 # Beside another card or space, these make it a correction.
-MAY_CORRECT = _any_of(
+MAY_CORRECT = any_of(
     "not|no|don't|won't|sorry|or|better|prefer|change|switch|rather|make|go with|use|mean",
     "swap|replace|in its place",
     _ACTUALLY,
 )
 
-REVERSING = _any_of("other way|backwards|reversed?|swap (?:them|those)")
+REVERSING = any_of("other way|backwards|reversed?|swap (?:them|those)")
 
 _LATER = (
     "(?:later|tonight|tomorrow|shortly|this evening|in the morning|in a bit|when i"
     "|(?:at|this|the) weekend|after (?:work|dinner|lunch))"
 )
-PUTTING_OFF = _any_of(
+PUTTING_OFF = any_of(
     # A promise to move later, and not to move faster next time.
     "(?:send|make|give|decide|play|move|reply|answer|confirm|write|vote|look|respond|choose|follow)"
     rf"\b(?![^.!?\n]{{0,12}}\b(?:next|faster|quicker|sooner|again)\b)[^.!?\n]{{0,40}}\b{_LATER}",
@@ -84,7 +84,7 @@ PUTTING_OFF = _any_of(
     r"draft|pencill?ed|provisional\w*|tentativ\w+|conditionals?|(?:only|just) (?:curious|asking)",
 )
 
-SUPPOSING = _any_of(
+SUPPOSING = any_of(
     r"what if|only if|hypothetical\w*|for (?:example|instance)|e\.g",
     r"tempted|considering|(?:thinking|thought) (?:of|about)|wonder\w*|wish i|almost|nearly",
     "(?:should|could|would|might)(?:n't)?(?: have|'ve)|was (?:going to|about to|gon+a)",
@@ -94,28 +94,28 @@ SUPPOSING = _any_of(
     opening=("if|unless|were i|suppose|supposing|assuming|provided|in case|otherwise|once",),
 )
 
-_WAVERING = _any_of("might|maybe|perhaps")
+_WAVERING = any_of("might|maybe|perhaps")
 
 # A question may propose something, or only ask.
-PROPOSING = _any_of(
+PROPOSING = any_of(
     "(?:can|could|shall|may) (?:i|we|you)|(?:how|what) about|why not|would you|let's",
     "please|fancy|guess|anyone|want",
 )
-ASKING = _any_of("what|why|how|when|who|which|whether|is|are|was|does|do|did|can|would|should|if")
+ASKING = any_of("what|why|how|when|who|which|whether|is|are|was|does|do|did|can|would|should|if")
 
 # It says that what comes next is only an idea, even though it is a whole sentence.
-_ONLY_AN_IDEA = _any_of(
+_ONLY_AN_IDEA = any_of(
     r"what \w+ (?:would|might|should|could|was|did|said|played|sent)|what (?:if|about)",
     "(?:thinking|thought) (?:of|about) (?:this|the following|doing|playing)",
     r"(?:should|could|would) have (?:done|played|sent)|hypothetical\w*|an example|a draft",
     "(?:would|is) (?:this|the following) (?:be )?(?:legal|allowed|work|ok)",
 )
-_INTRODUCING = _any_of(
+_INTRODUCING = any_of(
     "(?:my|the|this) (?:move|turn|go|play|orders?|vote|bid|answer|choice|reply|pick|decision)",
     "here(?:'s)?|as follows|go with|i'll|i will|let's|move|orders",
     "anyway|ok|okay|right|so|now|finally|sorry|thanks|hi|hello|dear",
 )
-_CONDITION = _any_of(
+_CONDITION = any_of(
     "(?:but |and )?(?:only )?(?:if|unless|provided|assuming|as long as|in case)",
     "(?:otherwise|or|else|maybe|perhaps|possibly|would|was|is|could|might)(?![^?]*you)",
     "only|but (?:not|only|i'm not)|in the (?:end|event)|(?-i:but|because|and then)",
@@ -124,7 +124,7 @@ _CONDITION = _any_of(
     r"|my (?:turn|move|go|lot|vote|choice|answer|pick)|an? (?!no|joke|lie|example)|so |such |\w+ing"
     r"|the (?:best|only|last)|better|fun|hard|tough|close|easy|great|good|nice|quick|teach|show))",
 )
-_ASKING_ABOUT_IT = _any_of(
+_ASKING_ABOUT_IT = any_of(
     f"(?:is|would|will|does) {_THAT} (?:be |even )?(?:legal|allowed|work|wise|possible)",
     rf"what(?:'s| is| does| would| did) {_THAT}|(?:does|would|will|did) (?:that|this)(?=[^.!]*[?])",
     f"what {_THAT} (?:would|does|means)|(?:that|the|your) (?:example|sample)|that's a no",

@@ -35,6 +35,8 @@ class Meaning:
     question: str = ""
     # Lines of a verbatim text that may have been meant as commands, each with why it was none.
     unheeded: list[tuple[str, str]] = field(default_factory=list)
+    # Whether what is held is a complaint or a farewell, and so no attempt at a move.
+    is_a_request: bool = False
 
 
 def read(typed: str, scene: Scene) -> Meaning:

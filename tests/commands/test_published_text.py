@@ -16,7 +16,7 @@ LONG = "extend all 1d because the mail provider of two players has been down"
         ("pause because it is a holiday\nThe Referee\nreferee@example.org", "it is a holiday"),
         ("pause because it is a holiday\nReferee\n+44 20 7946 0000", "it is a holiday"),
         ("pause because\nit is a holiday\nThe Referee <referee@example.org>", "it is a holiday"),
-        ("pause because of a holiday. referee@example.org", "of a holiday. [address]"),
+        ("pause because of a holiday. referee@example.org", "a holiday. [address]"),
         (f"{LONG}\nreferee@example.org", LONG[22:]),
         (f"{LONG}\nThe Referee", LONG[22:]),
         (

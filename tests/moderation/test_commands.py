@@ -221,7 +221,7 @@ def test_a_moderator_can_neither_take_a_seat_nor_become_neutral_by_leaving_one(r
 
 def test_a_removed_player_is_told_why(room, turn):
     act(room, "remove south", "of the insults")
-    assert "removes south. Reason: of the insults" in room.latest("south").text
+    assert "removes south. Reason: the insults" in room.latest("south").text
 
 
 def test_a_rollback_ends_consents_and_swallows_no_announcement(room, turn, no_waiting):

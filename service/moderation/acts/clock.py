@@ -7,14 +7,12 @@ from service.commands.table.dates import Absence, pause_slot, term_of
 from service.engine import (
     CLOCK,
     EVERYONE,
-    NUMBER_WORDS,
     Choice,
     Command,
     Number,
     Refusal,
-    Text,
 )
-from service.engine.durations import describe_duration, parse_duration
+from service.engine.durations import describe_duration
 from service.moderation.context import ActContext
 from service.moderation.extensions import (
     forget_extension,
@@ -22,18 +20,14 @@ from service.moderation.extensions import (
     standing_extensions,
     time_to_take_back,
 )
+from service.moderation.more_time import MoreTime, length_of
 from service.store.models import TableStatus
+from service.tables.locked_table import LockedTable
 from service.tables.open_questions import whose
 from service.tables.pauses import Term, check_term, pause, start_clock
 from service.tables.position import zone_of
 
-_AROUND_A_TIME = ("by", "for", "more", "extra", "further", "please")
 _UNDOING = ("take back", "undo", "cancel")
-_NUMERALS = {word: str(n) for n, word in enumerate(NUMBER_WORDS)} | {
-    "a": "1",
-    "an": "1",
-    "another": "1",
-}
 
 
 def commands(seats: Sequence[str]) -> list[Command]:
@@ -51,7 +45,7 @@ def commands(seats: Sequence[str]) -> list[Command]:
             "Give a player, or all, more time.",
             [
                 Choice("name", [*seats, "all"]),
-                Text("time", example="2d", label="Time, such as 2 days"),
+                MoreTime("time", example="2d", label="Time, such as 2 days"),
             ],
             action=_extend,
         ),
@@ -65,13 +59,18 @@ def commands(seats: Sequence[str]) -> list[Command]:
     ]
 
 
+def term_of_pause(locked: LockedTable, when: Absence | None) -> Term:
+    zone = zone_of(locked.table, None)
+    term = term_of(when, zone) if when else Term()
+    check_term(locked.table, term, locked.now, zone)
+    return term
+
+
 def _pause(context: ActContext, when: Absence | None) -> None:
     locked, table = context.locked, context.locked.table
     if table.status == TableStatus.DORMANT:
         raise Refusal("The clock is stopped already.")
-    zone = zone_of(table, None)
-    term = term_of(when, zone) if when else Term()
-    check_term(table, term, locked.now, zone)
+    term = term_of_pause(locked, when)
     deed = "prolongs the pause" if table.pause_until else "pauses the table"
     context.announce(deed, "act", act="pause")
     pause(locked, term.end(locked.now))
@@ -85,11 +84,7 @@ def _resume(context: ActContext) -> None:
 
 
 def _extend(context: ActContext, name: str, time: str) -> None:
-    try:
-        words = [word for word in time.lower().split() if word not in _AROUND_A_TIME]
-        by = parse_duration(" ".join(_NUMERALS.get(word, word) for word in words) or time)
-    except ValueError as error:
-        raise Refusal(f"{error}.", field="time") from None
+    by = length_of(time)
     deadlines = context.locked.deadlines
     theirs = {
         (row.seat, row.key): by for row, _ in deadlines.running() if name in (row.seat, "all")
