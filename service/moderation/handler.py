@@ -116,8 +116,10 @@ class ModeratorHandler(Handler):
                 term_of_pause(self._locked, values["when"])
         except Refusal as refusal:
             return str(refusal)
-        address = values.get("address")
-        return f'"{address}" is not a mail address.' if address and "@" not in address else ""
+        # One word may be "off" or "nobody".
+        address = values.get("address") or ""
+        is_prose = " " in address and "@" not in address
+        return f'"{address}" is not a mail address.' if is_prose else ""
 
     def _ask(self, typed: str, doubt: str, acts: Sequence[str], reason: str) -> Outcome:
         faults = {act: self._fault_in(act) for act in acts}

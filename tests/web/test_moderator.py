@@ -107,11 +107,12 @@ def test_a_late_move_has_its_evidence_and_no_token_shows(room, time, turn):
     assert re.search(rf"2027-01-03 12:01:00</a></td>\s*<td>{late} by mail</td><td>stale", post)
     assert "handed over" in post
     assert turn.example not in get(room, "/post/1").text
+    assert "was played for you" not in post + get(room, "/post/1").text
 
     act(room, "unseal")
     act(room, "unseal messages")
     evidence = get(room, "/post/1").text
-    assert "It is not your turn" in evidence
+    assert "1 minute late" in evidence
     assert "YOUR HAND" in evidence
     for secret in (turn.link[-20:], turn.reply_to, turn.message["Message-ID"].strip("<>")):
         assert secret not in evidence
