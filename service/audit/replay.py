@@ -62,6 +62,10 @@ class _Ending(Strict):
     reason: str
 
 
+class _Restore(Strict):
+    to: str
+
+
 class Closing(Strict):
     secret: str
     winners: list[str]
@@ -183,6 +187,8 @@ class Replay:
     def _host(self, body: chain.Body) -> None:
         if body.move == "open" and body.seq == 1:
             self._opening = validate(Opening, body.detail)
+        elif body.move == "restore":
+            validate(_Restore, body.detail)
         elif body.move == "join" and self.match:
             self.match.join(validate(Joining, body.detail).seat)
         elif body.move == "join":

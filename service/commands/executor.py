@@ -22,7 +22,7 @@ from service.engine.parser import opens_with
 from service.engine.refusals import Stale
 from service.engine.shared_commands import shared_commands
 from service.inbox.channel import speaks_for_account
-from service.inbox.lost_rows import RENUMBERED, UNSEEN
+from service.inbox.lost_rows import RENUMBERED, UNSEEN, meanings_now, warning_of_restore
 from service.store.models import Inbox, Seat, Source, Via
 from service.tables.files import hold_files
 from service.tables.locked_table import LockedTable
@@ -222,13 +222,27 @@ class CommandExecutor:
             return doubt
         if self.is_confirmed:
             return None
-        is_older, locked = self.row.source == Source.KEPT, self.locked
-        if is_older and may_name_another(locked.session, locked.table, self.seat, move):
+        if self._may_be_renumbered(move):
             return RENUMBERED
         # Whoever can get a post onto the list under a member's name must not get their seat.
         if self.row.from_list and (move.command.action or move.verb == "resign"):
             return "It is about your seat or your mail, and a post to a list is easy to forge."
         return self.attachments.doubts.get(text)
+
+    def _may_be_renumbered(self, move: Move) -> bool:
+        is_older, locked = self.row.source == Source.KEPT, self.locked
+        return is_older and may_name_another(locked.session, locked.table, self.seat, move)
+
+    def _warning(self) -> str:
+        """For the likely readings, whatever the reason for which they are put to the player."""
+        if not self.row.source:
+            return ""
+        moves = filter(None, (self.move_in(text) for reading in self.likely for text in reading))
+        doubtful = [move for move in moves if self.row.is_lost or self._may_be_renumbered(move)]
+        if not (doubtful or self.row.is_lost):
+            return ""
+        meanings = (one for move in doubtful for one in meanings_now(self.match, move))
+        return warning_of_restore(self.locked.table, self.seat, self.row, meanings)
 
     def _play(self, move: Move) -> None:
         name, match, books = self.seat.name, self.match, self.match.dealer.books
@@ -301,7 +315,12 @@ class CommandExecutor:
         if not (self.likely and is_open and self.seat.player_id == self._holder):
             return None
         files = self.attachments.held_by(self.likely)
-        extras = {"files": files, "preview": self.preview, "dismissals": self.dismissals}
+        extras: dict[str, object] = {
+            "files": files,
+            "preview": self.preview,
+            "dismissals": self.dismissals,
+        }
+        extras["warning"] = self._warning()
         return suggest(self.seat, self.likely, self.likely_answers, self.locked.now, **extras)
 
     def _admit(self, move: Move) -> None:

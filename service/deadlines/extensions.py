@@ -14,6 +14,7 @@ from service.store.models import OpenQuestion, Table, TableStatus
 from service.tables.locked_table import LockedTable
 from service.tables.open_questions import Place
 from service.tables.position import Position
+from service.tables.restores import restore_in
 
 # A relay may put off one mailbox for ever, and the others must be able to play on.
 LONGEST_HOLD = timedelta(days=30)
@@ -37,6 +38,7 @@ def extend_for_lost_time(locked: LockedTable) -> None:
     down = any(outages.is_silent(pulse, now) for pulse in overdue)
     past = outages.ended_since(session, min(row.credited_to for row in rows))
     lost, by_outage, deliveries = {}, False, deliveries_of(locked, rows)
+    restore, by_restore = restore_in(locked.table.restore), False
     for row in rows:
         delays = _delays(locked, row, deliveries[row.seat])
         if down or delays is None:
@@ -50,11 +52,13 @@ def extend_for_lost_time(locked: LockedTable) -> None:
         spans = [*past, *delays]
         if taken := outages.covered(spans, row.credited_to):
             by_outage = by_outage or any(end > row.credited_to for _, end in past)
+            by_restore = by_restore or bool(restore and restore.at > row.credited_to)
             lost[row.seat, row.key] = taken
             row.credited_to = max(end for _, end in spans)
     if lost:
         late = _cause(locked, "the turn mail left late")
-        deadlines.extend(lost, "the service was down" if by_outage else late)
+        outage = "the site was restored from a backup" if by_restore else "the service was down"
+        deadlines.extend(lost, outage if by_outage else late)
     _allow_for_bounces(locked, rows)
 
 

@@ -159,6 +159,10 @@ class Game(ABC, Generic[State, View]):
         """Commands with an `answer`, which a seat may use at any time."""
         return ()
 
+    def describe(self, view: View, slot: str, value: Any) -> str:
+        """What a slot's value names, such as a proposal. It finishes the words "It is now"."""
+        return ""
+
     def check(self, seats: Sequence[str], options: Mapping[str, Any]) -> str | None:
         """The reason why these options don't suit these seats, if they don't."""
         return None

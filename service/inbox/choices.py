@@ -59,7 +59,11 @@ def choice_made(
 
 def _chosen(seat: Seat, row: Inbox, suggestion: Suggestion, choice: Choice) -> Chosen | Outcome:
     if choice.number == ANOTHER and suggestion.readings[1:]:
-        kept = {"files": suggestion.files, "dismissals": suggestion.dismissals}
+        kept = {
+            "files": suggestion.files,
+            "dismissals": suggestion.dismissals,
+            "warning": suggestion.warning,
+        }
         others = suggest(seat, suggestion.readings[1:], suggestion.answers, clock.now(), **kept)
         return _again(row, others, "I have left out the first.")
     if choice.number in (NONE, ANOTHER):

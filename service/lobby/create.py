@@ -23,6 +23,7 @@ from service.notify import subscribing
 from service.notify.lobby_news import tell_organiser_of_start
 from service.notify.mailing_list import checked_list
 from service.notify.queue import Notice, mail_moderator
+from service.notify.restores import tell_lobby_of_restore
 from service.notify.table_changes import changing_table, log_of
 from service.site import Site
 from service.store.models import Player, Seat, Standing, Table, TableStatus
@@ -217,6 +218,8 @@ def deal(site: Site, session: Session, table: Table) -> None:
     """Start the game with those who are seated. Refuses, changing nothing, if they won't do."""
     log, game = log_of(session, table), find_game(table.game, table.version)
     game.settle_options(list(log.seats), json.loads(table.options))
+    # No entry may come between the deal and its effects.
+    tell_lobby_of_restore(site, session, table)
     if table.anonymous:
         seat_under_aliases(session, table, game)
         log = log_of(session, table)

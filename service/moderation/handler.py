@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from service.engine import Command, Line, Refusal
 from service.engine.parser import parse
 from service.engine.refusals import Prose
 from service.inbox.channel import channel_of
 from service.inbox.choices import choice_made
-from service.inbox.lost_rows import RENUMBERED, UNSEEN
+from service.inbox.lost_rows import RENUMBERED, UNSEEN, may_differ, warning_of_restore
 from service.inbox.pipeline import Handler
 from service.inputs.addresses import without_addresses
 from service.moderation.acting import take_act
@@ -103,8 +104,19 @@ class ModeratorHandler(Handler):
 
     def _ask(self, typed: str, doubt: str, acts: Sequence[str], reason: str) -> Outcome:
         readings = [[f"{act} because {without_addresses(reason)}"] for act in acts]
-        suggestion = suggest(self._moderator, readings, (), self._locked.now)
+        warning = self._warning(acts) if self._row.source else ""
+        suggestion = suggest(self._moderator, readings, (), self._locked.now, warning=warning)
         return Outcome(steps=[not_done(typed, doubt)], suggestion=suggestion)
+
+    def _warning(self, acts: Sequence[str]) -> str:
+        table, meanings = self._locked.table, []
+        for act in acts:
+            with suppress(Refusal):
+                if names_a_later_entry(table, values := parse(act, self.commands())[1]):
+                    meanings.append(may_differ("entry", values["entry"], ""))
+        if not (meanings or self._row.is_lost):
+            return ""
+        return warning_of_restore(table, self._moderator, self._row, meanings)
 
     def answer(self, outcome: Outcome) -> None:
         site, session = self._locked.site, self._locked.session

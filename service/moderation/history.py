@@ -42,6 +42,7 @@ _SITES_OWN = {
     "away": "{seat} is away.",
     "reseat": "A person took over the seat of {seat}.",
     "rollback": "The game was rolled back to entry {to}.",
+    "restore": "The log goes on from a backup.",
     "draw": "The players agreed to a draw.",
     "close": "The game ended, and the secret of the deal was revealed.",
     rolls.ENTRY: "The dice of the entry before this one were made public.",

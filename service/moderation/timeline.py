@@ -183,7 +183,7 @@ def _margin(arrived: datetime, due: datetime) -> str:
 
 def _time_given_back(evidence: Evidence, seat: str, first: int, last: int) -> Iterator[Fact]:
     move, via = col(LogEntry.move), col(LogEntry.via)
-    stops = (via == Via.HOST) & move.in_(["extend", "pause", "resume", "away"])
+    stops = (via == Via.HOST) & move.in_(["extend", "pause", "resume", "away", "restore"])
     absences = (via == Via.DESK) & move.startswith("away")
     entries = evidence.entries_where(col(LogEntry.seq).between(first, last) & (stops | absences))
     for told in in_words(evidence, entries[::-1]):

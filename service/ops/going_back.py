@@ -45,8 +45,10 @@ def record_restore(session: Session, to: datetime, *, tell: bool = True) -> None
     if not tell:
         return
     last_mail, last_row = (session.exec(select(func.max(m.id))).one() or 0 for m in (Outbox, Inbox))
-    for table_id, seed, last_seq, stored in session.exec(
-        select(Table.id, Table.seed, Table.last_seq, Table.restore)
+    for table_id, seed, last_seq, last_event, stored in session.execute(
+        select(Table.id, Table.seed, Table.last_seq, Table.last_event).add_columns(
+            col(Table.restore)
+        )
     ).all():
         before = restore_in(stored)
         restore = TableRestore(
@@ -56,6 +58,7 @@ def record_restore(session: Session, to: datetime, *, tell: bool = True) -> None
             last_seq=last_seq,
             last_mail=last_mail,
             last_row=last_row,
+            last_event=last_event,
             # Keys from the time that an earlier restore lost may still be about.
             marks=before.marks if before else None if seed else {},
         )

@@ -20,6 +20,7 @@ from service.audit import merkle, site_tree
 from service.audit.site_checkpoints import SiteCheckpoint, head_leaf
 from service.engine import counted
 from service.notify.alerts import alert
+from service.notify.breaks import tell_of_break
 from service.notify.queue import Notice
 from service.site import Site
 from service.store.dialects import lock_names
@@ -47,7 +48,7 @@ def advance_checkpoint(site: Site, wanted: int = 0) -> int:
                 return 0
             change: Change = partial(_begin, last)
         elif draft.read_to is not None:
-            change = _read_heads(session, draft)
+            change = _read_heads(site, session, draft)
         elif draft.heads or draft.padding:
             change = _place_leaves(session, draft)
         else:
@@ -95,7 +96,7 @@ def _begin(last: SiteCheckpoint | None, session: Session) -> None:
     )
 
 
-def _read_heads(session: Session, draft: SiteDraft) -> Change:
+def _read_heads(site: Site, session: Session, draft: SiteDraft) -> Change:
     ids = select(Table.id).where(col(Table.id) > draft.read_to).order_by(col(Table.id))
     read_to = session.exec(ids.offset(PORTION - 1).limit(1)).first()
 
@@ -118,9 +119,16 @@ def _read_heads(session: Session, draft: SiteDraft) -> Change:
     padding = 0 if read_to else (1 << (max(heads, FEWEST_LEAVES) - 1).bit_length()) - heads
     progress = {"read_to": read_to, "heads": heads, "padding": padding}
     progress |= {"number": draft.number, "breaks": draft.breaks + len(lost)}
-    return _writing(
+    store = _writing(
         ("insert", SiteLeaf, leaves), ("update", SiteLeaf, lost), ("update", SiteDraft, [progress])
     )
+
+    def change(writing: Session) -> None:
+        store(writing)
+        for leaf in lost:
+            tell_of_break(site, writing, leaf["table_id"])
+
+    return change
 
 
 def _last_leaves(session: Session, in_portion: Callable[[Any], Any]) -> Sequence[Any]:
@@ -186,7 +194,8 @@ def _publish(site: Site, draft: SiteDraft, session: Session) -> None:
             f"{', '.join(lost[:_NAMED_IN_AN_ALERT])}. The log no longer has an entry that an "
             "earlier checkpoint signed. Turnpost never does that, so the database has been "
             "edited or damaged.\n\nThe checkpoint says so in public, and every witness will raise "
-            "an alarm. Run turnpost audit for the whole list, and compare with a backup."
+            "an alarm. The players and moderators there have been told. Run turnpost audit for the "
+            "whole list, and compare with a backup."
         )
         log.error("%s", text)
         notice = Notice(subject="A table's history has changed", text=text)

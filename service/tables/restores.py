@@ -6,7 +6,7 @@ restore therefore begins an era, which pages and the keys in JSON name. A mail i
 
 import secrets
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import lru_cache
 
 from pydantic import BaseModel
@@ -18,10 +18,13 @@ from service.engine import Command, Move, Number, Numbered, Refusal, Text
 from service.engine.commands import Values
 from service.engine.match import Match
 from service.store.fast.statements import fetch
-from service.store.models import Inbox, Outbox, Seat, Source, Table
+from service.store.models import Inbox, Outbox, Seat, Source, Table, TableStatus
 from service.tables.loading import replay_to
 from service.tables.position import Asked, Position
 from service.tables.suggestions import number_in
+
+GONE = "Whatever was done at this table after that is lost, and must be done again."
+_ON_THE_PAGE_FOR = timedelta(days=7)
 
 _MAIL = select(col(Outbox.id)).where(
     col(Outbox.message_id).between(bindparam("least"), bindparam("most")),
@@ -44,6 +47,8 @@ class TableRestore(BaseModel, frozen=True):
     last_seq: int
     last_mail: int
     last_row: int
+    # And of the table's events.
+    last_event: int = 0
     # Each seat's questions up to its mark have never been asked in two ways. It is None until the
     # game has been loaded, which comes before any change to it.
     marks: dict[str, int] | None = None
@@ -78,6 +83,20 @@ def what_was_lost(table: Table, seat: Seat, thing: str) -> str:
 
 def restored_to(moment: datetime, zone: str) -> str:
     return f"The site was restored from a backup to how it stood on {clock.in_words(moment, zone)}"
+
+
+def news_of_restore(table: Table, seat: Seat) -> str:
+    """For the seat's page, which a browser may have loaded afresh while nobody was looking."""
+    restore = restore_in(table.restore)
+    if not restore or table.status in (TableStatus.FINISHED, TableStatus.CANCELLED):
+        return ""
+    has_moved = (seat.moved_at_event or 0) > restore.last_event
+    if has_moved or clock.now() - restore.at > _ON_THE_PAGE_FOR:
+        return ""
+    return (
+        f"{restored_to(restore.to, seat.zone or 'UTC')}. {GONE} A number, such as a proposal's or "
+        "an offer's, may now stand for something else."
+    )
 
 
 def with_outward_keys(seen: Position, table: Table, match: Match, seat: Seat) -> Position:

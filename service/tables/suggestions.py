@@ -41,6 +41,8 @@ class Suggestion(BaseModel):
     preview: Preview | None = None
     # The commands that a no plays. Once any can't be played, the matter is settled in another way.
     dismissals: list[str] = []
+    # Why a yes may not do what its sender thinks. It comes first wherever the readings are shown.
+    warning: str = ""
 
     @property
     def labels(self) -> list[list[str]]:

@@ -13,7 +13,7 @@ from service.inputs.plain_text import plain_text
 from service.mail.outbound.buttons import Option
 from service.store.models import Inbox, Seat, Table
 from service.tables.outcome import FieldFault, Outcome
-from service.tables.restores import once_for
+from service.tables.restores import era_of, news_of_restore, once_for
 from service.web.refill import refill
 
 # For one post. It is enough to rewrite a report for each of 100 seats.
@@ -82,18 +82,24 @@ def after_post(
     failed = outcome if outcome and outcome.result != "applied" else None
     if form := SentForm.kept_with(rows[-1]) if failed else None:
         g.refused = (form, failed)
+    # An older question would seem to be about what has just been refused.
+    readings = [] if failed and not failed.suggestion else readings
+    table = session.get_one(Table, seat.table_id)
+    is_warned = bool(readings and readings[0].warning)
+    lost = outcome.lost if outcome else ""
     return {
         "token": token,
         "page": f"/s/{token}",
         "sent": rows[-1] if rows else None,
         "outcome": outcome,
         "refused_form": form,
-        # An older question would seem to be about what has just been refused.
-        "readings": [] if failed and not failed.suggestion else readings,
+        "readings": readings,
         "turned_away": turned_away,
         "returned": Returned([*turned_away, *(_unsent(rows, outcomes) if is_settled else ())]),
         "carried": query,
-        "once": once_for(session.get_one(Table, seat.table_id)),
+        "once": once_for(table),
+        "era": era_of(table),
+        "restore_notice": "" if is_warned else lost or news_of_restore(table, seat),
     }
 
 

@@ -14,7 +14,7 @@ from service.store.models import Seat, Standing, Table, TableStatus
 from service.tables.loading import load_match
 from service.tables.log import receipt
 from service.tables.position import zone_of
-from service.tables.restores import mail_stamped, once_for, what_was_lost
+from service.tables.restores import mail_stamped, news_of_restore, once_for, what_was_lost
 from service.tables.suggestions import number_in, open_suggestion
 from service.web.context import current_site, linked_seat
 
@@ -53,6 +53,7 @@ def choose(token: str) -> str:
         option=option,
         replaces=replaces,
         fault=fault,
+        restore_notice=news_of_restore(table, seat) if option and not option.warning else "",
         # Until the seat sees something happen, every copy of this page sends one and the same post.
         once=once_for(table, receipt(table, seat)[:16]),
     )

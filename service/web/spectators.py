@@ -12,6 +12,7 @@ from service.tables.loading import load_match
 from service.tables.notes import note_reader, whole_text
 from service.tables.position import position, stored_dues
 from service.tables.replay_steps import step_of
+from service.tables.restores import era_of
 from service.tables.seat_snapshot import EVENTS_SHOWN
 from service.web.context import current_site, linked_seat, version_of
 
@@ -33,7 +34,14 @@ def watch(table_id: str) -> str:
         seen = position(table, match, dues, None, read_note=note_reader(session, table.id))
         events = events_for(session, table, None, EVENTS_SHOWN)
     page, version = f"/t/{table.id}", version_of(seen, events)
-    return render("web/watch.html", position=seen, events=events, version=version, page=page)
+    return render(
+        "web/watch.html",
+        position=seen,
+        events=events,
+        version=version,
+        era=era_of(table),
+        page=page,
+    )
 
 
 @blueprint.get("/t/<table_id>/replay")

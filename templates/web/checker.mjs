@@ -193,6 +193,7 @@ const HOST_MOVES = {
   join: { seat: isText, phrase: isText },
   start: { roll_commitment: optional(isHash) },
   rollback: { to: isCount, reshuffle: (value) => typeof value === "boolean" },
+  restore: { to: isText },
   close: { secret: isHash },
   leave: {}, rename: {}, roll: {}, extend: {}, away: {}, pause: {}, resume: {},
   mind: {}, reseat: {}, act: {}, adjust: {}, end: {}, draw: {},

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from service import clock
+from service.ops.going_back import record_restore
 from tests.support.browser import faults
 from tests.support.scenes import sit
 from tests.support.substitutes import accept
@@ -232,3 +234,43 @@ def test_a_seat_that_has_passed_on_keeps_only_a_form_that_was_typed_in(room, pag
     heading = page.get_by_role("heading", name="Your seat has passed on")
     expect(page.locator("form textarea") if typed else heading).to_be_in_viewport(ratio=0.9)
     assert page.locator("main form").count() == page.get_by_text(MOVED_ON).count() == bool(typed)
+
+
+def restore(room):
+    with room.site.database.writing() as session:
+        record_restore(session, clock.now())
+    room.sweep()
+
+
+def look_for_news(page):
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.locator(".moved-on")).to_contain_text("restored from a backup", timeout=10_000)
+
+
+def test_a_page_does_not_cross_a_restore_and_its_vote_is_asked_about(room, page):
+    room.start("nomic")
+    room.post("north", "propose enact: Everybody gets cake.")
+    page.goto(room.link("south"))
+    restore(room)
+    room.post("east", "propose enact: I am king.")
+    look_for_news(page)
+    assert "I am king" not in page.inner_text("main")
+    assert faults(page) == []
+    page.get_by_role("button", name="For", exact=True).first.click()
+    expect(page.locator("#suggestion")).to_contain_text("Proposal 301 may no longer be")
+    assert [actor for actor, _, _ in room.moves()] == ["north", "east"]
+
+
+@pytest.mark.parametrize("reader", ["player", "moderator", "spectator"])
+def test_a_page_that_has_met_a_restore_goes_on_after_a_reload(room, page, reader):
+    room.start(public=True, moderators=["referee@example.org"])
+    links = {"player": room.link("north"), "moderator": room.moderators_mail.link_to("s")}
+    page.goto(links.get(reader, f"/t/{room.table}"))
+    restore(room)
+    look_for_news(page)
+    page.get_by_role("link", name="Reload the page").click()
+    expect(page.locator(".moved-on")).to_have_count(0)
+    expect(page.locator("main")).to_contain_text("restored from a backup")
+    talk(room, 1)
+    refresh(page)
+    assert "News number 0" in page.inner_text("main")

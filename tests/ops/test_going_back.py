@@ -1,16 +1,21 @@
 """After a restore, nothing that answers the lost time is played."""
 
 import hmac
+import re
 import sqlite3
 from contextlib import ExitStack, closing
 from datetime import timedelta
 
 import pytest
 from bs4 import BeautifulSoup
+from sqlmodel import select
 
+from service import clock
+from service.lobby.create import deal
 from service.lobby.plans import Plan, organise
 from service.mail.inbound.receive import receive
-from service.ops.going_back import count_progress
+from service.ops.going_back import count_progress, record_restore
+from service.store.models import LogEntry, Table
 from service.tables.loading import find_table, seats_at
 from service.tables.tokens import address_with
 from tests.support.room import Room, run
@@ -83,6 +88,57 @@ def test_everyone_is_told_once_and_mail_from_before_the_backup_still_plays(room,
     assert f'Done: "{known.example}"' in bare_reply(new, known, known.example).text
     assert "Done" in new.reply(new.mover, legal_move(new)).text
     assert run("audit").exit_code == 0
+
+
+def restores_in(room):
+    return [(e["via"], e["detail"]) for e in room.export()[1:] if e.get("move") == "restore"]
+
+
+@pytest.mark.parametrize("game", ["mad", "nomic"])
+def test_the_log_names_the_restore_and_still_verifies(room, back_up, restore, game, tmp_path):
+    start(room, game)
+    back_up()
+    new = restore()
+    new.sweep()
+    assert restores_in(new) == [("host", {"to": "2027-01-01T12:00:00Z"})]
+    assert any(RESTORED in event["text"] for event in new.look("north")["events"])
+    console = new.browser.get(room.moderators_mail.link_to("s")).text
+    assert "The log goes on from a backup." in console
+    (tmp_path / "log").write_bytes(new.browser.get(f"{new.link('north')}/export").data)
+    assert run("verify", tmp_path / "log").exit_code == run("audit").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [((), "the site was restored from a backup"), (["--nothing-lost"], "the service was down")],
+)
+def test_the_time_given_back_names_its_cause(time, room, back_up, restore, flags, cause):
+    start(room)
+    back_up()
+    new = restore(*flags)
+    time.tick(timedelta(days=2) - timedelta(hours=1))
+    new.sweep()
+    extensions = [e["detail"]["cause"] for e in new.export()[1:] if e.get("move") == "extend"]
+    assert (extensions, len(restores_in(new))) == ([cause], 0 if flags else 1)
+
+
+def page_of(room, name):
+    return room.browser.get(room.link(name)).text
+
+
+def test_a_page_tells_of_the_restore_until_its_seat_moves_or_a_week_is_up(
+    time, room, back_up, restore
+):
+    start(room)
+    play(room, 3)
+    back_up()
+    new = restore()
+    mover, other = new.mover, new.bystander
+    assert 'id="restored"' in page_of(new, mover)
+    new.move(mover)
+    assert ['id="restored"' in page_of(new, name) for name in (mover, other)] == [False, True]
+    time.tick(timedelta(days=7, minutes=1))
+    assert 'id="restored"' not in page_of(new, other)
 
 
 def test_a_site_that_has_only_moved_tells_nobody(room, back_up, restore):
@@ -195,7 +251,7 @@ def test_an_entrys_number_is_not_taken_on_trust_either(room, back_up, restore):
     play(new, 2)
     entry = new.export()[-1]["seq"]
     question = new.reply(room.moderators_mail, f"rollback {entry - 1} confirm because of a slip")
-    assert "may have stood for something else" in question.text
+    assert question.text.index(f"Entry {entry - 1} may no longer") < question.text.index("Did you")
     assert new.export()[-1]["seq"] == entry
 
 
@@ -213,6 +269,43 @@ def test_a_number_that_is_given_out_again_is_not_taken_on_trust(room, back_up, r
     assert [actor for actor, _, _ in new.moves()] == ["east"]
     assert new.post("south", vote, floor_key(new)).status_code == 200
     assert new.reply(new.reply("south", "status"), vote).kind != "question"
+
+
+@pytest.mark.parametrize("typed", ["I vote FOR 301. Love cake!", "vote fro 301"])
+@pytest.mark.parametrize("is_lost", [True, False], ids=["lost mail", "older mail"])
+def test_what_a_number_now_means_comes_before_the_question(room, back_up, restore, is_lost, typed):
+    start(room, "nomic")
+    known = room.latest("south")
+    back_up()
+    propose(room, "north", "Everybody gets cake.")
+    lost = room.reply("south", "status")
+    new = restore()
+    propose(new, "east", "I am king.")
+    new.reply(lost if is_lost else known, typed)
+    question = next(mail for mail in new.mails_to("south") if mail.kind == "question")
+    links = BeautifulSoup(question.html, "html.parser").select("a[href*='/choose']")
+    button, *_, usual = (new.browser.get(link["href"]).text for link in links)
+    assert RESTORED in usual
+    for shown in (question.text, question.html, page_of(new, "south"), button):
+        words = " ".join(BeautifulSoup(shown, "html.parser").get_text().split())
+        warning, *asked = re.split("Did you mean|Send this, south", words)
+        assert asked
+        assert RESTORED in warning
+        assert "Proposal 301 may no longer be the one that you meant" in warning
+        assert re.search("It is now one by east: .*I am king", warning)
+
+
+def test_an_offer_with_a_lost_number_is_spelt_out(room, back_up, restore):
+    start(room, "pooker")
+    hands = {name: room.look(name)["view"]["hand"] for name in ("north", "east", "south")}
+    back_up()
+    wanted = hands["south"][0]
+    room.post("north", f"offer south {hands['north'][0]} for {wanted}")
+    lost = room.reply("south", "status")
+    new = restore()
+    new.post("east", f"offer south {hands['east'][0]} for {wanted}")
+    warning = " ".join(new.reply(lost, "accept 1").text.split()).partition("Did you mean")[0]
+    assert f"one from east, in which you give {wanted} and get {hands['east'][0]}" in warning
 
 
 def test_a_reply_to_a_lost_post_is_posted_only_after_a_yes(room, back_up, restore):
@@ -258,6 +351,27 @@ def test_a_lobby_is_told(room, back_up, restore):
     assert RESTORED in new.latest("east").text
     new.reply("east", "accept")
     assert any(mail.kind == "turn" for mail in new.mails)
+    assert host_moves(new)[-3:] == ["restore", "join", "start"]
+    assert run("audit").exit_code == 0
+
+
+def host_moves(room):
+    with room.site.database.reading() as session:
+        hosts = select(LogEntry.move).where(LogEntry.via == "host").order_by(LogEntry.seq)
+        return [move for move in session.exec(hosts) if move != "roll"]
+
+
+def test_a_lobby_that_is_dealt_before_it_is_told_logs_the_restore_first(room):
+    guests = [(name, f"{name}@example.org") for name in ("east", "south")]
+    organise(room.site, "north@example.org", Plan(game="pooker", name="north", guests=guests))
+    room.sweep()
+    room.reply("east", "accept")
+    with room.site.database.writing() as session:
+        record_restore(session, clock.now())
+    with room.site.database.writing() as session:
+        deal(room.site, session, session.exec(select(Table)).one())
+    assert host_moves(room)[-2:] == ["restore", "start"]
+    assert run("audit").exit_code == 0
 
 
 def old_address(room, name, mark):

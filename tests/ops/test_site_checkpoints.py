@@ -1,6 +1,7 @@
 """Making the site's checkpoints, and the proofs that exports then carry."""
 
 import hmac
+import re
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from datetime import timedelta
@@ -196,6 +197,22 @@ def test_a_break_is_counted_once_mailed_to_the_operator_and_reported_by_audit(ro
     result = run("audit")
     assert result.exit_code == 1
     assert "no longer has the entry that was its head at site checkpoint 1" in result.stdout
+
+
+def test_a_break_is_mailed_once_to_the_people_of_that_table_alone(room):
+    room.start(names=["west", "south"])
+    room.start(names=["north", "east"], moderators=["referee@example.org"])
+    make_checkpoint(room.site)
+    sql(room, f"UPDATE site_leaf SET hash = 'other' WHERE table_id = '{room.table}'")
+    for _ in range(2):
+        make_checkpoint(room.site)
+        room.sweep()
+    told = [mail for mail in room.mails if "history has been changed" in mail.subject]
+    assert sorted(mail.to.partition("@")[0] for mail in told) == ["east", "north", "referee"]
+    for mail in told:
+        log, checker = re.findall(r"http\S+/(?:export|checker)", mail.text)
+        assert room.table in room.browser.get(log).text.partition("\n")[0]
+        assert room.browser.get(checker).status_code == 200
 
 
 def test_a_deleted_table_is_one_break(room):

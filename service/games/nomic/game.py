@@ -37,7 +37,7 @@ from service.games.nomic.state import NomicState
 from service.games.nomic.view import NomicView
 from service.games.pooker import market
 from service.games.pooker.state import POINTS
-from service.games.pooker.view import best_inquiry
+from service.games.pooker.view import best_inquiry, describe_offer
 
 _HANDLERS = {
     verb: play
@@ -137,6 +137,12 @@ class Nomic(Forum[NomicState, NomicView]):
 
     def inquiries(self, view: NomicView) -> Iterable[Command]:
         return [best_inquiry(view.pooker)] if view.pooker and view.pooker.hand is not None else []
+
+    def describe(self, view: NomicView, slot: str, value: Any) -> str:
+        for proposal in view.proposals:
+            if (slot, value) == ("proposal", proposal.number):
+                return f'one by {proposal.author}: "{proposal.title.rstrip(".")}"'
+        return describe_offer(view.pooker, slot, value) if view.pooker else ""
 
     def bot(self, view: NomicView, ask: Ask, dice: Dice) -> str | None:
         return bot.choose(view, ask, dice)

@@ -26,7 +26,7 @@ from service.engine import (
 from service.games.pooker import announcements, bot, market, open_offers, showdown
 from service.games.pooker.state import POINTS, PookerState
 from service.games.pooker.trade import MAX_HAND
-from service.games.pooker.view import PookerView, best_inquiry, view
+from service.games.pooker.view import PookerView, best_inquiry, describe_offer, view
 
 
 def _limit(most: int) -> Callable[[str], int | None]:
@@ -124,6 +124,9 @@ class PookerVersion1(Game[PookerState, PookerView]):
 
     def inquiries(self, view: PookerView) -> Iterable[Command]:
         return [] if view.hand is None else [best_inquiry(view)]
+
+    def describe(self, view: PookerView, slot: str, value: Any) -> str:
+        return describe_offer(view, slot, value)
 
     def bot(self, view: PookerView, ask: Ask, dice: Dice) -> str | None:
         return bot.choose(view, ask, dice)

@@ -6,7 +6,7 @@ from service.engine import DECK, PACK, Command, Dealer
 from service.games.pooker.best import best
 from service.games.pooker.scoring import SCORES, Arrangement, describe, name_of, total
 from service.games.pooker.state import POINTS, Motion, Notice, Offer, OpenOffer, PookerState
-from service.games.pooker.wants import LOOSE, lacking, meets, ways
+from service.games.pooker.wants import LOOSE, lacking, meets, spelt, ways
 
 
 @dataclass(frozen=True)
@@ -177,3 +177,17 @@ def best_inquiry(seen: PookerView) -> Command:
         return f"Your best arrangement scores {total(hands)}: {describe(hands)}."
 
     return Command("best", "Get your highest-scoring arrangement.", answer=answer)
+
+
+def describe_offer(view: PookerView, slot: str, value: object) -> str:
+    for offer in view.offers:
+        if (slot, value) == ("offer", offer.number):
+            return f"one {'to' if offer.mine else 'from'} {offer.other}, {_terms(offer)}"
+    for posted in view.open_offers:
+        if (slot, value) == ("label", posted.label):
+            return f"an offer from {'you' if posted.mine else posted.sender}, {_terms(posted)}"
+    return ""
+
+
+def _terms(offer: SeenOffer | SeenOpenOffer) -> str:
+    return f"in which you give {spelt(offer.give)} and get {spelt(offer.take)}"

@@ -36,6 +36,7 @@ class Option:
     grave: bool = False
     # Who would be told what, where `commands` leave their texts out.
     preview: Preview | None = None
+    warning: str = ""
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,13 @@ def readings_to_offer(suggestion: Suggestion | None, grave: Collection[str]) -> 
     """`grave` holds verbs."""
     openings = tuple(f"{verb} " for verb in grave)
     options = [
-        Option(suggestion.key, str(n), reading, any(f"{c} ".startswith(openings) for c in reading))
+        Option(
+            suggestion.key,
+            str(n),
+            reading,
+            any(f"{c} ".startswith(openings) for c in reading),
+            warning=suggestion.warning,
+        )
         for suggestion in filter(None, [suggestion])
         for n, reading in enumerate(suggestion.labels, start=1)
     ]

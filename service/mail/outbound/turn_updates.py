@@ -100,6 +100,7 @@ class UpdateWriter:
             news += self._news(seat, seat.mailed_event, table.last_event)
         shown = newest_within(news[-MAX_NEWS:], MAX_NEWS_CHARACTERS)
         match, suggestion = self._matches[table.id], self._suggestion(seat, row)
+        is_warned = bool(suggestion and suggestion.warning)
         letter = TurnUpdate(
             position=seen,
             news=shown,
@@ -115,7 +116,7 @@ class UpdateWriter:
             last_answer=update.last_answer,
             reminder=update.reminder,
             headline=update.headline,
-            preface=(update.outcome and update.outcome.lost) or update.preface,
+            preface="" if is_warned else (update.outcome and update.outcome.lost) or update.preface,
             advice=consent_advice(seen, self._consenting[table.id]),
         )
         return letter, kind

@@ -20,6 +20,7 @@ from service.lobby.reinviting import GuestList, guest_list
 from service.mail.invitation_fates import Fate, invitation_fates
 from service.notify.invitations import is_gathering, unseated
 from service.store.models import Player, Seat, Standing, Table, TableStatus
+from service.tables.restores import era_of
 from service.tables.tokens import join_link, seat_link
 from service.web.context import current_site
 from service.web.lobbies import lobby_context, version_from
@@ -146,6 +147,7 @@ def _context(session: Session, table: Table, me: Player) -> dict[str, Any]:
     return shown | {
         **changing,
         "version": version_from(shown, changing),
+        "era": era_of(table),
         "join_link": join_link(current_site(), session, table.id),
         "may_rename": renaming.may_rename(table),
     }

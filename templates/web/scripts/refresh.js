@@ -84,6 +84,16 @@
     document.dispatchEvent(new Event("refreshed"));
   };
 
+  // After a restore, numbers are given out again. Forms that are left as they were are asked about before they play.
+  const restored = Object.assign(document.createElement("p"), { className: "notice bad moved-on", role: "alert" });
+  const reload = Object.assign(document.createElement("a"), { href: location.pathname, textContent: "Reload the page" });
+  restored.append("The site has been restored from a backup, so what this page shows may be lost. Copy anything that you have typed. ", reload);
+  const stopAtRestore = () => {
+    notice.remove();
+    main.after(restored);
+    steady.holdOff(reload);
+  };
+
   // The address is asked for whole, since its query names the answer or the refusal on show.
   const fetchPage = async () => {
     const response = await fetch(location.href, { signal: AbortSignal.timeout(4 * SECONDS * 1000) });
@@ -93,12 +103,13 @@
   };
 
   const refresh = async () => {
-    if (document.hidden || isBusy) return;
+    if (document.hidden || isBusy || restored.isConnected) return;
     isBusy = true;
     const page = await fetchPage().catch(() => null);
     await steady.atRest();
     isBusy = false;
     const fresh = page?.querySelector("main[data-version]");
+    if (fresh?.dataset.version && fresh.dataset.era !== main.dataset.era) return stopAtRestore();
     if (!fresh || !(waiting || fresh.dataset.version !== main.dataset.version || main.querySelector("[data-pending]"))) return;
     document.title = page.title;
     document.querySelector(".sheet").className = page.querySelector(".sheet").className;
