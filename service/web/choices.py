@@ -14,7 +14,7 @@ from service.store.models import Seat, Standing, Table, TableStatus
 from service.tables.loading import load_match
 from service.tables.log import receipt
 from service.tables.position import zone_of
-from service.tables.restores import mail_stamped, news_of_restore, once_for, what_was_lost
+from service.tables.restores import mail_stamped, once_for, what_was_lost
 from service.tables.suggestions import number_in, open_suggestion
 from service.web.context import current_site, linked_seat
 
@@ -53,7 +53,6 @@ def choose(token: str) -> str:
         option=option,
         replaces=replaces,
         fault=fault,
-        restore_notice=news_of_restore(table, seat) if option and not option.warning else "",
         # Until the seat sees something happen, every copy of this page sends one and the same post.
         once=once_for(table, receipt(table, seat)[:16]),
     )
@@ -85,4 +84,6 @@ def _chosen(session: Session, table: Table, seat: Seat, key: str, text: str) -> 
     move = match.understand(seat.name, text, [key])
     if not move.question or move.command.grave or move.note or match.is_bot(seat.name):
         raise Refusal(_NO_BUTTON)
-    return Option(key, text, [move.text]), move.question.ask.answered
+    # The mail that warns of a reading may have an ordinary button for the same move.
+    alike = (one.warning for one in open_readings(table, match, seat) if move.text in one.commands)
+    return Option(key, text, [move.text], warning=next(alike, "")), move.question.ask.answered

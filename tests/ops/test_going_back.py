@@ -18,6 +18,7 @@ from service.ops.going_back import count_progress, record_restore
 from service.store.models import LogEntry, Table
 from service.tables.loading import find_table, seats_at
 from service.tables.tokens import address_with
+from tests.support.checker import check
 from tests.support.room import Room, run
 
 pytestmark = pytest.mark.slow
@@ -104,7 +105,8 @@ def test_the_log_names_the_restore_and_still_verifies(room, back_up, restore, ga
     assert any(RESTORED in event["text"] for event in new.look("north")["events"])
     console = new.browser.get(room.moderators_mail.link_to("s")).text
     assert "The log goes on from a backup." in console
-    (tmp_path / "log").write_bytes(new.browser.get(f"{new.link('north')}/export").data)
+    (tmp_path / "log").write_bytes(log := new.browser.get(f"{new.link('north')}/export").data)
+    assert check(log).passed
     assert run("verify", tmp_path / "log").exit_code == run("audit").exit_code == 0
 
 
@@ -284,9 +286,9 @@ def test_what_a_number_now_means_comes_before_the_question(room, back_up, restor
     new.reply(lost if is_lost else known, typed)
     question = next(mail for mail in new.mails_to("south") if mail.kind == "question")
     links = BeautifulSoup(question.html, "html.parser").select("a[href*='/choose']")
-    button, *_, usual = (new.browser.get(link["href"]).text for link in links)
-    assert RESTORED in usual
-    for shown in (question.text, question.html, page_of(new, "south"), button):
+    buttons = [new.browser.get(a["href"]).text for a in links if "vote for 301" in a.text]
+    assert len(buttons) > 1
+    for shown in (question.text, question.html, page_of(new, "south"), *buttons):
         words = " ".join(BeautifulSoup(shown, "html.parser").get_text().split())
         warning, *asked = re.split("Did you mean|Send this, south", words)
         assert asked

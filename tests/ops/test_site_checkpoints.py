@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from service.audit.logfile import BadLog
 from service.ops import site_checkpoints
 from service.ops.site_checkpoints import advance_checkpoint, make_checkpoint
+from tests.support.checker import check
 from tests.support.exports import verified
 from tests.support.rewriting import daily_job, rewrite_a_vote, start_nomic, vote
 from tests.support.room import Room, run
@@ -201,17 +202,22 @@ def test_a_break_is_counted_once_mailed_to_the_operator_and_reported_by_audit(ro
 
 def test_a_break_is_mailed_once_to_the_people_of_that_table_alone(room):
     room.start(names=["west", "south"])
-    room.start(names=["north", "east"], moderators=["referee@example.org"])
+    room.start("nomic", moderators=["referee@example.org"])
+    room.post("north", "propose enact: Be kind.")
+    vote(room)
+    old_mail = room.reply("east", "status").text
     make_checkpoint(room.site)
-    sql(room, f"UPDATE site_leaf SET hash = 'other' WHERE table_id = '{room.table}'")
+    rewrite_a_vote(room)
     for _ in range(2):
         make_checkpoint(room.site)
         room.sweep()
     told = [mail for mail in room.mails if "history has been changed" in mail.subject]
-    assert sorted(mail.to.partition("@")[0] for mail in told) == ["east", "north", "referee"]
+    names = sorted(mail.to.partition("@")[0] for mail in told)
+    assert names == ["east", "north", "referee", "south"]
     for mail in told:
         log, checker = re.findall(r"http\S+/(?:export|checker)", mail.text)
-        assert room.table in room.browser.get(log).text.partition("\n")[0]
+        verdict = check(room.browser.get(log).data, old_mail)
+        assert (verdict.passed, "receipt" in verdict.message.lower()) == (False, True)
         assert room.browser.get(checker).status_code == 200
 
 
