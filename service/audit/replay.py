@@ -16,7 +16,15 @@ from service.engine.match import Match
 from service.games import find_game
 from service.inputs.validation import validate
 
-ENDED = "The moderator has ended the game."
+
+def acted_as(actor: str) -> str:
+    """From the name of the acting seat. Release 0.1.0 called the operator a moderator too."""
+    titles = {"organiser": "the organiser", "staff": "the site's staff"}
+    return next((titles[stem] for stem in titles if actor.startswith(stem)), "the moderator")
+
+
+def ended_by(actor: str) -> str:
+    return f"{acted_as(actor).capitalize()} has ended the game."
 
 
 class Timing(Strict):
@@ -236,9 +244,9 @@ def _host_in_play(match: Match, body: chain.Body) -> None:
     elif body.move == "draw" and not match.result:
         match.agree_draw()
     elif body.move == "adjust" and seat in match.dealer.seats:
-        match.adjust(seat, validate(_Adjustment, body.detail).points)
+        match.adjust(seat, validate(_Adjustment, body.detail).points, acted_as(body.actor))
     elif body.move == "end" and not match.result:
-        match.end(validate(_Ending, body.detail).winners, ENDED)
+        match.end(validate(_Ending, body.detail).winners, ended_by(body.actor))
     elif body.move not in ("act", "away", "extend", "pause", "resume", "close", rolls.ENTRY):
         raise Refusal(f'The host cannot "{body.move}" here.')
 

@@ -30,6 +30,8 @@ from service.engine.refusals import Incomplete, Prose, Refusal, Stale
 from service.engine.shared_commands import shared_commands, talk
 from service.engine.words import listing
 
+TIME_RAN_OUT = "Your time ran out, so the default was played for you:"
+
 # Rules that run this many turns without asking anyone are stuck.
 _MAX_SILENT_TURNS = 1000
 # Stands in for private text when a move is replayed without it.
@@ -297,7 +299,7 @@ class Match:
 
     def _tell_of_default(self, move: Move) -> None:
         self.dealer.tell(f"{move.seat} missed the deadline.", to=EVERYONE)
-        played = f'Your time ran out, so the default was played for you: "{move.text}".'
+        played = f'{TIME_RAN_OUT} "{move.text}".'
         self.dealer.tell(played, to=move.seat, urgent=True)
 
     def join(self, seat: str) -> None:
@@ -335,7 +337,7 @@ class Match:
         self.dealer.finish(winners, reason)
         self.ask_afresh()
 
-    def adjust(self, seat: str, points: int) -> None:
+    def adjust(self, seat: str, points: int, by: str = "the moderator") -> None:
         """Give the seat points from the Bank, or take them back."""
         if not self.game.currencies:
             raise Refusal(f"{self.game.title} has no points.")
@@ -345,9 +347,7 @@ class Match:
                 f"{seat} has {self.dealer.balance(seat, currency)}, so that can't be done."
             )
         source, target = (BANK, seat) if points > 0 else (seat, BANK)
-        self.dealer.transfer(
-            source, target, currency, abs(points), "adjustment", "By the moderator"
-        )
+        self.dealer.transfer(source, target, currency, abs(points), "adjustment", f"By {by}")
         self.since += 1
         self.ask_afresh()
 

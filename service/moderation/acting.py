@@ -13,7 +13,9 @@ from service.inputs.addresses import without_addresses
 from service.moderation.acts import commands
 from service.moderation.after_close import log_is_open, refuse_if_over
 from service.moderation.context import ActContext
+from service.moderation.independence import independent_of
 from service.moderation.powers import Power, power_lacked
+from service.moderation.wishes import pinned, wish_of
 from service.notify.queue import Notice
 from service.notify.referrals import refer
 from service.store.fast.bulk_writes import forget_appended
@@ -96,6 +98,7 @@ def _ask_for(context: ActContext, command: Command, values: Mapping[str, Any], p
             f'{why}, so "{command.verb}" is not open to you. A moderator who does not play, the '
             "site's staff or its operator can do it."
         )
+    values = pinned(locked, command.verb, values)
     line, waiting = command.write(values), waiting_acts(table, locked.now)
     for same in (other for other in waiting if other.line == line):
         raise Refusal(f"That waits already, as act {same.number}.")
@@ -113,20 +116,22 @@ def _ask_for(context: ActContext, command: Command, values: Mapping[str, Any], p
         at=locked.now,
         moderator_id=moderator.id,
         who=title_of(moderator),
-        words=without_addresses(line) if is_seating else line,
         line=line,
-        meaning=command.help,
+        wish=wish_of(locked, command.verb, values) or f'send the act "{without_addresses(line)}"',
         reason=context.reason,
         need=power.alone,
         second=second,
         after_close=table.status == TableStatus.FINISHED,
         apart=apart,
+        against=values.get("name"),
+        independent=independent_of(locked, moderator),
     )
     keep_waiting(table, locked.now, request)
     waits = _refer(context, request)
-    who_plays = "plays here, and so " * moderator.dealt_in
-    deed = f'{who_plays}asks for a second person to allow "{request.words}"'
-    deed += f" ({command.help.partition('.')[0].lower()}). {waits}"
+    why = "They play here" if moderator.dealt_in else "They only organise this table"
+    deed = f"asks to {request.wish}. {why}, so a second person must allow it. {waits}"
+    if request.is_a_ruling:
+        deed += " The ruling that they propose is the reason that follows."
     context.announce(deed.rstrip("."), "act", act="request", wanted=without_addresses(line))
     return f"It is not done yet. {waits}"
 
@@ -150,7 +155,8 @@ def _refer(context: ActContext, request: WaitingAct) -> str:
     locked, table, number = context.locked, context.locked.table, request.number
     notice = Notice(
         subject=f"Table {table.id}: an act waits for you",
-        text=f'{request.who} may not do this alone, and asks for it: "{request.line}". Reason: '
+        text=f"{request.who} asks to {request.wish}, and may not do that alone. The act is "
+        f'"{request.line}". {"Proposed ruling" if request.is_a_ruling else "Reason"}: '
         f'{request.reason}\n\nReply "{ALLOW} {number} because" or "{REFUSE} {number} because", '
         "and your reason.",
     )
@@ -171,22 +177,18 @@ def carry_out_allowed(locked: LockedTable) -> None:
 
 
 def _is_agreed(locked: LockedTable, request: WaitingAct) -> bool:
-    if not request.agreed or request.second == Second.NO_PLAYER:
+    if not request.agreed:
         return False
-    people, asker = locked.people(), locked.session.get_one(Seat, request.moderator_id)
+    asker = locked.session.get_one(Seat, request.moderator_id)
     own = seats_played_by(locked.session, locked.table.id, asker.player_id)
-    if not any(seat.player_id in request.agreed and seat.name not in own for seat in people):
-        return False
-    if locked.table.status == TableStatus.HALTED:
-        return False
-    return request.second == Second.ONE_PLAYER or not request.awaited(locked.table, people)
+    return request.is_agreed(locked.table, locked.people(), own)
 
 
 def _carry_out(locked: LockedTable, request: WaitingAct) -> None:
     stop_waiting(locked.table, locked.now, request)
     asker = locked.session.get_one(Seat, request.moderator_id)
     context = ActContext(locked, asker, request.reason, allowed_as=request.number)
-    named = f'Act {request.number}, "{request.words}",'
+    named = f"Act {request.number}, the request to {request.wish},"
     try:
         if not asker.player_id:
             raise Refusal("Whoever asked for it has gone.")

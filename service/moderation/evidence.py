@@ -143,6 +143,15 @@ class Evidence:
         is_open = self.messages_are_open or self.session.exec(handed_on.limit(1)).first()
         return entry.note if is_open else None
 
+    def hands_hide_something(self) -> bool:
+        """The end opens hands, but not the text or the files that a move has handed on."""
+        if self.hands_unsealed or not self._is_over:
+            return not self.hands_unsealed
+        handed_on = select(TableEvent.shown).where(TableEvent.table_id == self.table.id)
+        has_more = col(LogEntry.seq).in_(handed_on) | col(LogEntry.detail).contains('"files": ')
+        is_sealed = (col(LogEntry.readers) != EVERYONE) & col(LogEntry.key).is_not(None)
+        return bool(self.numbers(is_sealed & has_more)[1])
+
     def in_an_export(self) -> tuple[str | None, ColumnElement[bool]]:
         """Whom it is sealed for, and the entries that are open all the same."""
         return None if self._sees_every_entry else self.reader.name, opened_by(self.reader)

@@ -11,6 +11,8 @@ from service.tables.locked_table import LockedTable
 from service.tables.open_questions import Place, whose
 
 _LONGEST_NOTICE = timedelta(days=1)
+# In place of an entry: the time that has stayed from extensions that were taken back.
+_KEPT = "kept"
 
 
 class Extension(NamedTuple):
@@ -38,9 +40,16 @@ def standing_extensions(rows: Iterable[OpenQuestion]) -> list[Extension]:
     found: dict[str, Extension] = {}
     for row in rows:
         for entry, seconds in _given(row).items():
-            blank = Extension(int(entry), timedelta(seconds=seconds), [])
-            found.setdefault(entry, blank).places.append((row.seat, row.key))
+            if entry != _KEPT:
+                blank = Extension(int(entry), timedelta(seconds=seconds), [])
+                found.setdefault(entry, blank).places.append((row.seat, row.key))
     return sorted(found.values(), reverse=True)
+
+
+def extension_named(locked: LockedTable, entry: int | None) -> Extension | None:
+    """The entry after an act lists the deadlines that it moved, and names it just as well."""
+    standing = standing_extensions(locked.deadlines.rows.values())
+    return next((one for one in standing if entry in (None, one.entry, one.entry + 1)), None)
 
 
 def time_to_take_back(locked: LockedTable, extension: Extension) -> dict[Place, timedelta]:
@@ -58,6 +67,14 @@ def _soonest(locked: LockedTable, row: OpenQuestion) -> datetime:
     return deadlines.table_clock.on_the_hour(deadlines.back_at(row.seat) - (now - stopped) + notice)
 
 
-def forget_extension(row: OpenQuestion, entry: int) -> None:
-    others = {given: seconds for given, seconds in _given(row).items() if given != str(entry)}
-    row.extensions = json.dumps(others) if others else None
+def forget_extension(row: OpenQuestion, entry: int, taken: timedelta) -> None:
+    """What was not taken back still counts, or giving and taking by turns would stop the clock."""
+    given = _given(row)
+    if left := given.pop(str(entry)) - round(taken.total_seconds()):
+        given[_KEPT] = given.get(_KEPT, 0) + left
+    row.extensions = json.dumps(given) if given else None
+
+
+def within_a_turn(row: OpenQuestion, more: timedelta) -> bool:
+    """Whether the question's extensions would add up to no more than it had at first."""
+    return sum(_given(row).values()) + more.total_seconds() <= row.seconds

@@ -136,7 +136,7 @@ def _acts(session: Session, scope: Test) -> Iterator[Matter]:
     )
     for table in session.exec(query.order_by(col(Table.waiting_until)).limit(MOST_OF_A_KIND)):
         for act in waiting_acts(table, now):
-            words = f'{act.who} asks for a second person to allow "{act.words}".'
+            words = f"{act.who} asks to {act.wish}."
             yield Matter(table, "act", str(act.number), act.at, words, act.need)
 
 

@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 
 from service import clock
 from service.engine import Command, Refusal
+from service.moderation.acts.clock import length_of
+from service.moderation.extensions import extension_named, within_a_turn
 from service.notify.vacancies import silence_of
-from service.store.models import Seat, Silence, Table, TableStatus
+from service.store.models import LogEntry, Seat, Silence, Table, TableStatus
 from service.tables.locked_table import LockedTable
 from service.tables.moderators import Trust, seats_played_by, trust_in
 from service.tables.offers import latest_offer
@@ -60,6 +62,21 @@ def _resume(use: _Use) -> Power:
     return _QUICK if use.locked.match.game.capabilities.governs_itself else _HOUSEKEEPING
 
 
+def _extend(use: _Use) -> Power:
+    if not use.is_for_a_rival:
+        return _HOUSEKEEPING
+    more, name = length_of(use.values["time"]), use.values["name"]
+    theirs = (row for row, _ in use.locked.deadlines.running() if row.seat == name)
+    return _ANYONE if all(within_a_turn(row, more) for row in theirs) else _HOUSEKEEPING
+
+
+def _unextend(use: _Use) -> Power:
+    if not (extension := extension_named(use.locked, use.values["entry"])):
+        return _HOUSEKEEPING
+    given = use.locked.session.get_one(LogEntry, (use.locked.table.id, extension.entry))
+    return _ANYONE if given.actor == use.moderator.name else _HOUSEKEEPING
+
+
 def _offer(use: _Use) -> Power:
     seat = use.locked.seats[use.values["name"]]
     is_empty = silence_of(use.locked, seat) in (Silence.MINDED, Silence.VACANT)
@@ -82,8 +99,8 @@ _POWERS: dict[str, Power | Callable[[_Use], Power]] = {
     "retry": _resume,
     "resume": _resume,
     "pause": _HOUSEKEEPING,
-    "extend": lambda use: _ANYONE if use.is_for_a_rival else _HOUSEKEEPING,
-    "unextend": _HOUSEKEEPING,
+    "extend": _extend,
+    "unextend": _unextend,
     "rule": lambda use: _GRAVE if use.values["winners"] else _HOUSEKEEPING,
     "mute": _QUICK,
     "unmute": _QUICK,

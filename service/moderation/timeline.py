@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, exists
 from sqlmodel import col
 
+from service.audit.chain import MOVE_CHANNELS
 from service.engine import CLOCK
 from service.engine.commands import Question
 from service.engine.durations import describe_duration
@@ -15,6 +16,7 @@ from service.moderation.evidence import PAGE, Evidence, Moment
 from service.moderation.history import CHANNELS, in_words
 from service.store.models import Dispute, Inbox, InboxStatus, LogEntry, Outbox, OutboxStatus, Via
 from service.tables.loading import replay_to
+from service.tables.outcome import Outcome
 from service.tables.schedule import clock_of
 
 _FATES = {
@@ -89,7 +91,7 @@ def _around(
     ending = "The clock played the default" if moment.due else "This was logged"
     last = Fact(moment.at, f"{ending}, as entry {seq}.")
     if not question:
-        arrivals = _attempts(evidence, col(Inbox.id) == moment.inbox_id, None)
+        arrivals = _attempts(evidence, dispute, col(Inbox.id) == moment.inbox_id, None)
         return [*arrivals, last], ["No deadline applied to it."]
 
     first = _opening(evidence, seq, question)
@@ -103,9 +105,10 @@ def _around(
     is_in_time = col(Inbox.received_at) <= dispute.opened_at
     theirs = col(Inbox.seat_id).in_(seats) & (col(Inbox.received_at) >= opened)
     is_held_up = is_its_answer & (col(Inbox.status) == InboxStatus.STALE)
-    attempts = _attempts(evidence, theirs & (is_in_time | is_held_up), moment.due)
+    attempts = _attempts(evidence, dispute, theirs & (is_in_time | is_held_up), moment.due)
     deadline = _deadline(evidence, moment.due) if moment.due else []
     facts = [Fact(opened, start), *mail, *given_back, *deadline, *attempts, last]
+    facts.append(Fact(dispute.opened_at, f"{dispute.seat} made this complaint."))
 
     is_partial = evidence.playing and not evidence.is_open
     notes = [
@@ -162,17 +165,47 @@ def _mail(evidence: Evidence, seats: list[int], opened: datetime, end: datetime)
             yield Fact(at, f"{it} {_UNDELIVERED[mail.status]}.", "post", stands_out=True)
 
 
-def _attempts(evidence: Evidence, wanted: ColumnElement[bool], due: datetime | None) -> list[Fact]:
+def _attempts(
+    evidence: Evidence, dispute: Dispute, wanted: ColumnElement[bool], due: datetime | None
+) -> list[Fact]:
+    rows = evidence.attempts(wanted=wanted & ~_IS_A_COMPLAINT)
+    entries = evidence.entries_where(col(LogEntry.inbox_id).in_([row.id for row in rows]))
     facts = []
-    for row in reversed(evidence.attempts(wanted=wanted & ~_IS_A_COMPLAINT)):
-        sent = f"{evidence.seats[row.seat_id].name} sent something {CHANNELS.get(row.via, '')}"
-        margin = f", which arrived {_margin(row.received_at, due)} the deadline" if due else ""
-        text = f"{sent.strip()}{margin}. {_FATES[row.status]}"
-        if due and row.received_at > due and row.status == InboxStatus.APPLIED:
-            text = text.removesuffix(".") + ", but not as the answer to this."
-        stands_out = row.status != InboxStatus.APPLIED
+    for row in reversed(rows):
+        name, channel = evidence.seats[row.seat_id].name, CHANNELS.get(row.via, "")
+        own = [entry for entry in entries if entry.inbox_id == row.id and entry.actor == name]
+        is_late = bool(due and row.received_at > due)
+        if other := _other_than_a_move(evidence, row, own, name == dispute.seat):
+            text, stands_out = f"{name} sent {other} {channel}".strip() + ".", False
+        else:
+            margin = f", which arrived {_margin(row.received_at, due)} the deadline" if due else ""
+            text = f"{name} sent something {channel}".strip() + f"{margin}. {_FATES[row.status]}"
+            if is_late and row.status == InboxStatus.APPLIED:
+                text = text.removesuffix(".") + ", but not as the answer to this."
+            is_a_move = row.status == InboxStatus.STALE or any(entry.key for entry in own)
+            text += "" if is_a_move else " It need not have been a move."
+            stands_out = row.status != InboxStatus.APPLIED and (is_a_move or not is_late)
         facts.append(Fact(row.received_at, text, f"post/{row.id}", stands_out, row))
     return facts
+
+
+def _other_than_a_move(
+    evidence: Evidence, row: Inbox, entries: Sequence[LogEntry], has_complained: bool
+) -> str | None:
+    """What it was instead, where the reader may know that."""
+    steps = Outcome.model_validate_json(row.outcome).steps if row.outcome else []
+    verbs = {step.typed.lower().partition(" ")[0].rstrip(":") for step in steps}
+    if has_complained and verbs == {"dispute"}:
+        return "a complaint that was not taken as it stood,"
+    if row.status == InboxStatus.APPLIED and entries and len(entries) == len(steps):
+        is_play = any(entry.key or entry.move == "resign" for entry in entries)
+        if not is_play and all(entry.via in MOVE_CHANNELS for entry in entries):
+            return "a message, and no move,"
+    if evidence.mail_is_open and row.outcome and row.status == InboxStatus.REFUSED:
+        outcome = Outcome.model_validate_json(row.outcome)
+        if not (outcome.understood or outcome.suggestion):
+            return "words in which no move was found,"
+    return None
 
 
 def _margin(arrived: datetime, due: datetime) -> str:

@@ -23,6 +23,7 @@ from service.store.models import (
 )
 from service.tables.founding import rules_path
 from service.tables.loading import lock_table, seats_at
+from service.tables.moderators import title_of
 from service.tables.offers import INVITATION, Offer, ended_unannounced, offer_to
 from service.tables.tokens import seat_link
 
@@ -52,7 +53,8 @@ def particulars(session: Session, offer: Offer) -> dict[str, Any]:
         "summary": summary_of(game),
         "timing": Timing.model_validate_json(table.timing),
         "rules": rules_path(game, table),
-        "giver": None if offer.row.moderator_id else offer.seat.own_name,
+        "giver": None if (by_id := offer.row.moderator_id) else offer.seat.own_name,
+        "office": title_of(session.get_one(Seat, by_id)) if by_id else None,
         "seat_name": None if table.anonymous else offer.seat.name,
         "others": [name for name in names if name != offer.seat.name],
         "began": session.exec(deal.order_by(col(LogEntry.seq)).limit(1)).one(),

@@ -1,12 +1,12 @@
-"""Bring a matter to someone who can act on it: moderators, else the organiser, else the staff."""
+"""Bring a matter to someone who can act on it: moderators, organiser, staff or operator."""
 
 import logging
 
 from sqlmodel import Session
 
-from service.notify.queue import Notice, mail_moderator
+from service.notify.queue import Notice, mail_moderator, queue
 from service.site import Site
-from service.store.models import Office, Player, Seat, Table
+from service.store.models import Office, Player, Seat, StoppedAddress, Table
 from service.tables.loading import moderators_of
 from service.tables.moderators import Trust, appoint, has_played, is_reachable, trust_in
 from service.tables.seats import player_for
@@ -57,13 +57,24 @@ def refer(
     for seat in {seat.player_id: seat for seat in by_trust}.values():
         if trust_in(seat) >= need or not is_secret:
             mail_moderator(site, session, seat, _addressed_to(seat, notice, need))
-    if not able:
+    if able:
+        return _ASKED[able.office]
+    operator = site.settings.operator
+    if not operator or session.get(StoppedAddress, operator) is not None:
         log.warning(
             "Table %s needs someone who can act, and nobody has been reached. "
             "See turnpost queue, and name staff in TURNPOST_STAFF",
             table.id,
         )
-    return _ASKED[able.office] if able else None
+        return None
+    # The notice itself is for someone who can act by replying, and may hold a secret.
+    text = (
+        f"Something waits at table {table.id}, where nobody else can see to it.\n\n"
+        'To see what it is, run "turnpost queue". To act on it, run "turnpost moderate '
+        f'{table.id} ACT --reason REASON". To act by mail in future, name staff in TURNPOST_STAFF.'
+    )
+    queue(site.settings, session, "operator", operator, Notice(subject=notice.subject, text=text))
+    return "the site's operator"
 
 
 def organiser_stands_in(session: Session, table: Table) -> bool:

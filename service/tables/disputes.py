@@ -1,16 +1,17 @@
 """A table's disputes, each with its complaint and the ruling that stands."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import and_
 from sqlmodel import Session, col, select
 
 from service.audit.rollback import undone
 from service.audit.stored_log import rollbacks
+from service.engine import listing
 from service.store.models import Dispute, LogEntry, Table, Via
-from service.tables.locked_table import LockedTable
 from service.tables.undoing import UNDOABLE
 
 
@@ -43,23 +44,48 @@ def open_disputes(session: Session, table: Table) -> Sequence[Dispute]:
     return session.exec(query.order_by(col(Dispute.seq))).all()
 
 
-def follow_rollback(locked: LockedTable) -> None:
-    """Call it once a rollback is logged. It settles each dispute of an entry that it has undone.
+class Settling(NamedTuple):
+    """What a rollback does to a dispute. With no ruling, the dispute is open again."""
 
-    If it brings an entry back, the dispute of that gets its last ruling again, or is open again.
+    dispute: Dispute
+    ruling: int | None
+    is_undone: bool
+
+
+def settling(session: Session, table: Table, to: int, meant: int | None) -> list[Settling]:
+    """What would change if the next entry were a rollback, made for the dispute `meant`.
+
+    A complaint that named no entry may be about anything, so undoing the move that it was attached
+    to answers it only if the rollback can be told to be for it.
     """
-    session, table = locked.session, locked.table
-    gaps, ruled = undone(rollbacks(session, table), table.last_seq), _last_rulings(session, table)
+    seq, earlier = table.last_seq + 1, rollbacks(session, table)
+    gaps, ruled = undone(earlier | {seq: to}, seq), _last_rulings(session, table)
+    waiting = [dispute.seq for dispute in open_disputes(session, table)]
+    meant = meant or (waiting[0] if len(waiting) == 1 else None)
     same_entry = and_(
         col(LogEntry.table_id) == Dispute.table_id, col(LogEntry.seq) == Dispute.entry
     )
     about_play = select(Dispute).join(LogEntry, same_entry).where(UNDOABLE)
-    for dispute in session.exec(about_play.where(Dispute.table_id == table.id)).all():
+    ours = about_play.where(Dispute.table_id == table.id).order_by(col(Dispute.seq))
+    changes = []
+    for dispute in session.exec(ours).all():
         undoing = [gap.stop for gap in gaps if dispute.entry in gap and gap.stop > dispute.seq]
+        if not (dispute.ruling in earlier or _names_its_entry(session, dispute)):
+            undoing = [seq] if dispute.seq == meant and seq in undoing else []
         ruling = max([ruled.get(dispute.seq, 0), *undoing]) or None
         if ruling != dispute.ruling:
-            dispute.ruling = ruling
-            locked.notify_even_if_bot.add(dispute.seat)
+            changes.append(Settling(dispute, ruling, ruling in undoing))
+    return changes
+
+
+def _names_its_entry(session: Session, dispute: Dispute) -> bool:
+    entry = session.get_one(LogEntry, (dispute.table_id, dispute.seq))
+    is_numbered = entry.move.startswith(f"dispute {dispute.entry} ")
+    return is_numbered and not json.loads(entry.detail).get("last_move")
+
+
+def whose_disputes(disputes: Iterable[Dispute]) -> str:
+    return listing(f"the dispute of {one.seat} (entry {one.seq})" for one in disputes)
 
 
 def _last_rulings(session: Session, table: Table) -> dict[int, int]:

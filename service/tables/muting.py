@@ -6,7 +6,7 @@ from service.store.models import Seat
 
 def refuse_if_muted(seat: Seat, move: Move) -> None:
     if seat.muted and (move.verb in ("say", "tell") or _holds_text(move)):
-        raise Refusal("The moderator has muted you, so you can send no words of your own.")
+        raise Refusal("You have been muted, so you can send no words of your own.")
 
 
 def _holds_text(move: Move) -> bool:

@@ -116,6 +116,6 @@ def refuse_if_paused(locked: LockedTable, seat: Seat, move: Move) -> None:
         )
     if move.verb not in game.talk_verbs:
         raise Refusal(
-            "A moderator has paused the table, and no action counts until a moderator ends the "
-            f"pause, or until {ends}. Send it again then. You can still talk."
+            "The table is paused, and no action counts until the pause is ended, or until "
+            f"{ends}. Send it again then. You can still talk."
         )

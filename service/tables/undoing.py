@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, exists, false
-from sqlmodel import Session, col, or_, select
+from sqlmodel import Session, col, or_
 
 from service.audit import rolls
 from service.audit.chain import MOVE_CHANNELS
 from service.audit.rollback import undone
 from service.audit.stored_log import rollbacks
-from service.store.models import LogEntry, Post, Table, TableEvent, Via
-from service.tables.loading import seats_at
+from service.store.models import LogEntry, Post, Table, Via
 
 _VIA, _MOVE = col(LogEntry.via), col(LogEntry.move)
 _IS_A_POST = exists().where(col(Post.table_id) == LogEntry.table_id, col(Post.seq) == LogEntry.seq)
@@ -44,15 +43,3 @@ def undoing(session: Session, table: Table, to: int, seq: int) -> Undoing:
     before, after = (_within(undone(targets, at)) for at in (seq - 1, seq))
     ours = (col(LogEntry.table_id) == table.id) & UNDOABLE
     return Undoing(ours & after & ~before, ours & before & ~after)
-
-
-def told_in_private(session: Session, table: Table, after: int) -> list[str]:
-    """By the game itself. Talk and a player's own settings hide no card."""
-    moves = select(LogEntry.seq).where(
-        LogEntry.table_id == table.id, col(LogEntry.key).is_not(None)
-    )
-    told = select(TableEvent.audience).where(
-        TableEvent.table_id == table.id, TableEvent.seq > after, col(TableEvent.seq).in_(moves)
-    )
-    audiences = set(session.exec(told.distinct()))
-    return [name for name in seats_at(session, table) if name in audiences]

@@ -14,6 +14,8 @@ ALLOW, REFUSE = "allow act", "refuse act"
 LASTS = timedelta(days=7)
 MOST_AT_ONCE = 5
 _MOST_NAMED = 6
+# Deadlines missed in a row, for tables at which no bot steps in so soon.
+_SILENT_AFTER = 3
 
 
 class Second(StrEnum):
@@ -29,18 +31,21 @@ class WaitingAct(BaseModel):
     number: int
     at: datetime
     moderator_id: int
-    # What the players call that moderator, and as much of the command as they may read.
+    # What the players call that moderator.
     who: str
-    words: str
     line: str
-    # The command's line of help.
-    meaning: str
+    # What it would do, in words that follow "asks to" and that the players may read.
+    wish: str
     reason: str
     need: Trust
     second: Second
     after_close: bool
     # The seats that have no say in it.
     apart: list[str] = []
+    # The seat that it names, if any.
+    against: str | None = None
+    # The players who were there when it was asked for, and owe their seats to someone else.
+    independent: list[int]
     # Players' ids, so that a substitute is not bound by their predecessor.
     agreed: list[int] = []
     # The moderator's seat that has allowed it.
@@ -50,14 +55,34 @@ class WaitingAct(BaseModel):
         """The players who could still allow it. A halted table takes nothing from them."""
         if self.second == Second.NO_PLAYER or table.status == TableStatus.HALTED:
             return []
-        is_open_to_all = self.second == Second.ALL_PLAYERS
-        return [
-            seat
-            for seat in people
-            if seat.name not in self.apart
-            and seat.player_id not in self.agreed
-            and (is_open_to_all or not seat.muted)
-        ]
+        voters = [seat for seat in people if self._has_a_say(seat)]
+        if not any(seat.player_id in self.independent for seat in voters):
+            return []
+        return [seat for seat in voters if seat.player_id not in self.agreed]
+
+    def _has_a_say(self, seat: Seat) -> bool:
+        if seat.name in self.apart or (seat.name == self.against and seat.misses >= _SILENT_AFTER):
+            return False
+        is_enough_alone = seat.player_id in self.independent and not seat.muted
+        return self.second == Second.ALL_PLAYERS or is_enough_alone
+
+    def is_agreed(self, table: Table, people: Sequence[Seat], own: set[str]) -> bool:
+        """`own` has the seats that its moderator plays."""
+        if self.second == Second.NO_PLAYER or table.status == TableStatus.HALTED:
+            return False
+        others = {seat.player_id for seat in people if seat.name not in own}
+        if not others.intersection(self.agreed, self.independent):
+            return False
+        owing = (s for s in people if self._has_a_say(s) and s.player_id not in self.agreed)
+        return self.second == Second.ONE_PLAYER or not any(owing)
+
+    @property
+    def is_a_ruling(self) -> bool:
+        return self.line.split()[0] == "rule"
+
+    @property
+    def named(self) -> str:
+        return f"act {self.number}, the request to {self.wish}"
 
     def players_needed(self, table: Table, people: Sequence[Seat]) -> str:
         names = [seat.name for seat in self.awaited(table, people)]
@@ -81,7 +106,7 @@ def find_waiting(table: Table, now: datetime, number: int) -> WaitingAct:
     acts = waiting_acts(table, now)
     for act in (act for act in acts if act.number == number):
         return act
-    others = listing(f'act {act.number}, "{act.words}"' for act in acts)
+    others = listing(f"act {act.number} (to {act.wish})" for act in acts)
     hint = f"What waits: {others}." if others else "None does."
     raise Refusal(f"No act {number} waits for a second person. {hint}", field="number")
 

@@ -36,6 +36,8 @@ def dispute(token: str, seq: int) -> str:
         forms = act_forms(evidence, match)
         if "rule" in forms:
             forms["rule"] = forms["rule"].given(entry=seq)
+        if "rollback" in forms:
+            forms["rollback"] = forms["rollback"].given(dispute=seq)
         if evidence.undone([found.entry]) or not can_go_back_to(evidence, found.entry - 1):
             forms.pop("rollback", None)
         page = render(
@@ -64,4 +66,6 @@ def _replaced(evidence: Evidence, dispute: Dispute) -> list[Told]:
     targets = rollbacks(evidence.session, evidence.table, dispute.seq) if is_play else {}
     undid = col(LogEntry.seq).in_([seq for seq, to in targets.items() if to < dispute.entry])
     found = evidence.entries_where(*later, rules | undid, col(LogEntry.seq) != dispute.ruling)
-    return in_words(evidence, found)
+    # A rollback of release 0.1.0 lists none, and settled every dispute of what it undid.
+    told = in_words(evidence, found)
+    return [one for one in told if dispute.seq in one.detail.get("settles", [dispute.seq])]

@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
-from sqlmodel import col, select
+from sqlmodel import col
 
 from service.engine import Refusal
 from service.engine.match import Match
@@ -14,8 +14,10 @@ from service.moderation.evidence import Evidence
 from service.moderation.history import stretch
 from service.rendering import render
 from service.store.models import Dispute, LogEntry
+from service.tables.disputes import case_of, settling
 from service.tables.loading import load_match, replay_to
-from service.tables.undoing import told_in_private, undoing
+from service.tables.private_news import told_in_private
+from service.tables.undoing import undoing
 from service.web.after_post import after_post, with_form_given_back
 from service.web.console_entries import board
 from service.web.context import current_site, linked_seat
@@ -36,32 +38,39 @@ def preview(token: str) -> ResponseReturnValue:
             return redirect(url_for("seats.show", token=token, sent=request.args["sent"]), 303)
         refused = shown["refused_form"]
         typed = refused.slot(0) if refused else plain_text(request.args.get("entry", "")).strip()
+        asked = refused.slot(3) if refused else request.args.get("dispute", "")
+        meant = int(asked) if _is_a_number(asked) else None
         context: dict[str, Any] = {"to": None, "fault": None}
         try:
             if typed and evidence.table.has_started:
-                context |= _preview(evidence, load_match(session, evidence.table), typed)
+                context |= _preview(evidence, load_match(session, evidence.table), typed, meant)
         except Refusal as refusal:
             context["fault"] = str(refusal)
         page = render("console/rollback.html", evidence=evidence, typed=typed, **context, **shown)
     return with_form_given_back(page)
 
 
-def _preview(evidence: Evidence, match: Match, typed: str) -> dict[str, Any]:
+def _is_a_number(typed: str) -> bool:
+    return typed.isdecimal() and len(typed) < 10
+
+
+def _preview(evidence: Evidence, match: Match, typed: str, meant: int | None) -> dict[str, Any]:
     session, table = evidence.session, evidence.table
-    if not (typed.isdecimal() and len(typed) < 10):
+    if not _is_a_number(typed):
         raise Refusal("Give the entry by its number.")
     checked_replay(session, table, match, to := int(typed))
     change = undoing(session, table, to, table.last_seq + 1)
     then = replay_to(session, table, to).match
-    disputed = select(Dispute).join(LogEntry, col(LogEntry.seq) == Dispute.entry)
-    settled = disputed.where(Dispute.table_id == table.id, change.undone)
+    changes = settling(session, table, to, meant)
+    settled = [one.dispute for one in changes if one.is_undone]
     return {
         "to": to,
-        "settles": session.exec(settled.order_by(col(Dispute.seq))).all(),
+        "settles": [case_of(session, dispute) for dispute in settled],
+        "meant": meant if meant and session.get(Dispute, (table.id, meant)) else None,
         "last": table.last_seq,
         "kept": stretch(evidence, col(LogEntry.seq) == to),
         "undid": stretch(evidence, change.undone),
         "restored": stretch(evidence, change.restored),
-        "told_in_private": told_in_private(session, table, to),
+        "told_in_private": told_in_private(session, table, to, is_open=evidence.is_open),
         "then": board(evidence, then),
     }

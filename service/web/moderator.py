@@ -33,6 +33,9 @@ from service.web import api
 from service.web.context import current_site, linked_seat, version_of
 from service.web.forms import Form, forms_for
 
+_LEFT_TO_UNSEAL = (
+    "Hands are open already. This adds the text and files of sealed orders and reports."
+)
 _GROUPS = {
     "Put something right": ["rule", "rollback", "adjust", "unseal hands", "unseal messages", "end"],
     "The clock": ["extend", "unextend", "pause", "resume", "retry"],
@@ -67,16 +70,18 @@ def act_forms(evidence: Evidence, match: Match) -> dict[str, Form]:
     useless["reinvite"] = not (is_gathering(table) and unseated(session, table))
     useless["unextend"] = not standing_extensions(open_questions(session, table).values())
     useless |= {
-        "unseal hands": evidence.hands_unsealed,
+        "unseal hands": not evidence.hands_hide_something(),
         "unseal messages": evidence.messages_are_open,
     }
     useless[TAKE_DOWN] = not has_files(session, table.id)
     acts = [command for command in commands(match.dealer.seats) if not useless.get(command.verb)]
+    if match.result:
+        acts = [replace(a, help=_LEFT_TO_UNSEAL) if a.verb == "unseal hands" else a for a in acts]
     usable = [act for act in acts if still_works(session, table, act.verb, clock.now())]
     forms = {form.command.verb: form for form in forms_for(usable_acts(evidence.reader, usable))}
     if "rollback" in forms and evidence.playing:
         # They can ask for one, but its preview says who has been told something in private.
-        forms["rollback"] = forms["rollback"].given(choices="confirm", last="")
+        forms["rollback"] = forms["rollback"].given(choices="confirm", last="", dispute="")
     if "rule" in forms and not match.result:
         forms["rule"] = forms["rule"].given(winners="")
     return forms

@@ -66,7 +66,7 @@ def test_the_players_allow_a_playing_moderators_act_on_their_own_pages(phone, ro
     console = room.moderators_mail.link_to("s")
     act(room, console, "end", "we have all lost interest")
     phone.goto(console)
-    expect(phone.locator("main")).to_contain_text("You ask for end")
+    expect(phone.locator("main")).to_contain_text("You ask to end the game, with no winner")
     expect(phone.locator("form[data-verb^=unseal], form[data-verb=move]")).to_have_count(0)
     assert faults(phone) == []
     for name in ("east", "south"):
@@ -97,3 +97,17 @@ def test_a_neutral_moderator_allows_a_rollback_that_a_playing_one_has_asked_for(
     phone.locator("[id^=act-]").get_by_label("Reason").fill("nobody was harmed")
     phone.get_by_role("button", name="Allow it now").click()
     expect(phone.locator("main")).to_contain_text("All play after entry 5 is undone")
+
+
+def test_five_requests_are_one_notice_and_leave_the_move_on_the_first_screen(phone, room):
+    room.start("mad", moderators=["north@example.org"])
+    console = room.moderators_mail.link_to("s")
+    room.post("south", "dispute entry 5: the deal was odd")
+    for command in ("end north", "pause", "rule", "remove south", "extend all 2d"):
+        act(room, console, command)
+    phone.goto(room.link("east"))
+    expect(phone.locator("#requests > summary")).to_have_text("5 requests wait, 5 for your answer")
+    assert phone.locator("#move").bounding_box()["y"] < phone.viewport_size["height"]
+    phone.locator("#requests > summary").click()
+    expect(phone.locator("#requests")).to_contain_text('complaint of south, "the deal was odd"')
+    assert faults(phone) == []

@@ -92,7 +92,7 @@ def test_a_muted_players_queued_words_are_dropped(room):
     while later not in room.match.awaited():
         room.move(room.mover)
     assert "cheats" not in str(room.look(room.match.dealer.left_of(later))["events"])
-    assert "has muted you" in str(room.look(later)["events"])
+    assert "have been muted" in str(room.look(later)["events"])
 
 
 def test_an_adjustment_goes_through_the_ledger_and_cannot_overdraw(room):

@@ -41,7 +41,7 @@ def test_pausing_alone_and_then_ending_with_oneself_as_winner_wins_nothing(any_r
         assert "not done yet" in act(room, console, command)["waiting"]
     assert (room.look("east")["status"], room.match.result) == ("playing", None)
     told = room.latest("south").text
-    assert 'plays here, and so asks for a second person to allow "end north"' in told
+    assert "asks to end the game, with north as the winner. They play here" in told
     assert 'for east and south to send "allow act' in told
     assert is_sound(room)
 

@@ -30,6 +30,7 @@ def test_a_late_vote_has_all_its_times_on_one_page(any_room, time):
         f"2027-01-03 13:00:00 The clock played the default, as entry {default}.",
         "2027-01-03 13:04:00 south sent something by mail, which arrived 4 minutes after the "
         "deadline. Its question had closed.",
+        "2027-01-03 13:04:00 south made this complaint.",
     ]
     assert "I sent my vote in time" in text(room, path)
     assert 'the clock played "vote against" for south' in text(room, path)
@@ -145,4 +146,4 @@ def test_a_nomics_closed_vote_shows_its_timer_and_the_members_late_mail(room, ti
     room.reply(mail, "I vote FOR 301")
     found = facts(room, dispute(room, "south", closed))
     assert found[0] == "2027-01-01 13:00:00 The timer was set."
-    assert "south sent something by mail, which arrived 9 minutes after" in found[-1]
+    assert "south sent something by mail, which arrived 9 minutes after" in found[-2]

@@ -123,7 +123,7 @@ def test_an_act_is_in_the_queue_of_whoever_can_allow_it(room):
     room.sign_in("north")
     assert queue(room) == []
     room.sign_in("referee")
-    assert queue(room) == ['The moderator asks for a second person to allow "pause".']
+    assert queue(room) == ["The moderator asks to pause the game for 14 days."]
 
 
 def test_a_consoles_link_leads_to_the_queue_only_through_signing_in(room):

@@ -164,7 +164,7 @@ def _come_back(context: CommandContext, here: str | None) -> str:
     # Someone who is back from a holiday, and says so at another table, has not asked to rejoin.
     if rejoins and not here:
         if seat.muted:
-            raise Refusal("The moderator has removed or muted you, so you can't join again.")
+            raise Refusal("You have been removed or muted, so you can't join again.")
         take_in(locked, seat)
     minded = seat.name in dealer.books.minded and seat.name in dealer.contenders
     if not minded and locked.deadlines.back_at(seat.name) == locked.now:

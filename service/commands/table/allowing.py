@@ -14,6 +14,8 @@ from service.tables.waiting_acts import (
     keep_waiting,
 )
 
+_NEWCOMER = " It needs someone who was here before it, and was not seated by whoever asks for it."
+
 
 def commands(table: Table, now: datetime) -> list[Command]:
     """They outlast an act that has been settled, so that a late answer is told so."""
@@ -21,7 +23,13 @@ def commands(table: Table, now: datetime) -> list[Command]:
         return []
     number = [Number("number", 1, 10**9)]
     return [
-        Command(ALLOW, "Agree to a moderator's act.", number, public=True, action=_allow),
+        Command(
+            ALLOW,
+            "Agree to an act that waits for a second person.",
+            number,
+            public=True,
+            action=_allow,
+        ),
         Command(REFUSE, "Withhold your agreement from it.", number, public=True, action=_refuse),
     ]
 
@@ -33,7 +41,9 @@ def _with_a_say(context: CommandContext, number: int) -> WaitingAct:
     if act.second == Second.NO_PLAYER:
         raise Refusal(f"Act {number} waits for someone who does not play.")
     if context.seat.name not in [seat.name for seat in anew.awaited(locked.table, locked.people())]:
-        raise Refusal(f"Act {number} waits for others, and you have no say in it.")
+        is_new = context.seat.player_id not in act.independent
+        why = _NEWCOMER * (is_new and context.seat.name not in act.apart)
+        raise Refusal(f"Act {number} waits for others, and you have no say in it.{why}")
     return act
 
 
@@ -43,7 +53,7 @@ def _allow(context: CommandContext, number: int) -> None:
         raise Refusal("You have agreed already.")
     act.agreed.append(seat.player_id)
     keep_waiting(locked.table, locked.now, act)
-    context.tell(f'{seat.name} allows act {number}, "{act.words}".')
+    context.tell(f"{seat.name} allows {act.named}.")
     context.done.append(f"You have allowed act {number}.")
     if act.second == Second.ALL_PLAYERS and (
         others := act.players_needed(locked.table, locked.people())
@@ -59,6 +69,6 @@ def _refuse(context: CommandContext, number: int) -> None:
     else:
         act.apart, rest = [*act.apart, seat.name], "Someone else may still allow it."
     keep_waiting(locked.table, locked.now, act)
-    context.tell(f'{seat.name} refuses act {number}, "{act.words}". {rest}')
+    context.tell(f"{seat.name} refuses {act.named}. {rest}")
     context.done.append(f"You have refused act {number}. {rest}")
     context.log()

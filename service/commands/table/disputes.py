@@ -27,7 +27,7 @@ from service.tables.seen_entries import SeenEntry, last_move, seen_entry
 _A_DAY = Rate(5, timedelta(days=1))
 TOO_LATE = f"The game is over, and so are the {DISPUTABLE_FOR.days} days for disputing it."
 _NO_COMPLAINT = 'Say what is wrong with it, as in "dispute 14 I sent my move in time".'
-_MUTED = "The moderator has muted you, so you can dispute only that, and only once."
+_MUTED = "You have been muted, so you can dispute only that, and only once."
 
 
 def command(table: Table, now: datetime) -> Command:
@@ -54,7 +54,9 @@ def _dispute(context: CommandContext, entry: int | str | None, complaint: str) -
     context.tell(announcement)
     if entry == LAST_MOVE:
         context.move = replace(context.move, values={"entry": seen.seq, "complaint": complaint})
-    context.log(disputed=seen.seq)
+        context.log(disputed=seen.seq, last_move=True)
+    else:
+        context.log(disputed=seen.seq)
     seq = table.last_seq
     context.done.append(
         f'You dispute {seen.name}: "{seen.quote}" '

@@ -46,7 +46,7 @@ def _invite(context: CommandContext, address: None) -> None:
         guest = invite(locked.site, session, locked.table, name, email, by)
     context.done.append(f"Your invitation to {guest.name} is on its way.")
     context.waiting.append(f"{guest.name} joins only on accepting it.")
-    context.log()
+    context.log(guest=guest.id)
 
 
 def require_open_door(locked: LockedTable) -> None:

@@ -24,7 +24,7 @@ def _allow(context: ActContext, number: int) -> None:
         raise Refusal("You could not do that act alone, so you can't allow it either.")
     act.allowed_by = moderator.id
     keep_waiting(locked.table, locked.now, act)
-    context.announce(f'allows act {number}, "{act.words}"', "act", act=ALLOW, request=number)
+    context.announce(f"allows {act.named}", "act", act=ALLOW, request=number)
 
 
 def _refuse(context: ActContext, number: int) -> None:
@@ -34,7 +34,7 @@ def _refuse(context: ActContext, number: int) -> None:
     if not is_own and trust_in(moderator) < act.need:
         raise Refusal("You could not do that act alone, so you can't turn it down either.")
     stop_waiting(locked.table, locked.now, act)
-    deed = f'{"takes back" if is_own else "turns down"} act {number}, "{act.words}"'
+    deed = f"{'takes back' if is_own else 'turns down'} {act.named}"
     context.announce(deed, "act", act=REFUSE, request=number)
     if not is_own:
-        context.mail(act.moderator_id, f'Your act {number}, "{act.words}", is turned down.')
+        context.mail(act.moderator_id, f"Your {act.named}, is turned down.")

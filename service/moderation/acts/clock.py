@@ -1,6 +1,7 @@
 """Stopping the clock, starting it, giving more time and taking that back."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from service import clock
 from service.commands.table.dates import Absence, pause_slot, term_of
@@ -17,12 +18,14 @@ from service.engine import (
 from service.engine.durations import describe_duration, parse_duration
 from service.moderation.context import ActContext
 from service.moderation.extensions import (
+    extension_named,
     forget_extension,
     note_extension,
     standing_extensions,
     time_to_take_back,
 )
 from service.store.models import TableStatus
+from service.tables.moderators import title_of
 from service.tables.open_questions import whose
 from service.tables.pauses import Term, check_term, pause, start_clock
 from service.tables.position import zone_of
@@ -84,13 +87,16 @@ def _resume(context: ActContext) -> None:
     start_clock(context.locked, "Deadlines go on from where they stopped.")
 
 
-def _extend(context: ActContext, name: str, time: str) -> None:
+def length_of(time: str) -> timedelta:
     try:
         words = [word for word in time.lower().split() if word not in _AROUND_A_TIME]
-        by = parse_duration(" ".join(_NUMERALS.get(word, word) for word in words) or time)
+        return parse_duration(" ".join(_NUMERALS.get(word, word) for word in words) or time)
     except ValueError as error:
         raise Refusal(f"{error}.", field="time") from None
-    deadlines = context.locked.deadlines
+
+
+def _extend(context: ActContext, name: str, time: str) -> None:
+    by, deadlines = length_of(time), context.locked.deadlines
     theirs = {
         (row.seat, row.key): by for row, _ in deadlines.running() if name in (row.seat, "all")
     }
@@ -99,30 +105,27 @@ def _extend(context: ActContext, name: str, time: str) -> None:
     context.announce(f"gives {name} more time", "act", act="extend")
     for place in theirs:
         note_extension(deadlines.rows[place], context.locked.table.last_seq, by)
-    deadlines.extend(theirs, "the moderator's decision")
+    deadlines.extend(theirs, f"{title_of(context.moderator).lower()}'s decision")
 
 
 def _unextend(context: ActContext, entry: int | None) -> None:
     locked, deadlines = context.locked, context.locked.deadlines
-    standing = standing_extensions(deadlines.rows.values())
-    # The entry after an act lists the deadlines that it moved, and names it just as well.
-    meant = [one for one in standing if entry in (None, one.entry, one.entry + 1)]
-    if not meant:
+    if not (extension := extension_named(locked, entry)):
+        standing = standing_extensions(deadlines.rows.values())
         others = "; ".join(f"entry {one.entry} gave {one}" for one in standing)
         raise Refusal(
             f"Entry {entry} is no extension that can be taken back. These can be: {others}."
             if others
-            else "No question that is still open has time from a moderator's extension.",
+            else "No question that is still open has time from an extension.",
             field="entry",
         )
-    extension = meant[0]
     if not (taken := time_to_take_back(locked, extension)):
         raise Refusal("It is too late: taking any of that time back would leave too little notice.")
     deed = f"takes back the extension of entry {extension.entry}"
     context.announce(deed, "act", act="unextend", entry=extension.entry)
     deadlines.shift({place: -by for place, by in taken.items()}, "an extension was taken back")
     for place in extension.places:
-        forget_extension(deadlines.rows[place], extension.entry)
+        forget_extension(deadlines.rows[place], extension.entry, taken.get(place, timedelta()))
     for place, by in taken.items():
         news = f"The deadline for {whose([place])} comes forward {describe_duration(by)}."
         rest = " The rest stays, so that there is fair notice." if by < extension.length else ""

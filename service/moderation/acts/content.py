@@ -17,6 +17,7 @@ from service.moderation.after_close import TAKE_DOWN, log_is_open
 from service.moderation.context import ActContext
 from service.store import contents
 from service.store.models import SentFile
+from service.tables.moderators import title_of
 from service.tables.titles import checked_title, renaming
 
 _COMMITMENT = re.compile(r"(?:.*/files/|(?:file )?)([0-9a-f]{8,64})(?:/.*|\.?)")
@@ -65,7 +66,8 @@ def _take_down(context: ActContext, file: str) -> None:
             f"{'More than one' if found else 'No'} file that is kept at this table has a "
             f"commitment that starts with {named[1]}."
         )
-    contents.remove(session, found, f"A moderator took it down. Reason: {context.reason}")
+    who = title_of(context.moderator)
+    contents.remove(session, found, f"{who} took it down. Reason: {context.reason}")
     if log_is_open(session, context.locked.table, context.locked.now):
         # Its name may be private, or be what was wrong with it.
         commitment = found[0].commitment

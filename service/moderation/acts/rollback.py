@@ -20,25 +20,27 @@ from service.engine import (
 from service.engine.match import Match
 from service.moderation.context import ActContext
 from service.notify.queue import OwedUpdate
-from service.store.models import LogEntry, Seat, Table, Via
+from service.store.models import Dispute, LogEntry, Seat, Table, Via
 from service.tables.agreements import forget_consent
 from service.tables.archive import mark_undone
 from service.tables.checkpoints import number_papers
-from service.tables.disputes import follow_rollback
+from service.tables.disputes import Settling, settling, whose_disputes
 from service.tables.locked_table import LockedTable
 from service.tables.orders import Orders
-from service.tables.undoing import UNDOABLE, told_in_private, undoing
+from service.tables.private_news import told_in_private
+from service.tables.undoing import UNDOABLE, undoing
 
 
 def commands() -> list[Command]:
     entry = Number("entry", 1, 10**9)
     switches = Many("choices", ["reshuffle", "confirm"], optional=True)
     last = Number("last", 1, 10**9, lead="through", optional=True)
+    dispute = Number("dispute", 1, 10**9, lead="settling", optional=True)
     return [
         Command(
             "rollback",
             "Go back to just after an entry.",
-            [entry, switches, last],
+            [entry, switches, last, dispute],
             aliases=("roll back",),
             warning="Every move after that entry is undone, for all the players.",
             action=_rollback,
@@ -47,14 +49,24 @@ def commands() -> list[Command]:
 
 
 def _rollback(
-    context: ActContext, entry: int, choices: Sequence[str] | None, last: int | None
+    context: ActContext,
+    entry: int,
+    choices: Sequence[str] | None,
+    last: int | None,
+    dispute: int | None,
 ) -> None:
     locked, reshuffle = context.locked, "reshuffle" in (choices or ())
     replay = checked_replay(locked.session, locked.table, locked.match, entry)
+    if dispute and not locked.session.get(Dispute, (locked.table.id, dispute)):
+        raise Refusal(f"Entry {dispute} is not a dispute.", field="dispute")
+    changes = settling(locked.session, locked.table, entry, dispute)
+    settled = [change.dispute for change in changes if change.is_undone]
     if last is not None:
-        _require_no_play_since(locked, last)
-    told = listing(told_in_private(locked.session, locked.table, entry)) or "nobody"
-    seen = f"Told something private since: {told}."
+        _require_nothing_new(locked, last, settled)
+    told = told_in_private(locked.session, locked.table, entry)
+    seen = f"Told something private since: {listing(told.names) or told.nobody}.{told.others}"
+    if settled:
+        seen += f" The rollback settles {whose_disputes(settled)}."
     if "confirm" not in (choices or ()):
         raise Refusal(
             f'{seen} To go on, send it again with "confirm". Add "reshuffle" too if what was '
@@ -67,10 +79,25 @@ def _rollback(
     _recount_misses(locked, entry)
     dice = "What was undrawn is reshuffled." if reshuffle else "The dice go back too."
     locked.match.dealer.tell(f"All play after entry {entry} is undone. {dice} {seen}", to=EVERYONE)
-    context.announce("rolls the game back", "rollback", to=entry, reshuffle=reshuffle)
+    disputes = select(Dispute.seq).where(Dispute.table_id == locked.table.id)
+    is_disputed = locked.session.exec(disputes.limit(1)).first()
+    settles = {"settles": [one.seq for one in settled]} if is_disputed else {}
+    context.announce("rolls the game back", "rollback", to=entry, reshuffle=reshuffle, **settles)
     mark_undone(locked.session, locked.table)
-    follow_rollback(locked)
+    _settle(locked, changes)
     locked.resign_deleted_accounts()
+
+
+def _settle(locked: LockedTable, changes: Sequence[Settling]) -> None:
+    for dispute, ruling, is_undone in changes:
+        dispute.ruling = ruling
+        if is_undone:
+            fate = f"is settled, since a rollback has undone entry {dispute.entry}"
+        else:
+            fate = "has its last ruling again" if ruling else "is open again"
+            fate += f", since a rollback has brought entry {dispute.entry} back"
+        news = f"Your dispute, which is entry {dispute.seq}, {fate}."
+        locked.prefaces[dispute.seat] = f"{locked.prefaces.get(dispute.seat, '')} {news}".strip()
 
 
 def checked_replay(session: Session, table: Table, match: Match, entry: int) -> Replay:
@@ -88,12 +115,17 @@ def entry_of_the_deal(session: Session, table: Table) -> int:
     return session.exec(deal.order_by(col(LogEntry.seq)).limit(1)).one()
 
 
-def _require_no_play_since(locked: LockedTable, last: int) -> None:
+def _require_nothing_new(locked: LockedTable, last: int, settled: Sequence[Dispute]) -> None:
     since = (LogEntry.table_id == locked.table.id, LogEntry.seq > last, UNDOABLE)
     if locked.session.exec(select(LogEntry.seq).where(*since).limit(1)).first():
         raise Refusal(
             f"There has been play since entry {last}, which would be undone too.",
             tapped="There has been more play since you looked. Read the preview again.",
+        )
+    if new := [dispute for dispute in settled if dispute.seq > last]:
+        raise Refusal(
+            f"It would also settle {whose_disputes(new)}, which came after entry {last}.",
+            tapped="There has been a new dispute since you looked. Read the preview again.",
         )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from service.audit.replay import ENDED
+from service.audit.replay import acted_as, ended_by
 from service.engine import (
     Choice,
     Command,
@@ -35,7 +35,7 @@ def commands(seats: Sequence[str]) -> list[Command]:
 
 
 def _adjust(context: ActContext, name: str, points: int) -> None:
-    context.locked.match.adjust(name, points)
+    context.locked.match.adjust(name, points, acted_as(context.moderator.name))
     deed = (
         f"gives {name} {counted(points, 'point')}" if points > 0 else f"takes {-points} from {name}"
     )
@@ -43,5 +43,5 @@ def _adjust(context: ActContext, name: str, points: int) -> None:
 
 
 def _end(context: ActContext, winners: Sequence[str] | None) -> None:
-    context.locked.match.end(winners or [], ENDED)
+    context.locked.match.end(winners or [], ended_by(context.moderator.name))
     context.announce("ends the game", "end", winners=list(winners or []))
