@@ -84,4 +84,6 @@ def _chosen(session: Session, table: Table, seat: Seat, key: str, text: str) -> 
     move = match.understand(seat.name, text, [key])
     if not move.question or move.command.grave or move.note or match.is_bot(seat.name):
         raise Refusal(_NO_BUTTON)
-    return Option(key, text, [move.text]), move.question.ask.answered
+    # The mail that warns of a reading may have an ordinary button for the same move.
+    alike = (one.warning for one in open_readings(table, match, seat) if move.text in one.commands)
+    return Option(key, text, [move.text], warning=next(alike, "")), move.question.ask.answered

@@ -1,6 +1,7 @@
 """Making the site's checkpoints, and the proofs that exports then carry."""
 
 import hmac
+import re
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from datetime import timedelta
@@ -12,6 +13,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from service.audit.logfile import BadLog
 from service.ops import site_checkpoints
 from service.ops.site_checkpoints import advance_checkpoint, make_checkpoint
+from tests.support.checker import check
 from tests.support.exports import verified
 from tests.support.rewriting import daily_job, rewrite_a_vote, start_nomic, vote
 from tests.support.room import Room, run
@@ -196,6 +198,27 @@ def test_a_break_is_counted_once_mailed_to_the_operator_and_reported_by_audit(ro
     result = run("audit")
     assert result.exit_code == 1
     assert "no longer has the entry that was its head at site checkpoint 1" in result.stdout
+
+
+def test_a_break_is_mailed_once_to_the_people_of_that_table_alone(room):
+    room.start(names=["west", "south"])
+    room.start("nomic", moderators=["referee@example.org"])
+    room.post("north", "propose enact: Be kind.")
+    vote(room)
+    old_mail = room.reply("east", "status").text
+    make_checkpoint(room.site)
+    rewrite_a_vote(room)
+    for _ in range(2):
+        make_checkpoint(room.site)
+        room.sweep()
+    told = [mail for mail in room.mails if "history has been changed" in mail.subject]
+    names = sorted(mail.to.partition("@")[0] for mail in told)
+    assert names == ["east", "north", "referee", "south"]
+    for mail in told:
+        log, checker = re.findall(r"http\S+/(?:export|checker)", mail.text)
+        verdict = check(room.browser.get(log).data, old_mail)
+        assert (verdict.passed, "receipt" in verdict.message.lower()) == (False, True)
+        assert room.browser.get(checker).status_code == 200
 
 
 def test_a_deleted_table_is_one_break(room):
