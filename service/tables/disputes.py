@@ -70,7 +70,7 @@ def settling(session: Session, table: Table, to: int, meant: int | None) -> list
     changes = []
     for dispute in session.exec(ours).all():
         undoing = [gap.stop for gap in gaps if dispute.entry in gap and gap.stop > dispute.seq]
-        if not (dispute.ruling in earlier or _names_its_entry(session, dispute)):
+        if not (dispute.ruling in earlier or names_its_entry(session, dispute)):
             undoing = [seq] if dispute.seq == meant and seq in undoing else []
         ruling = max([ruled.get(dispute.seq, 0), *undoing]) or None
         if ruling != dispute.ruling:
@@ -78,7 +78,7 @@ def settling(session: Session, table: Table, to: int, meant: int | None) -> list
     return changes
 
 
-def _names_its_entry(session: Session, dispute: Dispute) -> bool:
+def names_its_entry(session: Session, dispute: Dispute) -> bool:
     entry = session.get_one(LogEntry, (dispute.table_id, dispute.seq))
     is_numbered = entry.move.startswith(f"dispute {dispute.entry} ")
     return is_numbered and not json.loads(entry.detail).get("last_move")

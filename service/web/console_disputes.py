@@ -11,7 +11,7 @@ from service.moderation.history import Told, in_words, stretch
 from service.moderation.timeline import timelines
 from service.rendering import render
 from service.store.models import Dispute, LogEntry, Via
-from service.tables.disputes import case_of
+from service.tables.disputes import case_of, names_its_entry, whose_disputes
 from service.tables.loading import load_match, replay_to
 from service.tables.results import result_of
 from service.tables.undoing import UNDOABLE
@@ -66,6 +66,8 @@ def _replaced(evidence: Evidence, dispute: Dispute) -> list[Told]:
     targets = rollbacks(evidence.session, evidence.table, dispute.seq) if is_play else {}
     undid = col(LogEntry.seq).in_([seq for seq, to in targets.items() if to < dispute.entry])
     found = evidence.entries_where(*later, rules | undid, col(LogEntry.seq) != dispute.ruling)
-    # A rollback of release 0.1.0 lists none, and settled every dispute of what it undid.
     told = in_words(evidence, found)
-    return [one for one in told if dispute.seq in one.detail.get("settles", [dispute.seq])]
+    if names_its_entry(evidence.session, dispute):
+        return told
+    its = whose_disputes([dispute])
+    return [one for one in told if one.entry.move != "rollback" or its in " ".join(one.events)]

@@ -62,7 +62,10 @@ def test_a_rollback_settles_a_dispute_until_another_brings_the_move_back(any_roo
 
 
 def test_a_rollback_settles_no_dispute_of_talk(room):
-    move, _ = dispute_a_move(room)
+    start(room)
+    room.move(room.mover)
+    move = room.export()[-1]["seq"]
+    room.post("south", f"dispute {move} it was late")
     room.post("north", "say you are slow")
     room.post("east", f"dispute {room.export()[-1]['seq']} it is rude")
     act(room, f"rollback {move - 1} confirm")

@@ -99,6 +99,7 @@ def test_a_member_whom_the_founder_has_just_invited_is_not_the_second_person(roo
     room.post("north", "invite friend@example.org")
     room.reply("friend", "accept")
     assert "friend" in room.match.dealer.seats
+    assert is_sound(room)
     assert "for south to send" in act(room, console, "mute east")["waiting"]
 
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from tests.moderation.test_commands import act
+from tests.moderation.test_powers import is_sound
 from tests.support.console import DEAL, console, dispute, page, start, text, vote_late
 from tests.support.pages import words
 from tests.support.refusals import send
@@ -35,6 +36,7 @@ def test_a_dispute_that_named_no_entry_outlasts_a_rollback_for_another(room, tim
     act(room, f"rollback {room.export()[-1]['seq']} confirm")
     assert "No ruling yet" in text(room, collusion)
     assert "Replaced" not in text(room, collusion)
+    assert is_sound(room)
 
 
 def test_a_rollback_from_a_disputes_own_page_settles_it(room, time):

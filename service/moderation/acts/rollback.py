@@ -79,10 +79,7 @@ def _rollback(
     _recount_misses(locked, entry)
     dice = "What was undrawn is reshuffled." if reshuffle else "The dice go back too."
     locked.match.dealer.tell(f"All play after entry {entry} is undone. {dice} {seen}", to=EVERYONE)
-    disputes = select(Dispute.seq).where(Dispute.table_id == locked.table.id)
-    is_disputed = locked.session.exec(disputes.limit(1)).first()
-    settles = {"settles": [one.seq for one in settled]} if is_disputed else {}
-    context.announce("rolls the game back", "rollback", to=entry, reshuffle=reshuffle, **settles)
+    context.announce("rolls the game back", "rollback", to=entry, reshuffle=reshuffle)
     mark_undone(locked.session, locked.table)
     _settle(locked, changes)
     locked.resign_deleted_accounts()
