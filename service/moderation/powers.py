@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from service import clock
 from service.engine import Command, Refusal
-from service.moderation.acts.clock import length_of
 from service.moderation.extensions import extension_named, within_a_turn
+from service.moderation.more_time import length_of
 from service.notify.vacancies import silence_of
 from service.store.models import LogEntry, Seat, Silence, Table, TableStatus
 from service.tables.locked_table import LockedTable

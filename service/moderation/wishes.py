@@ -6,9 +6,9 @@ from typing import Any
 from service.commands.table.dates import term_of
 from service.engine import counted, excerpt, listing
 from service.engine.durations import describe_duration
-from service.moderation.acts.clock import length_of
 from service.moderation.acts.rulings import NOBODY
 from service.moderation.extensions import extension_named
+from service.moderation.more_time import length_of
 from service.store.models import Dispute
 from service.tables.disputes import case_of, open_disputes, settling, whose_disputes
 from service.tables.locked_table import LockedTable
