@@ -11,7 +11,7 @@ from service.moderation.history import Told, in_words, stretch
 from service.moderation.timeline import timelines
 from service.rendering import render
 from service.store.models import Dispute, LogEntry, Via
-from service.tables.disputes import case_of
+from service.tables.disputes import case_of, names_its_entry, whose_disputes
 from service.tables.loading import load_match, replay_to
 from service.tables.results import result_of
 from service.tables.undoing import UNDOABLE
@@ -36,6 +36,8 @@ def dispute(token: str, seq: int) -> str:
         forms = act_forms(evidence, match)
         if "rule" in forms:
             forms["rule"] = forms["rule"].given(entry=seq)
+        if "rollback" in forms:
+            forms["rollback"] = forms["rollback"].given(dispute=seq)
         if evidence.undone([found.entry]) or not can_go_back_to(evidence, found.entry - 1):
             forms.pop("rollback", None)
         page = render(
@@ -64,4 +66,8 @@ def _replaced(evidence: Evidence, dispute: Dispute) -> list[Told]:
     targets = rollbacks(evidence.session, evidence.table, dispute.seq) if is_play else {}
     undid = col(LogEntry.seq).in_([seq for seq, to in targets.items() if to < dispute.entry])
     found = evidence.entries_where(*later, rules | undid, col(LogEntry.seq) != dispute.ruling)
-    return in_words(evidence, found)
+    told = in_words(evidence, found)
+    if names_its_entry(evidence.session, dispute):
+        return told
+    its = whose_disputes([dispute])
+    return [one for one in told if one.entry.move != "rollback" or its in " ".join(one.events)]
