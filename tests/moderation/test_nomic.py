@@ -16,7 +16,7 @@ def start(room, act):
 def test_a_paused_nomic_refuses_actions_in_true_words(room):
     start(room, "pause")
     reason = room.post("north", "vote 301 for").json["reason"]
-    assert "until a moderator ends the pause" in reason
+    assert "no action counts until the pause is ended, or until" in reason
     assert "resume" not in reason + room.latest("north").text
     room.reply(room.moderators_mail, "resume because all is calm")
     assert room.post("north", "vote 301 for").json["result"] == "applied"

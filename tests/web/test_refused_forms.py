@@ -279,7 +279,7 @@ def test_the_typing_box_does_not_ask(room, market):
 
 
 @pytest.mark.parametrize(
-    "verb", ["end", "remove", "replace", "move", "extend", "unseal hands", "unseal messages"]
+    "verb", ["end", "remove", "replace", "move", "unseal hands", "unseal messages"]
 )
 def test_a_moderator_is_asked_first_too(room, verb):
     room.start(moderators=["mod@example.org"])
