@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from service.audit import chain
 from service.audit.compare import replay_entry
-from service.audit.findings import Findings
+from service.audit.findings import Findings, books_in_words
 from service.audit.logfile import BadLog, Line, read_log
 from service.audit.replay import Closing, Entry, Opening, Past, Replay
 from service.engine import listing
@@ -41,9 +41,7 @@ def check_finished(
         raise BadLog.at(close.seq, "its result is not the one that the moves give.")
     books = match.standings()
     found.checked.append("The secret matches its commitment, and every move and transfer replays.")
-    for currency, balances in books.items():
-        held = ", ".join(f"{account} {balance}" for account, balance in balances.items())
-        found.checked.append(f"The books close with these {currency}: {held}.")
+    found.checked += books_in_words(books, "close")
     found.checked.append(f"Won by {listing(closing.winners) or 'nobody'}.")
     found.checked += [_corrected(line, match.dealer.seats) for line in corrections]
     if closing.people:

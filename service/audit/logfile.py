@@ -63,6 +63,11 @@ class Header(Strict):
     def signed_text(self) -> bytes:
         return b"turnpost-export:1:" + chain.canonical(self.model_dump(exclude={"signature"}))
 
+    def vouches_for(self, digest: "Digest", key: str) -> bool:
+        """Whether that key has signed this header, and through it exactly those entries."""
+        is_signed = chain.is_signed(key, self.signed_text(), self.signature or "")
+        return is_signed and self.digest == digest.hex()
+
 
 class Digest:
     """Of all an export's entries, with the fields that the chain does not cover."""

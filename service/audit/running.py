@@ -9,7 +9,7 @@ from itertools import islice, pairwise, zip_longest
 from typing import Any, BinaryIO, cast
 
 from service.audit import chain, rolls
-from service.audit.findings import Findings
+from service.audit.findings import Findings, books_in_words
 from service.audit.logfile import BadLog, Line, read_log
 from service.audit.public import public_field
 from service.audit.public_replay import PublicReplay, sealed_body
@@ -240,9 +240,7 @@ class _Check:
         return found
 
     def _standing(self, match: Match, last: int) -> Iterator[str]:
-        for currency, balances in match.standings().items():
-            held = ", ".join(f"{account} {balance}" for account, balance in balances.items())
-            yield f"The books stand with these {currency}: {held}."
+        yield from books_in_words(match.standings(), "stand")
         self._archive.undone = undone(self._targets, last)
         yield self._onlooker.standing(cast(Archive, self._archive))
 

@@ -89,7 +89,7 @@ def verify(file: BinaryIO, receipts: Sequence[str] = (), *, replay: bool = True)
     try:
         winners, books = _replay(file, header, opening, seen, found, replay=replay)
     except BadLog as fault:
-        if header.signature and not _is_as_signed(header, digest, key):
+        if header.signature and not header.vouches_for(digest, key):
             raise BadLog(f"{fault} {_NOT_THE_SITES}") from fault
         raise
     found.add(coverage.findings())
@@ -227,11 +227,6 @@ def _of_a_running_game(seen: _Survey) -> Findings:
         "The moves, cards and points, which can be replayed only once the secret is revealed."
     )
     return found
-
-
-def _is_as_signed(header: Header, digest: Digest, key: str) -> bool:
-    signature = header.signature or ""
-    return digest.hex() == header.digest and chain.is_signed(key, header.signed_text(), signature)
 
 
 def _check_signature(header: Header, digest: Digest, key: str, seen: _Survey) -> Findings:

@@ -23,7 +23,7 @@ from service.moderation.timeline import Timeline, timelines
 from service.rendering import render
 from service.site import Site
 from service.store.models import Dispute, Inbox, LogEntry, Seat, Standing, Table, TableStatus, Via
-from service.tables.disputes import Case, case_of
+from service.tables.disputes import Case, case_of, rules_on
 
 _NEIGHBOURS, _EARLIER_RULINGS, _MOST_MAILS, _OF_A_MAIL = 3, 3, 10, 10_000
 _OF_THE_LOBBY = (col(LogEntry.via) == Via.HOST) & col(LogEntry.move).in_(["open", "join", "leave"])
@@ -109,8 +109,7 @@ def _gather(session: Session, table: Table, reader: Seat, dispute: Dispute) -> _
     after = evidence.entries_where(seq > dispute.entry, seq < min(dispute.seq, dispute.entry + 50))
     story = [*before[::-1], *filter(None, [entry]), *after[::-1][:_NEIGHBOURS]]
     numbers = sorted({dispute.entry, *(one.seq for one in story)})
-    rules = col(LogEntry.detail).contains(f'"dispute": {dispute.seq},')
-    replaced = evidence.entries_where(col(LogEntry.via) == Via.HOST, rules, seq != dispute.ruling)
+    replaced = evidence.entries_where(rules_on(dispute), seq != dispute.ruling)
     viewer = reader.name if is_player else _whose_view(evidence, entry, dispute)
     times = _timelines(evidence, dispute)
     return _Gathered(

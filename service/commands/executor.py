@@ -316,12 +316,12 @@ class CommandExecutor:
         if not (self.likely and is_open and self.seat.player_id == self._holder):
             return None
         files = self.attachments.held_by(self.likely)
-        extras: dict[str, object] = {
+        extras = {
             "files": files,
             "preview": self.preview,
             "dismissals": self.dismissals,
+            "warning": self._warning(),
         }
-        extras["warning"] = self._warning()
         return suggest(self.seat, self.likely, self.likely_answers, self.locked.now, **extras)
 
     def _admit(self, move: Move) -> None:

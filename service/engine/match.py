@@ -35,7 +35,6 @@ TIME_RAN_OUT = "Your time ran out, so the default was played for you:"
 # Rules that run this many turns without asking anyone are stuck.
 _MAX_SILENT_TURNS = 1000
 # Stands in for private text when a move is replayed without it.
-TIME_RAN_OUT = "Your time ran out, so the default was played for you:"
 _SEALED = "(sealed)"
 
 

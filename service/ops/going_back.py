@@ -83,7 +83,7 @@ def count_progress(site: Site) -> None:
     with suppress(OSError, ValueError):
         kept = _Progress.model_validate_json(_file(site.settings).read_bytes())
     with site.database.writing() as session:
-        site_key = site.signing_key(session).public_key().public_bytes_raw().hex()
+        site_key = site.public_key(session)
         first = _Progress(site_key=site_key, count=0, at=now)
         insert_if_new(session, SiteValue(name=_RECORD, value=first.model_dump_json()))
         row = session.get_one(SiteValue, _RECORD, with_for_update=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import and_
+from sqlalchemy import ColumnElement, and_
 from sqlmodel import Session, col, select
 
 from service.audit.rollback import undone
@@ -37,6 +37,13 @@ def case_of(session: Session, dispute: Dispute) -> Case:
     ruling = session.get(LogEntry, (dispute.table_id, dispute.ruling)) if dispute.ruling else None
     reason = json.loads(ruling.detail)["reason"] if ruling else None
     return Case(dispute, complaint, ruling, reason)
+
+
+def rules_on(dispute: Dispute) -> ColumnElement[bool]:
+    """Picks the entries that are rulings on it."""
+    return (col(LogEntry.via) == Via.HOST) & col(LogEntry.detail).contains(
+        f'"dispute": {dispute.seq},'
+    )
 
 
 def open_disputes(session: Session, table: Table) -> Sequence[Dispute]:

@@ -11,7 +11,7 @@ from service.moderation.history import Told, in_words, stretch
 from service.moderation.timeline import timelines
 from service.rendering import render
 from service.store.models import Dispute, LogEntry, Via
-from service.tables.disputes import case_of, names_its_entry, whose_disputes
+from service.tables.disputes import case_of, names_its_entry, rules_on, whose_disputes
 from service.tables.loading import load_match, replay_to
 from service.tables.results import result_of
 from service.tables.undoing import UNDOABLE
@@ -61,11 +61,12 @@ def dispute(token: str, seq: int) -> str:
 def _replaced(evidence: Evidence, dispute: Dispute) -> list[Told]:
     """Earlier rulings, among which are the rollbacks that undid the entry for a time."""
     later = (col(LogEntry.via) == Via.HOST, col(LogEntry.seq) > dispute.seq)
-    rules = col(LogEntry.detail).contains(f'"dispute": {dispute.seq},')
     is_play, _ = evidence.numbers(UNDOABLE & (col(LogEntry.seq) == dispute.entry))
     targets = rollbacks(evidence.session, evidence.table, dispute.seq) if is_play else {}
     undid = col(LogEntry.seq).in_([seq for seq, to in targets.items() if to < dispute.entry])
-    found = evidence.entries_where(*later, rules | undid, col(LogEntry.seq) != dispute.ruling)
+    found = evidence.entries_where(
+        *later, rules_on(dispute) | undid, col(LogEntry.seq) != dispute.ruling
+    )
     told = in_words(evidence, found)
     if names_its_entry(evidence.session, dispute):
         return told

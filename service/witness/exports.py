@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import BinaryIO
 
-from service.audit import chain
 from service.audit.coverage import Coverage
 from service.audit.logfile import BadLog, Digest, Line, read_log
 from service.audit.site_checkpoints import Head, SiteCheckpoint
@@ -60,8 +59,7 @@ def _signed_table(record: Record, file: BinaryIO) -> str:
     digest = Digest()
     header, lines = read_log(file, digest)
     deque(lines, maxlen=0)
-    is_signed = chain.is_signed(record.key, header.signed_text(), header.signature or "")
-    if not is_signed or header.digest != digest.hex():
+    if not header.vouches_for(digest, record.key):
         raise Refusal(
             "The witness can't vouch for this log, which is not as this site signed it. It is "
             "from another site or an older release, or has been changed. Download it again."
