@@ -33,7 +33,7 @@ _REPLY = r"[a-z2-7]{32}"
 _WRAP = r"(?:[ =]?\n[> |\t]{0,40})?"
 # Tokens are found by their shape, so that one is caught even when a mail client has wrapped it
 # or a scanner has rewritten its link ("-" as "-2D").
-_TOKENS = re.compile(
+_SHAPES = (
     rf"\d{{1,19}}{_WRAP}(?:-|[-%]2D)(?:{_WRAP}[{_ALPHABET}]){{8}}{_WRAP}(?:\.|%2E)"
     rf"(?:{_WRAP}[\w-]){{27}}[\w-]*"
     rf"|(?:(?<=\+)|(?<=%2b))(?:{_WRAP}[a-z2-7]){{32}}|{_REPLY}(?=@|%40)"
@@ -45,9 +45,11 @@ _TOKENS = re.compile(
     # A mail's key finds its seat too. It is in the Message-ID, and in headers that have our name.
     r"|[0-9a-f]{32}(?=@|%40)"
     rf"|(?:(?<=<)|(?<=<mail\.))(?:{_WRAP}[0-9a-f]){{32}}(?={_WRAP}@)"
-    r"|(?:(?<=turnpost-mail: )|(?<=turnpost: )|(?<=turnpost\": \"))[0-9a-f]{32}",
-    re.IGNORECASE,
+    r"|(?:(?<=turnpost-mail: )|(?<=turnpost: )|(?<=turnpost\": \"))[0-9a-f]{32}"
 )
+# None of them has a space in its first eleven characters but at a line's break. Passing over short
+# words like this is several times quicker than trying each shape at each letter.
+_TOKENS = re.compile(rf"(?![^\n ]{{0,10}}+ (?!\n))(?:{_SHAPES})", re.IGNORECASE)
 _SEATS = select(*columns(Seat)).where(among(Seat.id, "keys"))
 
 
