@@ -19,7 +19,6 @@ _PAST: list[tuple[Any, str]] = [
     (Outbox, "queued_at"),
     (Outbox, "sent_at"),
     (Outage, "end"),
-    (Pulse, "at"),
 ]
 # No mail is put off for longer, and no look at a deadline that is held.
 _LONGEST_WAIT = timedelta(minutes=5)
@@ -27,6 +26,8 @@ _LONGEST_WAIT = timedelta(minutes=5)
 
 def bring_back(session: Session, now: datetime, reached: datetime) -> None:
     """The clock had reached that time, and now gives an earlier one."""
+    # First, so that an outage which is recorded meanwhile leaves a pulse ahead, and is mended next.
+    session.exec(update(Pulse).where(col(Pulse.at) > now).values(at=now))
     session.exec(delete(Outage).where(col(Outage.start) >= now))
     for model, name in _PAST:
         session.exec(update(model).where(getattr(model, name) > now).values({name: now}))

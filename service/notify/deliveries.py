@@ -1,18 +1,20 @@
 """When each question reached its player. Deadlines learn of the outbox through this alone."""
 
 from collections import defaultdict
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy import case, type_coerce
 from sqlalchemy.orm import aliased
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, func, select, update
 
 from service.engine import CLOCK
 from service.store.fast.statements import table_of
 from service.store.models import OpenQuestion, Outbox, OutboxStatus, Player, Seat, StoppedAddress
 from service.tables.locked_table import LockedTable
 
+# No two machines of a site differ by more.
+_CLOCKS_DIFFER = timedelta(minutes=1)
 _OTHER = aliased(Outbox)
 _FIRST_SENT_AFTER = (
     select(_OTHER.sent_at)
@@ -74,6 +76,18 @@ def deliveries_of(locked: LockedTable, rows: list[OpenQuestion]) -> dict[str, li
 
     It takes two queries however many timers and members there are.
     """
+    found, ahead = _as_recorded(locked, rows), locked.now + _CLOCKS_DIFFER
+    if not any(one.sent_at and one.sent_at > ahead for some in found.values() for one in some):
+        return found
+    # A sender read the clock just before it was set back, and the site's mending missed its mark.
+    ours = col(Outbox.seat_id).in_([seat.id for seat in locked.seats.values()])
+    locked.session.exec(
+        update(Outbox).where(ours, col(Outbox.sent_at) > ahead).values(sent_at=locked.now)
+    )
+    return _as_recorded(locked, rows)
+
+
+def _as_recorded(locked: LockedTable, rows: list[OpenQuestion]) -> dict[str, list[Delivery]]:
     found: dict[str, list[Delivery]] = defaultdict(list)
     ours = _DELIVERIES.where(col(Outbox.seat_id).in_([seat.id for seat in locked.seats.values()]))
     if timers := {row.opened_at for row in rows if row.seat == CLOCK}:

@@ -3,13 +3,13 @@
 from datetime import timedelta
 
 import pytest
-from sqlmodel import func, select
+from sqlmodel import func, select, update
 
 from service import clock
 from service.deadlines import outages
 from service.mail.outbound.send import send_due
 from service.notify.channel import Unreachable
-from service.store.models import Outbox
+from service.store.models import Outbox, Table
 from tests.support.stored import sql
 
 SECOND, DAY = timedelta(seconds=1), timedelta(days=1)
@@ -125,3 +125,17 @@ def test_a_mail_that_is_marked_just_as_the_clock_is_set_back_earns_no_time(room,
     send_due(room.site, room)
     room.sweep()
     assert (len(room.mails), clock.now().day, due(room)) == (3, 1, before)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("jump", [timedelta(minutes=2), DAY, 30 * DAY])
+def test_a_mark_of_sending_that_lands_after_the_mending_earns_no_time(any_room, time, jump):
+    room = any_room
+    room.start()
+    with room.site.database.writing() as session:
+        session.exec(update(Outbox).values(sent_at=clock.now() + jump))
+        session.exec(update(Table).values(resume_at=clock.now()))
+    time.tick(SECOND)
+    room.sweep()
+    run_until(room, time, "2027-01-03 12:00:00")
+    assert [via for _, via, _ in room.moves()] == ["clock"]
