@@ -170,7 +170,9 @@ def _run_dkim(raw: bytes) -> None:
         if signature.state != "valid":
             continue
         assert again == "whole", "a valid signature does not hold when it is checked again"
-        their_word = dkim.DKIM(raw).verify(signature.position, lambda *_, **__: _key()[1])
+        # No mail can travel without its last line end, and dkimpy would keep the spaces there.
+        whole = raw if raw.endswith(b"\n") else raw + b"\r\n"
+        their_word = dkim.DKIM(whole).verify(signature.position, lambda *_, **__: _key()[1])
         assert their_word, "dkimpy refuses a signature that passes"
         with suppress(NotCovered, Unreadable):
             covered(raw, mail := read(raw), signature, NOW, NOW - NOW.replace(year=2026))

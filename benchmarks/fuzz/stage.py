@@ -19,6 +19,7 @@ from sqlalchemy import create_engine
 from sqlmodel import select
 
 from service.audit.database import replay_stored
+from service.mail import sending_faults
 from service.mail.resolver import Resolver
 from service.ops.site_checkpoints import make_checkpoint
 from service.site import Site
@@ -204,7 +205,9 @@ class Stage(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         error = record.exc_info and record.exc_info[1]
-        self._faults.append(error or AssertionError(record.getMessage()))
+        # A bounce that the site can't explain is meant to be put to its operator.
+        if error or record.name != sending_faults.__name__:
+            self._faults.append(error or AssertionError(record.getMessage()))
 
     @contextmanager
     def fresh(self) -> Iterator[Room]:

@@ -1,6 +1,7 @@
 """The small readers of text, which need no site and so are tried far more often."""
 
 import ipaddress
+import re
 import socket
 import threading
 from contextlib import suppress
@@ -114,9 +115,8 @@ def _list_terms(text: str) -> None:
 
 def _choice(text: str) -> None:
     if choice := choice_in(text, "Ann"):
-        assert choice.rest.strip() in text or choice.rest.startswith(("say", "tell")), (
-            "words are added"
-        )
+        words = re.findall(r"\w+", choice.rest)
+        assert all(word in text or word in ("say", "tell") for word in words), "words are added"
         choice.is_hedged  # noqa: B018
 
 

@@ -1,6 +1,5 @@
 """Check a case file, with no database and no network."""
 
-import html
 import io
 import re
 from collections.abc import Sequence
@@ -30,6 +29,7 @@ from service.audit.replay import Past, Replay
 from service.audit.rollback import undone
 from service.audit.verify import verify
 from service.engine import excerpt
+from service.inputs.plain_text import unescaped
 
 _FACTS = re.compile(r'<meta name="turnpost-case-file" content="([^"<]{1,2000})">')
 _LOG = re.compile(r'<pre id="log">([^<]*)</pre>')
@@ -68,12 +68,12 @@ def opened(file: BinaryIO) -> tuple[BinaryIO, CaseFile | None]:
             f"changed. {_AS_IT_CAME}"
         )
     try:
-        facts = Facts.model_validate_json(html.unescape(head[1]))
+        facts = Facts.model_validate_json(unescaped(head[1]))
     except ValidationError as error:
         raise BadLog(
             "The case file's head has been changed, or is from a later Turnpost."
         ) from error
-    case = CaseFile(page, signature[1], facts, io.BytesIO(html.unescape(log[1]).encode()))
+    case = CaseFile(page, signature[1], facts, io.BytesIO(unescaped(log[1]).encode()))
     return case.log, case
 
 

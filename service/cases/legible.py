@@ -1,23 +1,25 @@
 """A stored mail, as it is shown to someone who settles a dispute. No token is left in it."""
 
-import email
-import html
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email import policy
-from email.errors import HeaderParseError
-from email.header import decode_header, make_header
-from email.message import Message
 from email.parser import BytesHeaderParser
 from email.utils import parsedate_to_datetime
 from urllib.parse import unquote
 
-from service.inputs.plain_text import plain_text
+from service.inputs.plain_text import plain_text, unescaped
+from service.mail.reading import Unreadable
+from service.mail.reading.charsets import decode
+from service.mail.reading.headers import in_words
+from service.mail.reading.html_tokens import tokens
+from service.mail.reading.mime import HTML, Part, parse
 from service.tables.tokens import redact
 
-_MOST_READ, _MOST_HOPS = 200_000, 20
+_MOST_READ, _MOST_HOPS, _MOST_ATTACHED_MAILS = 200_000, 20, 5
+_BLOCKS = {"br", "div", "p", "li", "tr", "h1", "h2", "pre"}
 # The others hold ids and addresses by which a mail is traced to its seat.
 _HEADERS = ("From", "To", "Cc", "Date", "Subject")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff]")
@@ -70,43 +72,42 @@ def _moment(date: str) -> datetime | None:
 
 def legible(raw: bytes, most: int = 100_000) -> str:
     """Decoded, since a token can't be struck out of base64, and would give its reader the seat."""
-    message = email.message_from_bytes(raw, policy=policy.compat32)
-    pieces = [f"{name}: {_header(message, name)}" for name in _HEADERS if name in message]
-    room = _MOST_READ
-    for part in message.walk():
-        if room > 0 and (text := _text(part, room)):
-            pieces += ["", text]
-            room -= len(part.get_payload())
-    text = without_tokens("\n".join(pieces))
+    try:
+        text = without_tokens("\n".join(_pieces(parse(raw))))
+    except Unreadable as error:
+        return f"[{error}]"
     return text if len(text) <= most else f"{text[:most]}\n[The rest is left out.]"
 
 
-def _header(message: Message, name: str) -> str:
-    value = str(message[name])[:_MOST_READ]
-    with suppress(HeaderParseError, LookupError, ValueError):
-        value = str(make_header(decode_header(value)))
-    return re.sub(r"\r?\n", "", value)
+def _pieces(mail: Part) -> Iterator[str]:
+    yield from (f"{name}: {in_words(mail, name)}" for name in _HEADERS if mail.header(name.lower()))
+    room, parts, attached = _MOST_READ, list(mail.walk()), 0
+    while parts and room > 0:
+        part = parts.pop(0)
+        if part.content_type == "message/rfc822" and attached < _MOST_ATTACHED_MAILS:
+            attached += 1
+            with suppress(Unreadable):
+                parts[:0] = parse(part.content()).walk()
+        elif part.content_type.startswith("text/"):
+            text = decode(part.content(), part.parameter("charset"))[:room]
+            room -= len(text)
+            if shown := (_without_tags(text) if part.content_type == HTML else text).strip():
+                yield from ("", shown)
 
 
-def _text(part: Message, most: int) -> str:
-    from bs4 import BeautifulSoup, UnicodeDammit
-
-    payload = part.get_payload(decode=True) if part.get_content_maintype() == "text" else None
-    if not isinstance(payload, bytes):
-        return ""
-    charsets = [part.get_content_charset() or "utf-8"]
-    text = (UnicodeDammit(payload, charsets).unicode_markup or "")[:most]
-    if part.get_content_subtype() != "html":
-        return text.strip()
-    page = BeautifulSoup(f"<div>{text}", "html.parser")
-    for block in page.find_all(["br", "div", "p", "li", "tr", "h1", "h2", "pre"]):
-        block.insert(0, "\n")
-    return re.sub(r"\n\s*\n", "\n", f"[As HTML]\n{page.get_text()}").strip()
+def _without_tags(page: str) -> str:
+    """All of its text, with what a mail client would hide."""
+    pieces = (
+        token if isinstance(token, str) else "\n" * (token.name in _BLOCKS and not token.is_end)
+        for token in tokens(page)
+    )
+    lines = "".join(pieces).split("\n")
+    return "\n".join(["[As HTML]", *(line for line in lines if line.strip())])
 
 
 def _unwrapped(text: str) -> str:
     """Without the escapes under which a token could pass unseen."""
-    return _INVISIBLE.sub("", plain_text(unquote(unquote(html.unescape(text)))))
+    return _INVISIBLE.sub("", plain_text(unquote(unquote(unescaped(text)))))
 
 
 def struck(text: str) -> str:

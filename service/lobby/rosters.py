@@ -1,6 +1,5 @@
 """Read a list of members from CSV: a name, an address, and a column for each currency."""
 
-import html
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from service.engine.csv_files import BLANKS, Row, Sheet, is_remark, quoted, read
 from service.engine.game import AnyGame
 from service.games.nomic.importing import balances
 from service.inputs.addresses import parse_address
+from service.inputs.plain_text import unescaped
 from service.lobby.create import Entrant
 from service.tables.seat_names import checked_name
 
@@ -161,7 +161,7 @@ def _entrant(name: str, address: str) -> tuple[str, Entrant]:
 
 
 def _before_address(cell: str) -> str:
-    label = html.unescape(re.sub(r"<[^<>]*>", "", cell)).strip(" \"'")
+    label = unescaped(re.sub(r"<[^<>]*>", "", cell)).strip(" \"'")
     return "" if "@" in label[1:] else label
 
 

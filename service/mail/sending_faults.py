@@ -43,7 +43,8 @@ def tell_operator(site: Site, session: Session, cause: Cause, row: Outbox) -> No
         f"deadlines that it asks about wait for it. {TRY_NOW}"
     )
     if alert(site, session, cause, Notice(subject="Turnpost's mail is being refused", text=text)):
-        log.error("Mail %s was not delivered: %s. %s", row.id, row.error, ADVICE[cause])
+        reply = str(row.error).rstrip(".")
+        log.error("Mail %s was not delivered: %s. %s", row.id, reply, ADVICE[cause])
 
 
 def kept_mail(session: Session) -> dict[str, int]:

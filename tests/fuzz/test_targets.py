@@ -95,3 +95,8 @@ def test_a_target_notices_when_its_guard_is_taken_out(monkeypatch, name, guard, 
 def test_a_mailbox_whose_answer_is_not_well_formed_is_reported_and_left_for_a_while(answer, caplog):
     TARGETS["imap"].run(b"\0\2" + answer)
     assert "it is left for 1 s: Its answer is not well formed" in caplog.text
+
+
+@pytest.mark.slow
+def test_a_nul_in_a_recipients_address_reaches_no_query():
+    TARGETS["envelope"].run(b"north@example.org play+abcdefg\0@turnpost.example")

@@ -24,7 +24,7 @@ def plus_parts(settings: Settings, addresses: Iterable[str]) -> list[str]:
     """Of those addresses that are the site's."""
     ours = (a for a in map(canonical, addresses) if is_for_the_site(settings, [a]))
     parts = (address.partition("@")[0].partition("+")[2] for address in ours)
-    return list(dict.fromkeys(filter(None, parts)))[:_MOST_TRIED]
+    return list(dict.fromkeys(part for part in parts if part and part.isprintable()))[:_MOST_TRIED]
 
 
 def tables_meant(session: Session, sender: str, parts: Iterable[str]) -> dict[str, str]:

@@ -24,7 +24,11 @@ def one_line(text: str) -> str:
 
 
 def subject(mail: Part) -> str:
-    return _decoded(mail.header("subject")[: 8 * MAX_FIELD])
+    return in_words(mail, "subject")
+
+
+def in_words(mail: Part, name: str) -> str:
+    return _decoded(mail.header(name.lower())[: 8 * MAX_FIELD])
 
 
 def file_name(part: Part) -> str:
