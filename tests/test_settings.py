@@ -113,3 +113,9 @@ def test_durations_are_read_and_written(typed, seconds, described):
 def test_a_wrong_duration_is_refused(typed):
     with pytest.raises(ValueError, match="is not"):
         parse_duration(typed)
+
+
+def test_a_duration_is_read_or_refused_behind_a_long_gap():
+    assert parse_duration("\n" * 50_000 + "2d") == timedelta(days=2)
+    with pytest.raises(ValueError, match="is not a length"):
+        parse_duration("2" + "\n" * 50_000 + "!")

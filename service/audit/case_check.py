@@ -33,8 +33,9 @@ from service.inputs.plain_text import unescaped
 
 _FACTS = re.compile(r'<meta name="turnpost-case-file" content="([^"<]{1,2000})">')
 _LOG = re.compile(r'<pre id="log">([^<]*)</pre>')
-_QUOTED = re.compile(r' data-log="(\d{1,10}) (\w{1,20})">([^<]*)</')
-_POSITION = re.compile(r' data-position="(before|after)">([^<]*)</')
+# Text that no tag closes is matched too, so that it is passed over only once.
+_QUOTED = re.compile(r' data-log="(\d{1,10}) (\w{1,20})">([^<]*)(</)?')
+_POSITION = re.compile(r' data-position="(before|after)">([^<]*)(</)?')
 _AS_IT_CAME = "Check the file as it was downloaded, and not a copy that a browser has saved."
 _SITES_WORD = (
     "When mail left and arrived, the mail itself, its DKIM verdict, and what the players were "
@@ -108,10 +109,14 @@ def _shows(markup: str, text: str) -> bool:
     return markup.split() == in_ascii(str(escape(text))).split()
 
 
+def _closed(pattern: re.Pattern[str], page: str) -> list[list[str]]:
+    return [parts for *parts, closing in pattern.findall(page) if closing]
+
+
 def _check_quotations(case: CaseFile, lines: dict[int, Line]) -> None:
     facts, words = case.facts, dict[int, dict[str, str]]()
     needed = {(facts.dispute, "complaint"), (facts.entry, "move"), (facts.ruling, "reason")}
-    for number, name, markup in _QUOTED.findall(case.page):
+    for number, name, markup in _closed(_QUOTED, case.page):
         seq = int(number)
         if seq in lines and seq not in words:
             words[seq] = words_of(lines[seq])
@@ -174,7 +179,7 @@ def _ruling(facts: Facts, lines: dict[int, Line]) -> Findings:
 
 
 def _positions(case: CaseFile, lines: dict[int, Line]) -> Findings:
-    facts, shown = case.facts, _POSITION.findall(case.page)
+    facts, shown = case.facts, _closed(_POSITION, case.page)
     close = next((line for line in lines.values() if line.is_host("close")), None)
     if not shown:
         return Findings()

@@ -12,7 +12,7 @@ _FOR_THE_SITE = re.compile(
     r"(?:ratings?|tournaments|standings|clubs|(?:my )?blocks|open tables|stop seeking|seek"
     r"|any game of|enter|challenge|block|unblock)(?:,? \S+){0,7}"
     # These open everyday sentences too, so only a name or an id may follow.
-    r"|(?:club|points|chat|name|join|leave|withdraw)(?: \S+)?|(?:sit|take) \w*\d\w*"
+    r"|(?:club|points|chat|name|join|leave|withdraw)(?: \S+)?|(?:sit|take) [^\W\d]*\d\w*"
     r")[.!?]?",
     re.IGNORECASE,
 )

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 MOST_LOOKUPS = 10
-_DOMAIN = r"(?:[!-.0-~]*%[!-~]+?|[\w.-]+\.[a-z][a-z0-9-]*\.?)"
+_DOMAIN = r"(?:[!-$&-.0-~]*%[!-~]+?|[\w.-]+\.[a-z][a-z0-9-]*\.?)"
 _LENGTHS = r"(?:/(?:3[0-2]|[12]?\d))?(?://(?:12[0-8]|1[01]\d|[1-9]?\d))?"
 _TERM = re.compile(
     rf"[-+~?]?(?:all|(?:include|exists):{_DOMAIN}|ptr(?::{_DOMAIN})?|(?:a|mx)(?::{_DOMAIN})?"

@@ -9,14 +9,15 @@ _SPELLINGS = {
     for unit, seconds in _UNITS.items()
     for spelling in (unit, unit + "s", unit[0], unit[:3], unit[:3] + "s")
 } | {"hr": 3600, "hrs": 3600}
-_PART = re.compile(r"\s*(\d{1,9}(?:\.\d{1,3})?)\s*([a-z]+)[\s,]*")
+_PART = re.compile(r"(\d{1,9}(?:\.\d{1,3})?)\s*([a-z]+)[\s,]*")
 _LONGEST = timedelta(days=366)
 
 
 def parse_duration(text: str) -> timedelta:
     """Read "2d", "1h30m" or "3 days", or raise ValueError."""
-    parts = _PART.findall(text.lower())
-    if not parts or _PART.sub("", text.lower()) or any(u not in _SPELLINGS for _, u in parts):
+    typed = text.lower().lstrip()
+    parts = _PART.findall(typed)
+    if not parts or _PART.sub("", typed) or any(u not in _SPELLINGS for _, u in parts):
         raise ValueError(f'"{text}" is not a length of time, such as 2d, 12h, 30m or 5s')
     seconds = round(sum(float(count) * _SPELLINGS[unit] for count, unit in parts))
     if not 1 <= seconds <= _LONGEST.total_seconds():

@@ -14,11 +14,11 @@ from service.engine.words import Line, barred_lines
 MAX_DICE, MAX_SIDES, MAX_BONUS = 100, 1_000_000, 1_000_000
 
 _FIGURE = rf"\d{{1,15}}|{'|'.join(NUMBER_WORDS)}"
-_TERM = r" *(\+|plus|[-−–]|minus) *(\d{1,15})\b"
+_TERM = r"(\+|plus|[-−–]|minus) *(\d{1,15})\b"
 _NOTATION = re.compile(
     rf"(?:(?:(?P<count>{_FIGURE}) ?)?d ?(?P<sides>\d{{1,15}}|%)"
     rf"|(?:(?P<dice>{_FIGURE}) +|(?=die\b))(?:(?P<faces>{_FIGURE})[- ]sided +)?(?:dice|die)\b)"
-    rf"(?P<terms>(?:{_TERM})*)"
+    rf"(?P<terms>(?: *{_TERM})*)"
     # What other dice rollers take, and must not pass for the start of a reason.
     r"(?P<more>\w+|[.,]\d|[+*/×<>=^]\S|!\S| *[*×] *\d| +(?:x ?\d|k[hl]?\d)"
     r"| *(?:(?:[-+,&]|and|plus) *)?(?:an? )?\d*d\d)?",

@@ -30,8 +30,8 @@ _STREET = re.compile(
 _UNLABELLED = re.compile(r"\W*(?!\d{4}-\d\d-\d\d)\d{3,5}[ .-]\d{3,4}(?:[ .-]?\d{3,4})?\W*")
 _HOUSE = re.compile(r"\d{1,5}[A-Za-z]? (?:[A-Z][a-z]+,? ?){2,5}")
 _FAREWELL = re.compile(
-    r"(?:(?:with |very |kind|best|warm|many|all the)\w* ?)*(?:regards|wishes|thanks|cheers|best"
-    r"|yours(?: \w+)?|sincerely)[,.!]?",
+    r"(?=.{0,80}\Z)(?:(?:with |very |kind|best|warm|many|all the)\w* ?){0,5}"
+    r"(?:regards|wishes|thanks|cheers|best|yours(?: \w+)?|sincerely)[,.!]?",
     re.IGNORECASE,
 )
 

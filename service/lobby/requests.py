@@ -27,7 +27,7 @@ _LONGEST_VALUE = 12
 # These keep a keyword from being found inside an address.
 _START, _END = r"(?<![^\s,;(])", r"(?![\w.+-]*@|\w)"
 _JOINERS = r"(?:(?:with|and|an?|the) +){0,3}"
-_LINK = r"[ \t]*(?:[:=]|(?:of|is)\b)?\s*"
+_LINK = r"(?:[ \t]*(?:[:=]|(?:of|is)\b))?\s*"
 _REQUEST = re.compile(r"^[ \t]*new[ \t]+(.*?)(?:\n[ \t]*\n|\Z)", re.I | re.M | re.S)
 _UNKNOWN_GAME = re.compile(r"([^\n@]{1,60}?)[ \t]+with\b[^@]*@", re.I)
 _COUNT = r"\d{1,2}|an?|one|two|three|four|five|six|seven"
@@ -46,7 +46,8 @@ _GUEST = rf"(?:(?:(?!with )[^\s,;<@]+ ){{1,3}}<|[^\s,;]+@|(?:{_COUNT}) bots?\b)"
 _BARE_TITLE = re.compile(
     rf"{_TITLE}([^,;\n]+?)(?=\.?(?:[,;\n]|\Z)|\s(?:with|against|and)\s+{_GUEST})", re.I
 )
-_PERSON = re.compile(r"(?:(?!with |and )[^\s,;<@]+ ){0,3}<[^\s<>]+>|[^\s,;<>]+", re.I)
+# No address has more than 254 characters.
+_PERSON = re.compile(r"(?:(?!with |and )[^\s,;<@]{1,254}+ ){0,3}<[^\s<>]+>|[^\s,;<>]{1,254}+", re.I)
 _SPAN = r"(\d{1,3}[ -]?[a-z]{1,7})"
 # "A 3-day deadline" and "3 days a move" are "deadline 3 days".
 _PACE = re.compile(

@@ -91,7 +91,7 @@ def _stop_address(site: Site, session: Session, row: Outbox) -> None:
 
 def _about_whom(site: Site, row: Outbox, cause: Cause, reason: str) -> Cause:
     """A server that checks the sender's address may call that one unknown, in the usual words."""
-    named = re.findall(r"[\w.+-]+@[\w.-]*\w", reason.lower())
+    named = re.findall(r"[\w.+-]+(?:@[\w.-]*\w)?", reason.lower())
     is_ours = site.settings.address in named and row.recipient not in named
     return Cause.FROM_ADDRESS if cause == Cause.DEAD and is_ours else cause
 

@@ -33,7 +33,7 @@ MAX_REASON = 1000
 _MOST_CLAUSES = 8
 _BECAUSE = re.compile(r"\bbecause\b:?", re.IGNORECASE)
 _OF = re.compile(r"^of (?!course\b)", re.IGNORECASE)
-_BREAK = re.compile(r"[,;:.] +| +(?:[-–—]|since|as) +")
+_BREAK = re.compile(r"[,;:.] +|(?<! ) +(?:[-–—]|since|as) +")
 _PRONOUN = re.compile(r"\b(?:him|her|them)\b", re.IGNORECASE)
 _GREETING = re.compile(r"^(hi|hello|hey)\b[\w ]{0,20}[,!.] +", re.IGNORECASE)
 

@@ -6,7 +6,9 @@ from datetime import timedelta
 
 from service.engine import NUMBER_WORDS, Refusal, Text, parse_duration
 
-_PADDING = re.compile(r"\b(?:by|for|more|extra|further|additional|please|each|longer)\b|[.!?]+$")
+_PADDING = re.compile(
+    r"\b(?:by|for|more|extra|further|additional|please|each|longer)\b|(?<![.!?])[.!?]+$"
+)
 _NUMERALS = {word: str(number) for number, word in enumerate(NUMBER_WORDS)}
 _REWORDINGS = (
     (r"\b(?:an?|another) (?=\d|half\b)", ""),

@@ -19,7 +19,7 @@ MOST = 3
 # stand as a step before a better one.
 _ENOUGH, _CLOSE, _A_STEP = 2.2, 1.0, 4.0
 _MOST_CLAUSES, _MOST_FILLINGS, _LONGEST_SLIP = 8, 6, 8
-_ANNOUNCED = re.compile(r"""\s*(?:[:"“]|,?\s*(?:saying|and (?:i )?say|with (?:a|the) note)\b:?)""")
+_ANNOUNCED = re.compile(r'\s*+(?:[:"“]|,?\s*(?:saying|and (?:i )?say|with (?:a|the) note)\b:?)')
 
 
 class Guess(NamedTuple):

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from service.engine import Refusal
 from service.moderation.more_time import length_of
 from tests.support.disputes import act, start
 
@@ -65,3 +66,10 @@ def test_a_reason_is_the_writers_whole_words(room):
     assert 'shown to nobody: "It was a long night."' in question.text
     room.reply(question, "yes")
     assert f"Reason: {typed}" in room.latest("east").text
+
+
+@pytest.mark.slow
+def test_a_long_run_of_dots_may_only_end_a_length_of_time():
+    assert length_of("2 days" + "." * 50_000) == timedelta(days=2)
+    with pytest.raises(Refusal, match="is not a length"):
+        length_of("." * 50_000 + "2 days")

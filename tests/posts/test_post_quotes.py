@@ -203,3 +203,17 @@ def test_a_sign_off_does_not_get_out_inside_an_action(room, action):
     answer = room.reply("north", f"{action}\n\nNorth Seat\n12 Invented Row\ntel. 555 0100")
     assert "Done: " in answer.text
     assert not [move for _, _, move in room.moves() if "Invented" in move or "0100" in move]
+
+
+@pytest.mark.slow
+def test_a_line_of_nothing_but_good_wishes_is_no_farewell():
+    text = f"Agreed.\n\n{'best' * 12_500}x\nTel: +44 20 7946 0000"
+    assert without_sign_off(text, "north", signed=True) == text
+
+
+@pytest.mark.slow
+def test_a_quoted_list_of_files_without_a_footer_loses_no_reply(room, post):
+    files = '> File: "map" /s/[removed]\n' * 1500
+    answer(room, post, f"I will pay.\n\n{files}\nThat is all.")
+    assert last_post(room).startswith("I will pay.")
+    assert last_post(room).endswith("That is all.")

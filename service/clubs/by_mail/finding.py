@@ -21,7 +21,7 @@ from service.store.models import Club, Table, Wish
 from service.tables.records import ASKS, parse_least_record
 from service.tables.seat_names import UNNAMED
 
-_AS = re.compile(r"(?i)(?:^|[\s,]+)as (\S+?)[.!]?(?=[,;]|$)")
+_AS = re.compile(r"(?i)(?:^|(?<![\s,])[\s,]+)as (\S+?)[.!]?(?=[,;]|$)")
 _SEAT = re.compile(
     r"(?i)(?:(?:down|a seat|the seat|seat) )?(?:(?:at|in) )?(?:table )?(\w+)"
     r"(?:,? (?:seat )?(\S+?))?(?:,? (?:please|thanks))?[.!]?"

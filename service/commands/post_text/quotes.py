@@ -18,16 +18,19 @@ from service.tables.tokens import redact
 
 _OPENING, _CLOSING = "[Turnpost]", "[End of Turnpost mail]"
 # The lines of a post's footer, and of the links to its files, as templates/mail/post.txt has them.
+_FILE = r'^[> ]*File: ".*\n(?:(?![> ]*File: ")(?=.*/s/\[removed\]).*\n)?(?:[> ]*\n)*'
+# Files with no footer below them are matched too, so that they are passed over only once.
 _FOOTER = re.compile(
-    r"(?:^[> ]*File: \".*\n(?:.*/s/\[removed\].*\n)?[> \n]*)*(?:^[> ]*--\n)?"
+    rf"(?:{_FILE})*(?:^[> ]*--\n)?"
     r"^[> ]*(?:Public forum\.|Discussion forum, where nothing)[^\[]{0,80}Your[> \n]+own[> \n]+page"
-    r"(?:(?s:.){0,300}?Turnpost[> \n]+mail\])?.*\n",
+    r"(?:(?s:.){0,300}?Turnpost[> \n]+mail\])?.*\n"
+    rf"|(?P<kept>(?:{_FILE})+)",
     re.MULTILINE,
 )
 _OURS = re.compile(
     r"\[(?:end of )?turnpost|\[removed\]|/s/\d|your page, which"
-    r"|^\W*(?:done|not done|held|not played yet|not taken as an action|receipt):|^\W*you asked for"
-    r"|\byour (?:vote|hand):",
+    r"|^[^\w\n]*(?:done|not done|held|not played yet|not taken as an action|receipt):"
+    r"|^[^\w\n]*you asked for|\byour (?:vote|hand):",
     re.IGNORECASE | re.MULTILINE,
 )
 _FORWARDED = re.compile(
@@ -157,7 +160,7 @@ class Publishable:
 
 
 def _without_footers(quote: _Quote) -> _Quote:
-    lines = _FOOTER.sub("", "".join(f"{line}\n" for line in quote.lines)).splitlines()
+    lines = _FOOTER.sub(r"\g<kept>", "".join(f"{line}\n" for line in quote.lines)).splitlines()
     while lines and not lines[-1].strip("> "):
         lines.pop()
     return _Quote(quote.introduction, lines)

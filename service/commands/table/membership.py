@@ -14,7 +14,7 @@ from service.tables.moderators import note_who_plays
 from service.tables.seat_names import guest_name, is_from_address
 from service.tables.tournament_play import OWN_SEAT
 
-_CALLED = re.compile(r"(.*@.*) as (\S+?)\.?")
+_CALLED = re.compile(r"([^@\n]*@.*) as (\S+?)\.?")
 
 
 def commands(*, anonymous: bool) -> list[Command]:

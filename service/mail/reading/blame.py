@@ -81,7 +81,7 @@ _WORDS = (
         Cause.FROM_ADDRESS,
         r"not verified|verified sender|sender signature|send.?as.?denied|unverified|sandbox"
         r"|(?:sender|from) (?:address|domain|verif|header)|sender (?:is )?(?:rejected|denied|not)"
-        r"|(?:invalid|bad|unknown|unrout\w+|of) sender|not (?:allowed|authori[sz]ed) to send"
+        r"|(?:invalid|bad|unknown|unrout\w{1,9}|of) sender|not (?:allowed|authori[sz]ed) to send"
         r"|send mail as|valid sender|sender (?:\w+ )?(?:unknown|invalid|does not exist)",
     ),
     (

@@ -21,7 +21,7 @@ from service.tables.moderators import title_of
 from service.tables.open_log import log_is_open
 from service.tables.titles import checked_title, renaming
 
-_COMMITMENT = re.compile(r"(?:.*/files/|(?:file )?)([0-9a-f]{8,64})(?:/.*|\.?)")
+_COMMITMENT = re.compile(r"(?!.*\n)(?:.*/files/|(?:file )?)([0-9a-f]{8,64})(?:/.*|\.?)")
 
 
 def commands(seats: Sequence[str]) -> list[Command]:

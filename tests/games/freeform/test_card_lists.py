@@ -75,3 +75,9 @@ def test_a_list_that_is_in_doubt_is_refused_with_the_cause(text, cause):
 def test_a_list_of_very_many_lines_is_refused_before_they_are_read():
     with pytest.raises(ValueError, match="may have 10,000 lines"):
         read_decks("Ace\n" * 10_001)
+
+
+@pytest.mark.slow
+def test_a_name_with_a_long_gap_is_too_long():
+    with pytest.raises(ValueError, match="characters"):
+        read_decks("Fire" + " \u200b" * 25_000 + "Ball\nIce")

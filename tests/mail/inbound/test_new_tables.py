@@ -120,3 +120,17 @@ def test_the_question_repeats_the_options_and_the_table_has_them(room):
 def test_an_option_that_is_wrong_is_named(room):
     answer = ask(room, "new mad, deadline soon, with Ann <ann@example.org>")
     assert 'Deadline: "soon" is not a length of time' in answer.text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("gap", [" ", "\xa0"])
+def test_a_long_gap_in_a_request_changes_nothing(gap):
+    words = f"with east@example.org, grace 1h,{gap * 50_000}title{gap * 50_000}Tea"
+    plan = read_plan("north@example.org", "mad", words)
+    assert (plan.title, plan.timing.grace_seconds) == ("Tea", 3600)
+
+
+@pytest.mark.slow
+def test_a_long_run_of_brackets_is_no_guest():
+    with pytest.raises(ValueError, match="not a mail address"):
+        read_plan("north@example.org", "freeform", "with east@example.org " + "(" * 50_000)

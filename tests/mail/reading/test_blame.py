@@ -101,3 +101,8 @@ def test_a_providers_opinion_counts_only_where_the_reply_does_not_decide():
 def test_a_tables_title_in_a_bounce_blames_nobody(title):
     raw = f"From: MAILER-DAEMON\n\nYour message\n  Subject: {title}\ncould not be delivered.\n"
     assert read(raw.encode()).report.cause == Cause.UNKNOWN
+
+
+@pytest.mark.slow
+def test_a_very_long_word_hides_no_cause():
+    assert find_cause(f"550 {'unrout' * 8000} no such user") == Cause.DEAD

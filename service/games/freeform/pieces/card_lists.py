@@ -24,7 +24,8 @@ _JOKERS = re.compile(rf"(?:{_PACK.pattern}(?:with|and)?)?jokers")
 _ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|ERROR!)")
 _BULLET = re.compile(r"[-*•] +")
 _COPIES = re.compile(
-    r"(?P<first>\d{1,9}) ?[x×] +(?P<name>.+)|(?P<same>.+?) +[x×] ?(?P<last>\d{1,9})"
+    r"(?P<first>\d{1,9}) ?[x×] +(?P<name>.+)|(?P<same>.+?)(?<!. ) +[x×] ?(?P<last>\d{1,9})",
+    re.DOTALL,
 )
 
 

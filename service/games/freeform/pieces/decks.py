@@ -19,7 +19,7 @@ PACKS = {"standard": 0, "jokers": 2}
 _HEADER = ["deck", "number", "name", "copies", "text"]
 # A sign before a number, or a plus after a name, tells one card from another.
 _SIGN = re.compile(r"(?<![\w-])-(?=\d)|\+|(?<=\d)\W+(?=\d)")
-_SENTENCE_END = re.compile(r"\?|[.!;]+(?= |$)")
+_SENTENCE_END = re.compile(r"\?|(?<![.!;])[.!;]+(?= |$)")
 # Unicode's letters, their marks, digits and pictures.
 _TELLING = frozenset({"Lu", "Ll", "Lt", "Lm", "Lo", "Mn", "Mc", "Nd", "Nl", "No", "So"})
 

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 
 from service.engine import Line, Text
 
-_LINK = re.compile(r"(?:[:,.!]+ *|[-–—]+ +|for +)*", re.IGNORECASE)
-_LEAD = re.compile(r"\s*(?:[:(]|[-–—]+ |,? *(?:for|as|to|on|against|because)\b)", re.IGNORECASE)
+_LINK = re.compile(r"^(?:[:,.!]+ *|[-–—]+ +|for +)*", re.IGNORECASE)
+_LEAD = re.compile(r"\s*+(?:[:(]|[-–—]+ |,? *(?:for|as|to|on|against|because)\b)", re.IGNORECASE)
 _PURPOSE = re.compile(r"\W*(?:for|as|against|secretly|$)\b", re.IGNORECASE)
 
 
@@ -38,7 +38,7 @@ class Reason(Text):
         return text
 
     def tidied(self, text: str) -> str:
-        text = _LINK.sub("", text, count=1)
+        text = _LINK.sub("", text)
         return text[1:-1].strip() if re.fullmatch(r"\([^()]*\)", text) else text
 
     def settle(self, found: str) -> Any:

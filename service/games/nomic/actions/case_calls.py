@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 from service.engine import Dice, Passage, Refusal
 
 _ARGUMENTS = re.compile(
-    r"(?:\n|(?<=[.!?]) )\s*(?:(?:my|caller['’]s) )?(?:arguments? *:|(?=evidence *:))", re.IGNORECASE
+    r"(?:(?<!\s)[^\S\n]*\n|(?<=[.!?]) )\s*"
+    r"(?:(?:my|caller['’]s) )?(?:arguments? *:|(?=evidence *:))",
+    re.IGNORECASE,
 )
 
 

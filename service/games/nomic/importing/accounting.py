@@ -15,7 +15,9 @@ _MARKUP = re.compile(
     r"(sub)?rule|sub|section|article|text|initial|no|1|(im)?mutable|status|type|mutability"
     r"|power|mi|rev(ision)?|history|annotations?|amendment|change(log)?|log"
 )
-_RULE_HEADING = re.compile(r"\W{0,9}(?:Rule|RULE) +(\S*\d\S*?)[*_=]*(?:$|[:.]$|[:.] | [-–—(=#])")
+_RULE_HEADING = re.compile(
+    r"\W{0,9}(?:Rule|RULE) +([^\s\d]*\d\S*?)(?<![*_=])[*_=]*(?:$|[:.]$|[:.] | [-–—(=#])"
+)
 # Below this many characters, a passage is no sign of rules that were missed.
 _LONG = 2000
 

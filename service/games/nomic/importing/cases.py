@@ -32,9 +32,9 @@ _NUMBER = re.compile(rf"(?:{_CASE})? ?#?(\d{{1,3}}(?:[,' ]\d{{3}})+|\d{{1,8}})(?
 _START = re.compile(
     rf"[#=*_ -]{{0,80}}(?:{_CASE} ?(?:no\. ?)?#?|(?:{_CASE} )?number: *)(\d{{1,8}})"
     r"(?:[ =*_#-]*$|(?P<aside> \([^()]{1,80}\))?[*_]*(?:[:.]| [-–—])[*_ ]*(?P<rest>.*))",
-    re.IGNORECASE,
+    re.IGNORECASE | re.DOTALL,
 )
-_FIELD = re.compile(r"[-*_ ]{0,6}([A-Za-z][A-Za-z' ]{1,20}?)[*_]*:[*_]*(?: +(.*))?")
+_FIELD = re.compile(r"[-*_ ]{0,6}([A-Za-z][A-Za-z' ]{1,20}?)[*_]*:[*_]*(?: +(.*))?", re.DOTALL)
 
 # Where a case stands in its file, and its fields.
 _Found = tuple[str, dict[str, str]]
@@ -56,7 +56,7 @@ def read_cases(text: str) -> OldCases:
         )
     text, struck = ADDRESS.subn("[address]", text.removeprefix("\ufeff"))
     remarks = ["Mail addresses were struck out, since cases go into the log."] * bool(struck)
-    raw = re.split(r"\r*\n|\r", text)
+    raw = re.split(r"(?<!\r)\r*\n|\r", text)
     lines = list(map(tidy, raw))
     starts = _starts(lines)
     # Below a case's heading, a line such as "claim, case, judge" is no header.

@@ -22,7 +22,7 @@ _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,4}(?!~))")
 _TAG = re.compile(r"<!--|<(pre|nowiki)>")
 _HASHES = re.compile(r" {0,3}(#{1,6})(?: +|(?=[A-Z])|(?<=##)(?=[a-z]))(.*?)(?: +#+)?")
 _HASHED_RULE = re.compile(r"#{1,6} *(?:[Rr]ule \d|\d{3}(?:[.:/]|$))")
-_WIKI = re.compile(r"(={1,6}) *([^= ].*?) *\1")
+_WIKI = re.compile(r"(={1,6}) *([^= ].*?)(?<! ) *\1")
 _UNDERLINES = {"=": 1, "-": 2, "~": 3}
 _SECTION = re.compile(
     r"(?:(?:part |section )?(?:[ivx]+|\d|[a-z])[.:)] +)?(?:the )?(?:initial |current )?"

@@ -18,9 +18,11 @@ from service.games.nomic.ruleset.drafts import LABEL, POWER
 from service.games.nomic.ruleset.rule import Rule
 
 _FENCES = ("---", "+++")
-_KEY = re.compile(r"([A-Za-z][\w -]{0,40}?) *[:=](?: +(.*))?")
+_KEY = re.compile(r"([A-Za-z][\w -]{0,40}?) *[:=](?: +(.*))?", re.DOTALL)
 _LABEL_KEYS = ("rule", "rulenumber", "number", "label", "id")
-_NAMED = re.compile(r"(?:rule|r)?[ _-]?(\d{1,9}(?:[.E-]\d{1,9}){0,3})(?:[ _.-]+(\D.*))?", re.I)
+_NAMED = re.compile(
+    r"(?:rule|r)?[ _-]?(\d{1,9}(?:[.E-]\d{1,9}){0,3})(?:[ _.-]+(\D.*))?", re.I | re.S
+)
 _NO_RULE = re.compile(r"licen[cs]e|copying|contributing|code.of.conduct|authors|.*template", re.I)
 _NOT_IN_FORCE = re.compile(r"repealed|rejected|withdrawn|void|failed|proposed|inactive", re.I)
 

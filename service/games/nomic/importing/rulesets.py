@@ -22,7 +22,7 @@ def read_ruleset(text: str) -> Ruleset:
     """The rules in the order of the file, or a ValueError that names the line and the cause."""
     if len(text) > MAX_RULESET:
         raise ValueError(f"a ruleset may have {MAX_RULESET:,} characters")
-    lines = [line.rstrip() for line in re.split(r"\r*\n|\r", text.removeprefix("\ufeff"))]
+    lines = [line.rstrip() for line in re.split(r"(?<!\r)\r*\n|\r", text.removeprefix("\ufeff"))]
     if len(lines) > MAX_LINES:
         raise ValueError(f"a ruleset may have {MAX_LINES:,} lines")
     if not (reading := read_own_form(lines)):

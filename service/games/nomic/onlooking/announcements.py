@@ -30,7 +30,7 @@ _OPEN_VOTES = {
     re.compile(rf"{_NAME} votes (FOR|AGAINST|PRESENT) on proposal (\d+){_END}"): "vote {} {}",
     re.compile(rf"{_NAME} endorses {_NAME} on proposal (\d+){_END}"): "endorse {} on {}",
     re.compile(rf"{_NAME} votes on proposal (\d+): (.+){_END}"): "vote on {}: {}",
-    re.compile(rf"{_NAME} votes for (.+?) in the election for (.+){_END}"): "elect {} as {}",
+    re.compile(rf"{_NAME} votes for (?>(.+?) in the election for )(.+){_END}"): "elect {} as {}",
 }
 
 Given = tuple[str, Any]
@@ -71,7 +71,7 @@ def _of_results(announced: Sequence[str]) -> Iterator[Given]:
         elif waits := _WAITS.match(text):
             yield f"wait {waits[1]}", True
         elif (elected := _ELECTED.match(text)) and elected[2]:
-            rounds = [re.findall(r"(\S+) (\d+)", totals) for totals in _ROUND.findall(text)]
+            rounds = [re.findall(r"(?<!\S)(\S+) (\d+)", totals) for totals in _ROUND.findall(text)]
             yield f"rounds {elected[1]}", [[[name, int(n)] for name, n in r] for r in rounds]
 
 

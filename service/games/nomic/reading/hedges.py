@@ -74,7 +74,7 @@ _TAILS = (
 )
 _TAKEN_BACK = phrase(rf"[,;.…(—–-]~(?:{_RETRACTION})\b")
 _NEXT_RETRACTS = phrase(rf"{_ASIDE}(?:no,~)?(?:{_RETRACTION})\b")
-_CORRECTS = phrase(rf"[,;.…(—–-]{_ASIDE}(?:{_CORRECTION})\b")
+_CORRECTS = phrase(rf"[,;.…(—–-](?![\s:]*+[,;.…(—–-]){_ASIDE}(?:{_CORRECTION})\b")
 _NEXT_CORRECTS = phrase(rf"{_ASIDE}(?:(?:no|sorry),~)?(?:{_CORRECTION})\b")
 # Further down, a word as short as "No." is about something else.
 LATER = phrase(

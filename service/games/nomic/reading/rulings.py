@@ -23,7 +23,10 @@ RULING = phrase(
     rf"(?:(?:,? please)?[ .!]*+(?=\n|\Z)|(?=[.!] (?:i|count|dismiss|reverse)\b)[.!]"
     rf"|(?:,? and|[,;])(?= (?:count|dismiss)\b)|(?P<more>(?P<means>,? as\b:?)|{_REASON}))"
 )
-NEXT_RULING = phrase(rf"(?:[.!;,]|,? and) (?=(?:i )?(?:count|dismiss|reverse) {_ITEM}\d)")
+# A gap is entered only at its start, or at its last space, where the search may begin.
+NEXT_RULING = phrase(
+    rf"(?:[.!;,]|(?:, |(?<!\s) |\s)and) (?=(?:i )?(?:count|dismiss|reverse) {_ITEM}\d)"
+)
 # "A vote against 301" and "an objection to 2", as their writer would have put them.
 _NOUN = phrase(
     r"\A~(?:i |(?:an?|the|h(?:is|er)|(?:th)?eir|\S{1,24}'s) )?"

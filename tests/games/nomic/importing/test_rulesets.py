@@ -207,3 +207,9 @@ def test_a_heading_among_numbered_ones_is_a_rule_but_an_appendix_is_not():
 def test_a_fault_is_named_with_its_line(text, reason):
     with pytest.raises(ValueError, match=reason):
         read_ruleset(text)
+
+
+@pytest.mark.slow
+def test_a_long_run_of_carriage_returns_is_so_many_blank_lines():
+    text = "Rule 101\n\nAll obey." + "\r" * 45_000 + "Rule 102\n\nAll vote.\n"
+    assert [rule.text for rule in read_ruleset(text).rules] == ["All obey.", "All vote."]

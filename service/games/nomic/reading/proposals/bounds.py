@@ -51,7 +51,7 @@ _WE = phrase(r"(?: that)? we(?: should)? | that (?=\w)")
 _LEAD_IN = phrase(r",? (?![#p]?\d)[^:.!?{\n]{1,80}:(?=\s)")
 _NO_TITLE = phrase(r"\A[#p]?\d++\b|\b(?:draft|proto)")
 _A_DRAFT = phrase(
-    r"(?m)^\W*+(?:draft|proto)\b|\b(?:just|only|is|still) an? (?:\w++ )?(?:draft|proto)\b"
+    r"(?m)^[^\w\n]*+(?:draft|proto)\b|\b(?:just|only|is|still) an? (?:\w++ )?(?:draft|proto)\b"
 )
 _MOST_HEADERS = 12
 _UNCLOSED = "A brace is opened and never closed, so I can't tell where the proposal ends."

@@ -88,7 +88,7 @@ FORMS: Sequence[tuple[str, _Build]] = (
         rf"(?:(?:re)?defin(?:e|ing) |creat(?:e|ing) (?=(?:a |the )?(?:new )?{_VALUE}\b))"
         rf"(?:(?:a |the )?(?:new )?{_VALUE}{_CALLED})?{_TITLE}(?:~:~| as )"
         r"(?P<value>(?:an? )?(?:whole )?(?:number|integer|text|one of)\b[^\n]*?)"
-        r"(?=\.?[ ]*+(?:\n|\Z))",
+        r"(?=(?:\.|(?<![ ]))[ ]*+(?:\n|\Z))",
         _define,
     ),
     (
