@@ -38,6 +38,8 @@ def celery_app(url: str) -> "Celery":
             "socket_timeout": 0.5,
             "socket_connect_timeout": 0.5,
             "max_retries": 0,
+            # No call need be given back to Redis. Trying it as Redis dies would end the worker.
+            "ack_emulation": False,
         },
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,

@@ -23,8 +23,9 @@ def require_password() -> None:
     password = current_site().settings.webhook_password or refuse(404, _OFF, _SET_PASSWORD)
     # Werkzeug would take a bearer token with an = inside it for a list of parameters.
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    basic = (request.authorization and request.authorization.password) or ""
-    given = token.strip() if scheme.lower() == "bearer" else basic
+    # It would also fail at a Basic token that is not ASCII.
+    basic = request.authorization.password if token.isascii() and request.authorization else ""
+    given = token.strip() if scheme.lower() == "bearer" else basic or ""
     if not hmac.compare_digest(given.encode(errors="replace"), password.encode()):
         refuse(401, f"The password is {'wrong' if given else 'missing'}.", _SET_PASSWORD)
 

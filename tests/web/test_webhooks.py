@@ -294,3 +294,10 @@ def test_the_operator_is_mailed_once_that_posts_are_turned_away(room, caplog):
     for told in (alert.text, caplog.text):
         assert "TURNPOST_WEBHOOK_PASSWORD" in told
         assert "turnpost outage" in told
+
+
+@pytest.mark.slow
+def test_a_password_that_is_not_ascii_base64_is_only_a_wrong_one(room):
+    room.configure(TURNPOST_WEBHOOK_PASSWORD="secret")
+    answer = room.browser.post("/inbound/postmark", headers={"Authorization": "Basic Grüße"})
+    assert answer.status_code == 401

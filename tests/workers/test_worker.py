@@ -6,12 +6,13 @@ from dataclasses import replace
 import pytest
 from celery import Celery
 from celery.worker import state
+from kombu.common import ignore_errors
 
 from service.mail.outbound.transports import LocalMailbox, local_mailbox
 from service.notify import delivery
-from service.wakeups import Wakeups, celery_app
+from service.wakeups import ADVANCE, Wakeups, celery_app
 from tests.support.ports import free_port
-from tests.support.servers import eventually
+from tests.support.servers import eventually, redis
 from tests.support.stored import sql
 from workers import worker
 
@@ -73,6 +74,25 @@ def test_with_the_broker_down_a_worker_still_enforces_deadlines_and_mails(room):
     with worker.working(room.site):
         eventually(lambda: len(local_mailbox(room.site.settings)), "the next turn's mail")
     assert [via for _, via, _ in room.moves()] == ["clock"]
+
+
+@pytest.mark.slow
+def test_a_call_that_is_in_hand_when_redis_dies_does_not_end_the_worker():
+    with redis() as url:
+        app = celery_app(url)
+        app.send_task(ADVANCE)
+        connection = app.connection_for_read()
+        call = connection.default_channel.basic_get("turnpost")
+        # A worker has a second channel, for Celery's own commands.
+        for channel in (connection.default_channel, connection.channel()):
+            app.amqp.TaskConsumer(channel).consume()
+        with pytest.raises(TimeoutError):
+            connection.drain_events(timeout=0.01)
+    # What Celery does next. It survives only the errors of a connection.
+    ignore_errors(connection, call.ack)
+    connection.collect()
+    ignore_errors(connection, connection.close)
+    assert call.acknowledged
 
 
 @pytest.mark.slow

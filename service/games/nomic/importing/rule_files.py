@@ -31,7 +31,10 @@ def files_in(lines: Sequence[str]) -> list[Page]:
         marks = {
             at: mark[1] for at, line in enumerate(lines) if (mark := FILE_MARK.fullmatch(line))
         }
-        return [Page(lines[at + 1 : end], marks[at]) for at, end in pairwise([*marks, len(lines)])]
+        return [
+            Page(lines[at + 1 : end], marks[at].strip())
+            for at, end in pairwise([*marks, len(lines)])
+        ]
     # Such files may have been pasted one after the other.
     starts = [
         at
