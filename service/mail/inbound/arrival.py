@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sqlmodel import Session
 
+from service.engine.game import AnyGame
 from service.inbox.verdict import Verdict
 from service.inputs.addresses import canonical
 from service.lobby.plans import welcomes_strangers
@@ -16,11 +17,24 @@ from service.mail.reading import Incoming
 from service.mail.reading.mime import HEADER_END
 from service.settings import Listen, Settings
 from service.site import Site
-from service.store.models import Address
+from service.store.models import Address, Inbox
 from service.tables.tokens import Addressee, addressee
 
 _SIGNED = re.compile(rb"^dkim-signature:", re.IGNORECASE | re.MULTILINE)
 _MOST_TRIED = 20
+
+
+class NotAtHand(Exception):
+    """A mail in a batch needs the database or DNS, and the others must not wait for that."""
+
+
+class Batched(NamedTuple):
+    """What a batch has looked up for a mail's one recipient, whom no restore has touched."""
+
+    named: Addressee
+    game: AnyGame | None
+    # Where the mail's row is left with its raw mail, for the batch to store.
+    to_store: list[tuple[Inbox, bytes]]
 
 
 class Arrival(NamedTuple):
@@ -31,6 +45,7 @@ class Arrival(NamedTuple):
     verdict: Verdict | None = None
     # Why the mail could not be read. If so, `raw` is only its headers.
     fault: str | None = None
+    batched: Batched | None = None
 
 
 class Destinations(NamedTuple):
@@ -41,9 +56,10 @@ class Destinations(NamedTuple):
 
 
 def destinations(
-    settings: Settings, session: Session, envelope: Sequence[str], mail: Incoming
+    settings: Settings, session: Session, arrival: Arrival, mail: Incoming
 ) -> Destinations:
-    seats = addressees(settings, session, envelope, mail)
+    envelope, batched = arrival.recipients, arrival.batched
+    seats = [batched.named] if batched else addressees(settings, session, envelope, mail)
     tables = tables_named(settings, envelope, mail)
     # Our own mail is signed too, and someone may have had it sent to a table's address.
     if not tables or is_for_the_site(settings, [mail.sender]):
@@ -71,32 +87,20 @@ def _may_be_for_the_site(
     return is_player or (welcomes_strangers(settings) and asks_for_help(mail))
 
 
-def verdict_on(
-    site: Site, raw: bytes, mail: Incoming, envelope: Sequence[str], now: datetime
-) -> Verdict | None:
-    """None if it is not checked, as a mail is not that nobody would get. It may wait for DNS."""
+def with_verdict(site: Site, mail: Incoming, arrival: Arrival) -> Arrival:
+    """A mail that nobody would get is not checked. Outside a batch, it may wait for DNS."""
     if (server := site.settings.dns_resolver) == "off" or mail.kind != "human":
-        return None
-    if not _is_signed(raw):
-        return Verdict()
+        return arrival
+    if not _is_signed(arrival.raw):
+        return arrival._replace(verdict=Verdict())
     with site.database.reading(snapshot=False) as session:
-        seats, tables = destinations(site.settings, session, envelope, mail)
+        seats, tables = destinations(site.settings, session, arrival, mail)
+        envelope = arrival.recipients
         if not (seats or tables or _may_be_for_the_site(site.settings, session, envelope, mail)):
-            return None
+            return arrival
     # Meanwhile no default is played in place of its move.
-    with site.intake.storing(now):
-        return _check(server, raw, mail, now, decisive=not seats, waits=True)
-
-
-def verdict_at_once(
-    settings: Settings, raw: bytes, mail: Incoming, now: datetime
-) -> Verdict | None:
-    """For a mail with a seat's token. A signature whose key is not at hand is left unknown."""
-    if (server := settings.dns_resolver) == "off":
-        return None
-    if not _is_signed(raw):
-        return Verdict()
-    return _check(server, raw, mail, now, decisive=False, waits=False)
+    with site.intake.storing(arrival.at):
+        return arrival._replace(verdict=_check(server, mail, arrival, decisive=not seats))
 
 
 def _is_signed(raw: bytes) -> bool:
@@ -104,11 +108,15 @@ def _is_signed(raw: bytes) -> bool:
     return bool(_SIGNED.search(raw, 0, gap.end() if gap else len(raw)))
 
 
-def _check(
-    server: Listen | None, raw: bytes, mail: Incoming, now: datetime, *, decisive: bool, waits: bool
-) -> Verdict:
+def _check(server: Listen | None, mail: Incoming, arrival: Arrival, *, decisive: bool) -> Verdict:
     # Imported here because they bring dkimpy and a DNS library, which unsigned mail does not need.
     from service.mail.inbound.authentication import authenticate
     from service.mail.resolver import resolver_at
 
-    return authenticate(resolver_at(server), raw, mail.sender, now, decisive=decisive, waits=waits)
+    resolver, waits = resolver_at(server), not arrival.batched
+    verdict = authenticate(
+        resolver, arrival.raw, mail.sender, arrival.at, decisive=decisive, waits=waits
+    )
+    if not waits and any(signature.state == "unknown" for signature in verdict.signatures):
+        raise NotAtHand
+    return verdict

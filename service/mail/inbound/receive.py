@@ -13,7 +13,7 @@ from service.inputs.files import MEGABYTE
 from service.inputs.plain_text import plain_text
 from service.mail import loop_test
 from service.mail.inbound import bounces, mistyped, new_tables, site_mail, unknown_senders
-from service.mail.inbound.arrival import Arrival, destinations, verdict_on
+from service.mail.inbound.arrival import Arrival, destinations, with_verdict
 from service.mail.inbound.confirmations import confirmed_question, says_more, without_yes
 from service.mail.inbound.fresh_mail import FreshMail, game_at, identity_of
 from service.mail.inbound.lists import posts as list_posts
@@ -54,18 +54,21 @@ def receive(
 
     `recipients` and `sender` are the envelope's, where known. Raises Unreadable or Undeliverable.
     """
-    now = clock.now()
+    return take(site, Arrival(raw, recipients, clock.now()), sender, is_personal)
+
+
+def take(
+    site: Site, arrival: Arrival, sender: str | None, is_personal: IsPersonal | None = None
+) -> ReceiveResult:
+    raw = arrival.raw
     if not _LARGE < len(raw) <= MAX_BYTES:
-        mail = read_mail(raw, sender)
-        verdict = verdict_on(site, raw, mail, recipients, now)
-        return _route(site, mail, Arrival(raw, recipients, now, verdict), is_personal)
+        mail = _read_mail(raw, sender)
+        return _route(site, mail, with_verdict(site, mail, arrival), is_personal)
     # Only its text could show that a mail with a doubtful header is a person's.
-    head = replace(read_mail(_head_of(raw), sender), kind="human")
-    verdict = verdict_on(site, raw, head, recipients, now)
+    head = replace(_read_mail(_head_of(raw), sender), kind="human")
+    arrival = with_verdict(site, head, arrival)
     with _READING:
-        return _route(
-            site, read_mail(raw, sender), Arrival(raw, recipients, now, verdict), is_personal
-        )
+        return _route(site, _read_mail(raw, sender), arrival, is_personal)
 
 
 def receive_unrefusable(
@@ -84,7 +87,7 @@ def receive_unrefusable(
             return receive(site, raw, recipients, sender, is_personal)
         except Unreadable as error:
             arrival = Arrival(_head_of(raw), recipients, clock.now(), fault=str(error))
-            return _route(site, read_mail(arrival.raw, sender), arrival, is_personal)
+            return _route(site, _read_mail(arrival.raw, sender), arrival, is_personal)
     except (Unreadable, Undeliverable):
         return "ignored"
 
@@ -93,7 +96,7 @@ def _head_of(raw: bytes) -> bytes:
     return re.split(rb"\r?\n\r?\n", raw[:_HEAD], maxsplit=1)[0] + b"\r\n\r\n"
 
 
-def read_mail(raw: bytes, envelope_sender: str | None) -> Incoming:
+def _read_mail(raw: bytes, envelope_sender: str | None) -> Incoming:
     mail = read(raw, envelope_sender=envelope_sender)
     return replace(mail, sender=canonical(plain_text(mail.sender[:320])))
 
@@ -121,17 +124,17 @@ def _route(
 def _route_to_seats(
     site: Site, mail: Incoming, arrival: Arrival, everyone: Sequence[str]
 ) -> ReceiveResult:
-    raw, recipients, now, verdict, fault = arrival
+    raw, recipients, now, verdict, fault, batched = arrival
     question = confirmed_question(site, mail, recipients)
     with site.database.reading(snapshot=False) as session:
-        found, tables = destinations(site.settings, session, recipients, mail)
+        found, tables = destinations(site.settings, session, arrival, mail)
         fresh_mail = FreshMail(site.settings, raw, mail, verdict, now, everyone)
         fresh = fresh_mail.admit(session, tables, fault)
         found += fresh.seats
         if not (found or fresh.is_repeat):
             fresh.refusals |= mistyped.corrections(site.settings, session, mail.sender, everyone)
         mail = replace(mail, left_out=f"{mail.left_out} {fresh.remark}".strip())
-        games = [game_at(session, named.seat) for named in found]
+        games = [batched.game] if batched else [game_at(session, one.seat) for one in found]
     texts = [text_for(mail, named.seat, game) for named, game in zip(found, games, strict=True)]
     if question and question.kind == "held" and unknown_senders.accept_by_reply(site, question):
         if not any(says_more(mail, named.seat) for named in found):

@@ -1,25 +1,26 @@
 """Most mail is a plain reply from one seat. Several of those are looked up and stored at once.
 
-Whatever is in any way unusual is left to `receive`, which would make the same rows of these.
+Each goes the way of any other mail, but with no database. One that turns out to need it, or DNS,
+has changed nothing by then, and is left to start again by itself.
 """
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from sqlalchemy import select
-from sqlmodel import col
+from sqlmodel import Session, col
 
 from service import clock
 from service.engine.game import AnyGame
 from service.games import installed_game
 from service.inbox.submit import Revoked, submit_mails
-from service.inputs.addresses import canonical
-from service.mail.inbound.arrival import Arrival, verdict_at_once
-from service.mail.inbound.confirmations import says_yes
-from service.mail.inbound.receive import read_mail
-from service.mail.inbound.storing import row_for, text_for
+from service.mail.inbound.arrival import Arrival, Batched, NotAtHand
+from service.mail.inbound.receive import take
 from service.site import Site
+from service.store.database import Database
 from service.store.dialects import among
 from service.store.fast.statements import columns, fetch, read_only
 from service.store.models import Inbox, Seat, Standing, Table
@@ -52,6 +53,22 @@ class Reply(NamedTuple):
     at: datetime
 
 
+class _NoSession(Session):
+    def get_bind(self, *_: object, **__: object) -> NoReturn:
+        raise NotAtHand
+
+
+class _NoDatabase(Database):
+    def __init__(self) -> None:
+        self._session = _NoSession()
+
+    def reading(self, **_: bool) -> AbstractContextManager[Session]:  # type: ignore[override]
+        return nullcontext(self._session)
+
+    def writing(self, **_: bool) -> NoReturn:
+        raise NotAtHand
+
+
 def find_all(site: Site, addresses: Sequence[str]) -> list[Found | None]:
     """An address that is not found may still be ours."""
     settings, now = site.settings, clock.now()
@@ -75,35 +92,25 @@ def find_all(site: Site, addresses: Sequence[str]) -> list[Found | None]:
 
 def take_all(site: Site, replies: Sequence[Reply]) -> list[bool | Exception]:
     """For each, True if it is on disk, False if it is left to `receive`, or what has gone wrong."""
-    rows = [_row_or_none(site, reply) for reply in replies]
-    mails = [(row, reply.raw) for row, reply in zip(rows, replies, strict=True) if row]
-    stored = iter(submit_mails(site, mails))
-    results = (next(stored) if row else None for row in rows)
+    cut_off = replace(site, database=_NoDatabase())
+    mails = [_to_store(cut_off, reply) for reply in replies]
+    stored = iter(submit_mails(site, list(filter(None, mails))))
+    results = (next(stored) if mail else None for mail in mails)
     return [
         False if isinstance(result, Revoked | None) else isinstance(result, Inbox) or result
         for result in results
     ]
 
 
-def _row_or_none(site: Site, reply: Reply) -> Inbox | None:
-    try:
-        return _row(site, reply)
-    except Exception:
-        # It must not fail the others. `receive` will meet the same fault, and answer for it.
-        return None
-
-
-def _row(site: Site, reply: Reply) -> Inbox | None:
+def _to_store(site: Site, reply: Reply) -> tuple[Inbox, bytes] | None:
     to, raw, sender, at = reply
     if len(raw) > _LARGEST or at - to.at > _FOUND_LASTS:
         return None
-    mail = read_mail(raw, sender)
-    is_for_others = any(canonical(one) != canonical(to.address) for one in mail.recipients)
-    if mail.kind != "human" or mail.list_id or mail.files or is_for_others or says_yes(mail):
+    batched = Batched(to.named, to.game, [])
+    try:
+        take(site, Arrival(raw, [to.address], at, batched=batched), sender)
+        (mail,) = batched.to_store
+    except Exception:
+        # It must not fail the others. Any real fault will come again, and be answered for.
         return None
-    verdict = verdict_at_once(site.settings, raw, mail, at)
-    if verdict and any(signature.state == "unknown" for signature in verdict.signatures):
-        return None
-    arrival = Arrival(raw, [to.address], at, verdict)
-    text = text_for(mail, to.named.seat, to.game)
-    return row_for(site.settings, mail, arrival, to.named, to.game, text)
+    return mail

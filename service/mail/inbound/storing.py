@@ -47,7 +47,7 @@ def store(
     """Returns whether any seat has taken it. A seat with `doubts` must confirm it first."""
     taken = False
     for named, game, text in texts:
-        row = row_for(site.settings, mail, arrival, named, game, text)
+        row = _row_for(site.settings, mail, arrival, named, game, text)
         if game and game.capabilities.reads_prose:
             row.doubt = doubts.get(named.seat.id)
         if not all(is_for_the_site(site.settings, [one]) for one in mail.recipients):
@@ -55,12 +55,12 @@ def store(
                 # The list gives it to the members, and then to us again.
                 row.from_list = is_also_for_list(session, row.table_id, row.forum, mail)
         with suppress(Revoked):
-            _submit(site, row, named, mail)
+            _submit(site, row, named, mail, arrival)
             taken = True
     return taken
 
 
-def row_for(
+def _row_for(
     settings: Settings,
     mail: Incoming,
     arrival: Arrival,
@@ -68,7 +68,6 @@ def row_for(
     game: AnyGame | None,
     text: str,
 ) -> Inbox:
-    """With all that can be told without the database."""
     if mail.written_at and tables_named(settings, arrival.recipients, mail):
         # With its token taken off it could come again as a fresh mail, so it is known as one now.
         once = identity_of(arrival.raw, mail)
@@ -93,7 +92,7 @@ def store_list_post(site: Site, post: ListPost, arrival: Arrival) -> None:
     post_fields.describe(row, mail)
     row.from_list, row.forum, row.doubt = True, post.forum, post.doubt
     with suppress(Revoked):
-        _submit(site, row, post.named, mail)
+        _submit(site, row, post.named, mail, arrival)
 
 
 def _row(mail: Incoming, arrival: Arrival, named: Addressee, text: str, once: str) -> Inbox:
@@ -119,8 +118,11 @@ def _row(mail: Incoming, arrival: Arrival, named: Addressee, text: str, once: st
     return row
 
 
-def _submit(site: Site, row: Inbox, named: Addressee, mail: Incoming) -> None:
+def _submit(site: Site, row: Inbox, named: Addressee, mail: Incoming, arrival: Arrival) -> None:
     """If its files can't be kept, none of the mail is played, and the answer says why."""
+    if arrival.batched and not mail.files:
+        arrival.batched.to_store.append((row, mail.without_files))
+        return
     with site.database.reading(snapshot=False) as session:
         row.source = source_of_mail(site.settings, session, named, mail)
     try:

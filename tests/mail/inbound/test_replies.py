@@ -69,6 +69,14 @@ def test_whatever_is_unusual_is_left_and_holds_up_no_other(room):
     assert [row["text"] for row in inbox(room)] == ["say hello"]
 
 
+def test_a_check_that_is_added_to_receive_holds_for_a_batch_too(room, monkeypatch):
+    room.start()
+    mail = room.latest("north")
+    monkeypatch.setattr("service.mail.loop_test.arrived", lambda *_: True)
+    assert take_all(room.site, [reply_to(room, mail, mail.answer("say hello"))]) == [False]
+    assert inbox(room) == []
+
+
 def test_an_address_that_is_revoked_after_it_was_found_stores_nothing(any_room):
     any_room.start()
     mail = any_room.latest("north")
