@@ -1,6 +1,7 @@
 """Mail goes to the relay over several connections at once, each with a thread of its own."""
 
 import logging
+import re
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -25,8 +26,9 @@ _PATIENCE = 0.02
 _SHRUNK_SECONDS, _REST_SECONDS = 60.0, 2.0
 # More would only stand in front of mail that has yet to be queued.
 _CLAIMED_FOR_EACH = 4
-# Microsoft answers 432 to a mail that comes beside too many others.
-_TOO_MANY = (421, 432)
+_ABOUT_CONNECTIONS = re.compile(
+    r"(?i)too many [\w ]*(?:connections|sessions)|concurren|simultaneous"
+)
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +37,17 @@ def way_out(site: Site) -> Transport | Carrier[bytes]:
     if url := site.settings.relay:
         return RelayPool(lambda: Relay(site, url), site.settings.relay_connections)
     return transport_for(site)
+
+
+def _is_one_too_many(fault: Exception) -> bool:
+    """Microsoft answers 432 to a mail that comes beside too many others.
+
+    A 421 may as well be about the recipient, once that is named, and any connection would get it.
+    """
+    if not isinstance(fault, Rejected):
+        return False
+    is_ours = fault.before_recipient or bool(_ABOUT_CONNECTIONS.search(str(fault)))
+    return fault.code == 432 or (fault.code == 421 and is_ours)
 
 
 class RelayPool(Carrier[bytes]):
@@ -137,10 +150,9 @@ class RelayPool(Carrier[bytes]):
         except Exception as error:
             fault = error
         is_cut_off = isinstance(fault, Unreachable)
-        is_one_too_many = isinstance(fault, Rejected) and fault.code in _TOO_MANY
         with self._lock:
             del self._started[mail.row.recipient]
-            if fault and (is_cut_off or (is_one_too_many and self._threads > 1)):
+            if fault and (is_cut_off or (_is_one_too_many(fault) and self._threads > 1)):
                 self._waiting.insert(0, mail)
                 self._leave(fault)
                 return False

@@ -86,9 +86,9 @@ def fates(room):
         return Counter(map(tuple, session.exec(select(Outbox.status, Outbox.attempts))))
 
 
-def send_until(room, relay, condition, stopping=lambda: False, then=lambda: None):
+def send_until(room, relay, condition, stopping=lambda: False, then=lambda: None, pool=None):
     with ThreadPoolExecutor() as beside:
-        sending = beside.submit(send_due, room.site, way_out(room.site), stopping)
+        sending = beside.submit(send_due, room.site, pool or way_out(room.site), stopping)
         try:
             eventually(condition, "the relay to be kept busy")
             then()
@@ -132,6 +132,18 @@ def test_a_mail_that_comes_beside_too_many_goes_again_on_another_connection(room
     owe(room, 10)
     send_until(room, relay, lambda: relay.held == 5)
     assert (len(relay.mails), fates(room)) == (10, {("sent", 1): 10})
+
+
+@pytest.mark.parametrize(
+    ("reply", "left"),
+    [("421 4.2.1 That mailbox is busy", 5), ("421 4.7.0 Too many concurrent connections", 4)],
+)
+def test_a_421_to_a_mail_shrinks_the_pool_only_if_it_is_about_connections(room, relay, reply, left):
+    relay.refusals, pool = [reply], way_out(room.site)
+    owe(room, 10)
+    send_until(room, relay, lambda: relay.held == 5, pool=pool)
+    assert pool.room() == 4 * left
+    assert len(relay.mails) >= 9
 
 
 def test_a_worker_that_gets_no_connection_leaves_the_mail_and_at_last_says_why(room, relay):
