@@ -20,6 +20,7 @@ from service.doctor.installation import (
 )
 from service.doctor.loop import check_bounce, check_loop, check_sending
 from service.doctor.mail_servers import check_mailbox, check_relay, check_sign_in
+from service.doctor.outbox import check_outbox
 from service.doctor.stores import check_broker, check_connections
 from service.engine.durations import parse_duration
 from service.inputs.addresses import parse_address
@@ -65,6 +66,7 @@ def doctor(wait: timedelta, bounce_to: str | None) -> None:
         "relay": lambda: check_relay(site),
         "mailbox": lambda: check_mailbox(site),
         **record_checks(site.settings),
+        "outbox": lambda: check_outbox(site),
         "sending": lambda: check_sending(site),
         "loop": lambda: check_loop(site, wait),
         "bounce": lambda: check_bounce(site, wait, bounce_to),
