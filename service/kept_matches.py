@@ -35,12 +35,6 @@ class KeptMatches:
             self._size -= _size_of(match) if match else 0
         return kept_at, match
 
-    def borrow(self, table_id: str, last_hash: str) -> Match | None:
-        """For a reader, who must not cost the next move a game that is kept at another entry."""
-        with self._lock:
-            kept_at, _ = self._kept.get(table_id, ("", None))
-            return self.take(table_id, last_hash) if kept_at == last_hash else None
-
     def give_back(self, borrowed: dict[str, tuple[str, Match]]) -> None:
         """Except where a move has meanwhile kept a later one."""
         with self._lock:

@@ -210,12 +210,9 @@ def mark(site: Site, rows: Sequence[Outbox], **values: object) -> None:
     """Change those of the rows that are still being sent."""
     if not rows:
         return
-    ours = (
-        col(Outbox.message_id).in_([row.message_id for row in rows]),
-        col(Outbox.status) == OutboxStatus.SENDING,
-    )
+    ids = [row.message_id for row in rows]
     with site.database.writing() as session:
-        session.exec(update(Outbox).where(*ours).values(values))
+        session.exec(update(Outbox).where(*IN_HAND).values(values), params={"ids": ids})
 
 
 def hand_back(site: Site, rows: Sequence[Outbox]) -> None:

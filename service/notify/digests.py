@@ -12,7 +12,7 @@ from service.rendering import render
 from service.site import Site
 from service.store.errors import is_outage
 from service.store.models import Player, Seat, Table, TableStatus
-from service.tables.events import newest_within, news_between
+from service.tables.events import NewsReader, newest_within
 from service.tables.schedule import next_digest
 from service.tables.tokens import seat_link
 
@@ -43,11 +43,10 @@ def _queue_digest(site: Site, player: Player) -> None:
         seats = seats_of(session, player, _WORTH_A_LOOK)
         message_id = new_message_id(site.settings)
         summaries = overview(site, session, seats, examples=True, message_id=message_id)
+        reader = NewsReader(session, MAX_NEWS)
         for summary in summaries:
             seat = summary.seat
-            news = news_between(
-                session, seat, MAX_NEWS, seat.mailed_event, summary.table.last_event
-            )
+            news = reader.between(seat, seat.mailed_event, summary.table.last_event)
             summary.news = newest_within(news, MAX_NEWS_CHARACTERS // len(summaries))
             summary.left_out = len(news) - len(summary.news)
         notice = None

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from typing import Any
 
@@ -23,11 +23,15 @@ from sqlalchemy.sql.functions import Function, FunctionElement
 from sqlmodel import Session, func, select
 
 
-class _List(TypeDecorator[Any]):
+class _AsJson(TypeDecorator[Any]):
     impl, cache_ok = String, True
 
+    def __init__(self, shape: Callable[[Any], object]) -> None:
+        super().__init__()
+        self.shape = shape
+
     def process_bind_param(self, value: Any, dialect: Dialect) -> str:
-        return json.dumps(list(value or ()))
+        return json.dumps(self.shape(value or ()))
 
 
 class _Among(FunctionElement[bool]):
@@ -37,7 +41,7 @@ class _Among(FunctionElement[bool]):
 
 def among(column: Any, parameter: str) -> ColumnElement[bool]:
     """IN, for a list that is given later. Any length makes the same SQL, which is planned once."""
-    return _Among(column, bindparam(parameter, type_=_List))
+    return _Among(column, bindparam(parameter, type_=_AsJson(list)))
 
 
 @compiles(_Among)
@@ -49,13 +53,6 @@ def _among(element: _Among, compiler: SQLCompiler, **options: Any) -> str:
     return f"{column} = ANY(ARRAY(SELECT json_array_elements_text({listed}::json))::{kind}[])"
 
 
-class _Numbers(TypeDecorator[Any]):
-    impl, cache_ok = String, True
-
-    def process_bind_param(self, value: Any, dialect: Dialect) -> str:
-        return json.dumps(value)
-
-
 class _NumberFor(FunctionElement[int]):
     inherit_cache = True
     type = Integer()
@@ -63,7 +60,7 @@ class _NumberFor(FunctionElement[int]):
 
 def number_for(column: Any, parameter: str) -> ColumnElement[int]:
     """What a dict that is given later has for the column's value. Both are whole numbers."""
-    return _NumberFor(column, bindparam(parameter, type_=_Numbers))
+    return _NumberFor(column, bindparam(parameter, type_=_AsJson(dict)))
 
 
 @compiles(_NumberFor)
@@ -80,7 +77,7 @@ class _Each(Function[str]):
 
 def each(parameter: str) -> ColumnElement[str]:
     """A column to select from, with a row for each text in a list that is given later."""
-    rows = _Each("each", bindparam(parameter, type_=_List))
+    rows = _Each("each", bindparam(parameter, type_=_AsJson(list)))
     return rows.table_valued(named_column("value", String)).c.value
 
 

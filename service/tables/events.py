@@ -23,6 +23,8 @@ from service.store.models import Outbox, OutboxStatus, Post, Seat, Table, TableE
 # The most characters that it takes to name a file and link to it.
 _A_FILE = 800
 _MOST_OF_AN_ENTRY = 200
+# News of so few events is fetched for many seats at once. More might not fit in memory.
+_FEW_EVENTS = 20
 _SEEN = (
     *(TableEvent.number, TableEvent.at, TableEvent.text, TableEvent.files, TableEvent.post),
     *(TableEvent.weight, TableEvent.facts, TableEvent.seq),
@@ -152,25 +154,35 @@ def since_last_move(session: Session, table: Table, seat: Seat, limit: int) -> l
     return weighty[: len(weighty) - sum(bool(event.weight) for event in latest)] + latest
 
 
-def news_between(
-    session: Session, seat: Seat, limit: int, after: int, last: int
-) -> list[SeenEvent]:
-    """For a mail. It leaves out each post that has reached the seat as a mail of its own."""
-    return news_for(session, [(seat, after, last)], limit).get((seat.id, after, last), [])
+class NewsReader:
+    """For mail. It leaves out each post that has reached the seat as a mail of its own."""
 
+    def __init__(
+        self, session: Session, limit: int, expected: Iterable[tuple[int, int, int]] = ()
+    ) -> None:
+        """The first query brings what is `expected` too: seats' ids, with `after` and `last`."""
+        self._session, self._limit = session, limit
+        self._expected = {
+            seat_id: (after, last)
+            for seat_id, after, last in expected
+            if 0 < last - after <= _FEW_EVENTS
+        }
+        self._fetched: dict[tuple[int, int, int], list[str]] = {}
 
-def news_for(
-    session: Session, wanted: Iterable[tuple[Seat, int, int]], limit: int
-) -> dict[tuple[int, int, int], list[SeenEvent]]:
-    """`news_between` in one query, by seat's id, `after` and `last`. A seat gets one answer."""
-    ranges = {seat.id: (seat, after, last) for seat, after, last in wanted if after < last}
-    afters = {seat.id: after for seat, after, _ in ranges.values()}
-    lasts = {seat.id: last for seat, _, last in ranges.values()}
-    given = {"seats": ranges, "after": afters, "last": lasts, "most": limit}
-    return {
-        (seat_id, afters[seat_id], lasts[seat_id]): as_seen_events(found, limit, ranges[seat_id][0])
-        for seat_id, *found in (fetch(session, _NEWS, **given) if ranges else ())
-    }
+    def between(self, seat: Seat, after: int, last: int) -> list[SeenEvent]:
+        if after >= last:
+            return []
+        if (seat.id, after, last) not in self._fetched:
+            self._fetch(self._expected | {seat.id: (after, last)})
+            self._expected = {}
+        return as_seen_events(self._fetched.pop((seat.id, after, last)), self._limit, seat)
+
+    def _fetch(self, ranges: dict[int, tuple[int, int]]) -> None:
+        afters = {seat_id: after for seat_id, (after, _) in ranges.items()}
+        lasts = {seat_id: last for seat_id, (_, last) in ranges.items()}
+        given = {"seats": ranges, "after": afters, "last": lasts, "most": self._limit}
+        for seat_id, *found in fetch(self._session, _NEWS, **given):
+            self._fetched[seat_id, *ranges[seat_id]] = found
 
 
 def newest_within(events: Sequence[SeenEvent], characters: int) -> list[SeenEvent]:

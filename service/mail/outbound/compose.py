@@ -56,7 +56,7 @@ def compose(site: Site, session: Session, row: Outbox, writer: UpdateWriter | No
     if row.table_id:
         message["X-Turnpost-Table"] = row.table_id
     if row.seat_id:
-        writer = writer or UpdateWriter(session, [row], site.matches)
+        writer = writer or UpdateWriter(site, session, [row])
         letter, message["X-Turnpost-Kind"] = writer.write(row)
         newest_first = (file for event in reversed(letter.news) for file in event.files)
         files = to_attach(session, newest_first, row.seat_id) if _may_attach(row) else []

@@ -124,7 +124,7 @@ class MailChannel(Channel[bytes]):
         """One mail that can't be made must not hold up the others."""
         messages, faults, size = [], list[tuple[Outbox, Exception]](), 0
         with self._site.database.reading() as session:
-            writer = UpdateWriter(session, rows, self._site.matches)
+            writer = UpdateWriter(self._site, session, rows)
             load_readers(session, rows)
             for row in rows:
                 if size > MAX_BYTES or faults:

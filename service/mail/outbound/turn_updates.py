@@ -1,7 +1,7 @@
 """What a seat's mail says. It is put together once, when it is sent, from the table as it is."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import timedelta
 
@@ -12,26 +12,23 @@ from service import clock
 from service.audit.chain import secret_commitment
 from service.deadlines.extensions import ROUTINE_DELAY, with_lost_time
 from service.engine.match import Match
-from service.kept_matches import KeptMatches
 from service.mail.outbound.buttons import Option, grave_verbs, moves_to_offer, readings_to_offer
 from service.notify.consent_advice import consent_advice, consenting_at
 from service.notify.examples import with_sensible_examples
 from service.notify.queue import MAX_NEWS, MAX_NEWS_CHARACTERS, OwedUpdate
 from service.notify.summaries import summary_of
+from service.site import Site
 from service.store.dialects import among
 from service.store.fast.statements import columns, fetch, read_only
 from service.store.models import Address, OpenQuestion, Outbox, Seat, Table
-from service.tables.events import SeenEvent, newest_within, news_between, news_for
-from service.tables.loading import load_match
+from service.tables.events import NewsReader, SeenEvent, newest_within
 from service.tables.outcome import Outcome
 from service.tables.position import Dues, Position, position
+from service.tables.shown_match import shown_match
 from service.tables.suggestions import Suggestion, open_suggestion
 
 # Mail that has waited less than this is no backlog.
 LATE = timedelta(seconds=10)
-
-# News of so few events is fetched for a whole batch at once. More might not fit in memory.
-_FEW_EVENTS = 20
 
 _SEATS = select(*columns(Seat)).where(among(Seat.id, "ids"))
 _TABLES = select(*columns(Table)).where(among(Table.id, "ids"))
@@ -74,8 +71,8 @@ class NoLongerTheirs(Exception):
 class UpdateWriter:
     """For a batch of outbox rows, from one snapshot. Each table is loaded once."""
 
-    def __init__(self, session: Session, rows: Sequence[Outbox], kept: KeptMatches) -> None:
-        self._session, self._kept = session, kept
+    def __init__(self, site: Site, session: Session, rows: Sequence[Outbox]) -> None:
+        self._site, self._session = site, session
         owed = [row for row in rows if row.seat_id]
         seat_ids, table_ids = [row.seat_id for row in owed], list({row.table_id for row in owed})
         seats = fetch(session, _SEATS, ids=seat_ids) if owed else ()
@@ -87,26 +84,22 @@ class UpdateWriter:
             self._dues[table_id][seat, key] = due
         self._consenting = consenting_at(session, table_ids)
         self._matches: dict[str, Match] = {}
-        self._borrowed: dict[str, tuple[str, Match]] = {}
+        self._borrowed = ExitStack()
         self._updates: dict[str, OwedUpdate] = {}
         for row in owed:
             # One that can't be read fails by itself, when it is written.
             with suppress(ValidationError):
                 self._updates[row.message_id] = OwedUpdate.model_validate_json(row.letter)
-        short = (
-            (self._seats[row.seat_id], update.after, update.last)
+        expected = (
+            (row.seat_id, update.after, update.last)
             for row in owed
-            if (update := self._updates.get(row.message_id))
-            and update.last - update.after <= _FEW_EVENTS
+            if row.seat_id and (update := self._updates.get(row.message_id))
         )
-        self._fetched_news = {}
-        # So does one whose news can't be read.
-        with suppress(TypeError, ValueError):
-            self._fetched_news = news_for(session, short, MAX_NEWS + 1)
+        self._news = NewsReader(session, MAX_NEWS + 1, expected)
 
     def give_back(self) -> None:
-        """Return the games that it has borrowed from the worker, which has just played them."""
-        self._kept.give_back(self._borrowed)
+        """Leave its games in memory for the next move. After a fault, they are better dropped."""
+        self._borrowed.close()
 
     def write(self, row: Outbox) -> tuple[TurnUpdate, str]:
         """The letter, and its kind: a question may have closed since it was queued."""
@@ -121,9 +114,9 @@ class UpdateWriter:
         if kind in ("turn", "reminder") or delay <= ROUTINE_DELAY:
             seen = replace(seen, at=clock.stamp(row.queued_at))
             seen = with_lost_time(seen, delay) if delay > ROUTINE_DELAY else seen
-        news = update.news + self._news(seat, update.after, update.last)
+        news = update.news + self._news.between(seat, update.after, update.last)
         if delay > LATE:
-            news += self._news(seat, seat.mailed_event, table.last_event)
+            news += self._news.between(seat, seat.mailed_event, table.last_event)
         shown = newest_within(news[-MAX_NEWS:], MAX_NEWS_CHARACTERS)
         match, suggestion = self._matches[table.id], self._suggestion(seat, row)
         is_warned = bool(suggestion and suggestion.warning)
@@ -158,9 +151,8 @@ class UpdateWriter:
 
     def _position(self, table: Table, seat: Seat, mark: int) -> Position:
         if table.id not in self._matches:
-            if kept := self._kept.borrow(table.id, table.last_hash):
-                self._borrowed[table.id] = table.last_hash, kept
-            self._matches[table.id] = kept or load_match(self._session, table)
+            shown = shown_match(self._site, self._session, table)
+            self._matches[table.id] = self._borrowed.enter_context(shown)
         match = self._matches[table.id]
         seen = position(table, match, self._dues[table.id], seat, examples=1)
         # A later question has a mail of its own, and this one's reply address can't answer it.
@@ -168,8 +160,3 @@ class UpdateWriter:
         asks = [ask for ask in seen.asks if ask.key not in later]
         answered = [ask for ask in seen.answered if ask.key not in later]
         return with_sensible_examples(replace(seen, asks=asks, answered=answered), match)
-
-    def _news(self, seat: Seat, after: int, last: int) -> list[SeenEvent]:
-        if (news := self._fetched_news.get((seat.id, after, last))) is not None:
-            return news
-        return news_between(self._session, seat, MAX_NEWS + 1, after, last)

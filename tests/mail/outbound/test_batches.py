@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from service.mail.outbound import turn_updates
 from service.mail.outbound.send import send_due
 from service.play.advance import process_inbox
 from service.store.fast import statements
+from service.tables import shown_match
 
 pytestmark = pytest.mark.slow
 
@@ -30,7 +30,7 @@ def test_the_mail_of_five_moves_takes_the_queries_of_one_and_loads_no_game(time,
         with monkeypatch.context() as patch:
             ran, run = [], statements.run
             patch.setattr(statements, "run", lambda *given: ran.append(given[2]) or run(*given))
-            patch.delattr(turn_updates, "load_match")
+            patch.delattr(shown_match, "load_match")
             send_due(room.site, room)
         assert len(room.mails) == 2 * moves
         return sum(statement.is_select for statement in ran)
