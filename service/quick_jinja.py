@@ -7,6 +7,8 @@ from typing import Any
 import jinja2
 from jinja2.runtime import Context, Macro
 
+_OF_A_DICT = frozenset(dir(dict))
+
 
 class _Context(Context):
     def call(self, callee: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
@@ -24,6 +26,15 @@ class Environment(jinja2.Environment):
     """Its globals must be set before it loads a template."""
 
     context_class = _Context
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """A view is made of dicts, and Jinja would raise and catch an error for each field."""
+        if type(obj) is dict and attribute in obj and attribute not in _OF_A_DICT:
+            return obj[attribute]
+        try:
+            return getattr(obj, attribute)
+        except AttributeError:
+            return super().getattr(obj, attribute)
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         # Jinja's own is a ChainMap, which each import and include would walk.

@@ -28,6 +28,8 @@ def consenting_at(session: Session, table_ids: Sequence[str | None]) -> dict[str
 
 
 def consent_advice(seen: Position, consenting: Sequence[Seat]) -> str:
+    if not (consenting or seen.pause):
+        return ""
     can, gone = find_game(seen.game).capabilities, (*seen.minded, *seen.resigned)
     if can.governs_itself or seen.status == "finished" or seen.seat in gone:
         return ""

@@ -24,6 +24,8 @@ def hints_for(match: Match, seat: str) -> list[Hint]:
 
 def with_sensible_examples(seen: Position, match: Match) -> Position:
     """Each question leads with what the game's bot would play, and has that as its `hint`."""
+    if not seen.asks:
+        return seen
     questions = {question.key: question for question in match.questions_for(seen.seat or "")}
     return replace(seen, asks=[_sensible(ask, questions[ask.key], match) for ask in seen.asks])
 

@@ -67,8 +67,11 @@ def random_name(length: int = 8) -> str:
     return "".join(secrets.choice(_ALPHABET) for _ in range(length))
 
 
+@lru_cache(maxsize=32)
 def _signer(keys: tuple[str, ...], purpose: str) -> Signer:
-    return Signer(keys[::-1], salt=purpose, key_derivation="hmac")
+    """Its keys are derived here, or each link would derive them again."""
+    derive = Signer(keys, salt=purpose, key_derivation="hmac").derive_key
+    return Signer([derive(key) for key in reversed(keys)], key_derivation="none")
 
 
 def signed_link(site: Site, session: Session, path: str, row_id: int, seat: Seat) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from service.inputs.files import Upload
 from service.mail.outbound.attaching import copy_of
@@ -12,7 +13,7 @@ from service.mail.outbound.html.notice_layout import sections
 from service.mail.outbound.turn_updates import TurnUpdate
 from service.mail.reading import CLOSING, OPENING
 from service.notify.queue import Notice
-from service.rendering import render
+from service.rendering import environment, render
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,18 @@ def letter_parts(
     *,
     may_attach: bool = True,
 ) -> Bodies:
+    wording: Any = environment().get_template("wording.txt").module
     context = {
         "letter": letter,
         "position": letter.position,
         "links": links,
         "signature": signature,
         "accept_link": accept_link,
+        # Both parts have these sentences, which are worded once.
+        "standing": wording.standing(letter.position),
+        "waiting": wording.waiting(letter.position),
+        "always": wording.always(letter.position),
+        "disputing_a_default": wording.disputing_a_default(letter.position, letter.news),
     }
     return _bodies("letter", letter.position.game, context, may_attach=may_attach)
 

@@ -156,7 +156,8 @@ class UpdateWriter:
         match = self._matches[table.id]
         seen = position(table, match, self._dues[table.id], seat, examples=1)
         # A later question has a mail of its own, and this one's reply address can't answer it.
-        later = {q.key for q in match.answerable(seat.name) if q.number > mark}
-        asks = [ask for ask in seen.asks if ask.key not in later]
-        answered = [ask for ask in seen.answered if ask.key not in later]
-        return with_sensible_examples(replace(seen, asks=asks, answered=answered), match)
+        if later := {q.key for q in match.answerable(seat.name) if q.number > mark}:
+            asks = [ask for ask in seen.asks if ask.key not in later]
+            answered = [ask for ask in seen.answered if ask.key not in later]
+            seen = replace(seen, asks=asks, answered=answered)
+        return with_sensible_examples(seen, match)
