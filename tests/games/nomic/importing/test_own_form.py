@@ -118,3 +118,9 @@ def test_a_folders_name_becomes_a_category_without_the_spaces_round_it():
     ruleset = read_ruleset("==> Play /1.md <==\nAll obey.\n==> Votes/2.md <==\nAll vote.\n")
     assert [rule.category for rule in ruleset.rules] == ["Play", "Votes"]
     assert read_ruleset(write_ruleset(ruleset)) == ruleset
+
+
+@pytest.mark.slow
+def test_a_files_name_heads_an_appendix_without_the_spaces_round_it():
+    ruleset = read_ruleset("==> 1.md <==\nAll obey.\n==> Notes  <==\nHello.\n")
+    assert ruleset.appendix == "Notes\n\nHello."
