@@ -1,0 +1,1 @@
+"""A search for regular expressions whose time grows faster than their text."""
