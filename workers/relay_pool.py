@@ -27,7 +27,7 @@ _SHRUNK_SECONDS, _REST_SECONDS = 60.0, 2.0
 # More would only stand in front of mail that has yet to be queued.
 _CLAIMED_FOR_EACH = 4
 _ABOUT_CONNECTIONS = re.compile(
-    r"(?i)too many [\w ]*(?:connections|sessions)|concurren|simultaneous"
+    r"(?i)too many [\w ]{0,80}(?:connections|sessions)|concurren|simultaneous"
 )
 
 log = logging.getLogger(__name__)
