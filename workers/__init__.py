@@ -3,4 +3,5 @@
 import gc
 
 # By default Python looks for cycles every 700 objects, and so many times in a start or a batch.
-gc.set_threshold(20_000, 10, 10)
+# Each look stops every thread, and one at 20,000 objects or more would take tens of milliseconds.
+gc.set_threshold(4_000, 5, 100)

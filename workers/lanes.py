@@ -3,12 +3,14 @@
 import sys
 import threading
 import time
+from contextlib import nullcontext
 from functools import partial
 
 from service import wakeups
 from service.play.advance import process_deadlines, process_inbox
 from service.play.lanes import HeavyLane, QuickLane, Weights
 from service.play.sharing import Share
+from service.right_of_way import urgently
 from service.site import Site
 from workers.jobs import Job
 
@@ -41,7 +43,10 @@ class Lanes:
         if self._heavy_at and time.monotonic() - self._heavy_at > _SHORT_FOR_SECONDS:
             self._heavy_at = 0.0
             sys.setswitchinterval(self._usual_switch)
-        found = process_inbox(self._site, self._quick_inbox)
+        # On SQLite it is often waiting for the one lock, whose holder must then not be slowed.
+        goes_first = self._heavy_at and not self._site.database.is_sqlite
+        with urgently() if goes_first else nullcontext():
+            found = process_inbox(self._site, self._quick_inbox)
         return found or bool(self._share and self._share.is_held)
 
     def _play_heavy(self) -> bool:

@@ -12,6 +12,7 @@ from service.audit import chain
 from service.audit.replay import Entry, Past, Replay
 from service.engine.match import Match
 from service.games import find_game
+from service.right_of_way import giving_way
 from service.store.models import LedgerRow, LogEntry, SavedCheckpoint, Table
 
 PAGE = 500
@@ -74,7 +75,7 @@ def moves_in(session: Session, table: Table, stretches: Sequence[range]) -> Iter
     for stretch in filter(None, stretches):
         within = col(LogEntry.seq) < stretch.stop
         for page in entries(session, table.id, stretch.start - 1, within, *wanted):
-            yield from ((body_of(entry), entry.note) for entry in page)
+            yield from ((body_of(entry), entry.note) for entry in giving_way(page))
 
 
 def resumed(table: Table, checkpoint: str) -> Match:

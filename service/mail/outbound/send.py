@@ -37,6 +37,7 @@ from service.notify.delivery import (
     still_sending,
 )
 from service.play.halting import halt
+from service.right_of_way import giving_way
 from service.site import Site
 from service.store import rate_limits
 from service.store.dialects import among
@@ -126,7 +127,7 @@ class MailChannel(Channel[bytes]):
         with self._site.database.reading() as session:
             writer = UpdateWriter(self._site, session, rows)
             load_readers(session, rows)
-            for row in rows:
+            for row in giving_way(rows):
                 if size > MAX_BYTES or faults:
                     break
                 try:
