@@ -31,5 +31,5 @@ def test_urgent_work_that_never_ends_only_slows_the_long_work():
 @pytest.mark.usefixtures("_endless_patience")
 def test_urgent_work_waits_neither_for_itself_nor_after_a_failure():
     with pytest.raises(ZeroDivisionError), urgently():
-        list(1 / number for number in giving_way([1, 0]))
+        sum(1 / number for number in giving_way([1, 0]))
     assert list(giving_way("abc")) == ["a", "b", "c"]
