@@ -21,7 +21,8 @@ class Tmpfs:
             with self._ballast.open("wb", buffering=0) as ballast:
                 # The service writes meanwhile, so the last of the room is taken piece by piece.
                 most = shutil.disk_usage(self._ballast.parent).free - 2**22
-                os.posix_fallocate(ballast.fileno(), 0, max(most, 1))
+                with suppress(OSError):
+                    os.posix_fallocate(ballast.fileno(), 0, max(most, 1))
                 ballast.seek(0, os.SEEK_END)
                 with suppress(OSError):
                     while True:
