@@ -39,6 +39,12 @@ _APPROVING = frozenset({"good", "fine", "great", "perfect"})
 NONE, ANOTHER, LAST = 0, -1, -2
 _GO_ON = ({"do", "it"}, {"go", "for", "it"}, {"please", "do"}, {"that", "one"}, {"thats", "it"})
 _THEN = re.compile(r",? and (?=(?:tell|say) )", re.IGNORECASE)
+# It is about the words that were misread, and takes nothing back.
+_APOLOGY = re.compile(
+    r"\b(?:sorry|apologies) (?:for|about) (?:the|that|my) "
+    r"(?:typos?|confusion|spelling|mix[- ]?up|trouble|delay)\b",
+    re.IGNORECASE,
+)
 _FIRST_SENTENCE = re.compile(r"\s*([^\n]*?(?:[.!](?=\s|$)|$))", re.MULTILINE)
 
 
@@ -66,7 +72,7 @@ def choice_in(typed: str, writer: str = "") -> Choice | None:
     text = _THEN.sub(".\n", text, count=1)
     if not (first := _FIRST_SENTENCE.match(text[:200])) or "?" in first[1]:
         return None
-    said = Line(first[1]).words or [first[1].strip()[:1]]
+    said = Line(_APOLOGY.sub("sorry", first[1])).words or [first[1].strip()[:1]]
     words = set(said) - _POLITE - set(Line(writer).words)
     if words & _YES or (words & _SEEMING and words & _APPROVING):
         words = words - _SEEMING - _APPROVING - ({"to", "me"} if words & _SEEMING else set())

@@ -103,7 +103,7 @@ def reply(key: str) -> ResponseReturnValue:
     recipient = parseaddr(original["Reply-To"] or original["From"])[1]
     message = EmailMessage()
     message["From"], message["To"] = original["To"], recipient
-    message["Subject"] = f"Re: {original['Subject']}"
+    message["Subject"] = f"Re: {original['Subject'].removeprefix('Re: ')}"
     message["Date"] = format_datetime(clock.now())
     message["Message-ID"] = make_msgid(domain="localhost")
     message["In-Reply-To"] = original["Message-ID"]

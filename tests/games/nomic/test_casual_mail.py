@@ -100,10 +100,28 @@ def test_the_subject_of_a_fresh_mail_can_announce_a_proposal(harbour, subject, a
         (f"Yes{MADE}", ["for 303"]),
         (f"against, sorry{MADE}", ["against 303"]),
         (f"👍{MADE}", ["for 303"]),
+        (f"Sounds good to me, I'm in favour!{MADE}", ["for 303"]),
+        (f"Nice idea. I’m all for it. See you on Friday.{MADE}", ["for 303"]),
+        (f"Far too dear - I am strongly opposed to this{MADE}", ["against 303"]),
     ],
 )
 def test_a_vote_in_loose_words_is_asked_about(harbour, text, votes):
     assert confirmed(harbour, "north", text) == [f"vote {vote}" for vote in votes]
+
+
+@slow
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"If it gets cheaper, I'm in favour.{MADE}",
+        f"Sorry, I'm not in favour of pizza.{MADE}",
+        f"Do you think, I'm against it?{MADE}",
+        "Sounds good to me, I'm in favour!\n\n> Pizza on Friday?",
+    ],
+)
+def test_words_that_take_no_side_on_a_proposal_offer_no_vote(harbour, text):
+    _, posts = write(harbour, "north", text)
+    assert (actions(posts), harbour.match.view("north").missed) == ([], [])
 
 
 def test_a_loose_vote_may_name_an_open_proposal_of_any_number():

@@ -20,17 +20,25 @@ _NAMED = phrase(
     rf"|(?P<all>all(?: of them| (?:of )?(?:the )?proposals)|them all|both(?: of them)?)){_END}"
 )
 _BARE = phrase(rf"{_STANCE}(?: (?:it|this|this one))?{_END}")
+# This takes a side whatever else the reply says, and may follow a remark that sets no condition.
+_DECLARED = phrase(
+    r"(?:(?![^,]{0,60}\b(?:if|unless|when|once|provided)\b)[^,?\"]{1,60}?(?:,| [—–-]) (?:so )?)?"
+    r"(?:i'?m|i am) (?:(?:all|very much|strongly|definitely|totally) )?"
+    r"(?:(?P<for>for(?= (?:it|this))|in favou?r(?: of)?)|(?P<against>against|opposed(?: to)?)"
+    rf"|(?P<present>abstaining))(?: (?:it|this|this one))?{_END}"
+)
 _LONGEST = 200
 
 
 def readings(sentence: str, scene: Scene, *, is_whole_reply: bool) -> list[list[str]]:
     if len(sentence) > _LONGEST:
         return []
-    if not (found := _NAMED.fullmatch(sentence) or (is_whole_reply and _BARE.fullmatch(sentence))):
+    forms = (_NAMED, _DECLARED, _BARE) if is_whole_reply else (_NAMED, _DECLARED)
+    if not (found := next(filter(None, (form.fullmatch(sentence) for form in forms)), None)):
         return []
     side = next(side for side in ("for", "against", "present") if found[side])
     mine = [proposal.number for proposal in scene.view.proposals if proposal.may_vote]
-    if found.re is _BARE:
+    if found.re is not _NAMED:
         return [[f"vote {side} {number}"] for number in scene.shown(mine)[:MOST_ASKED]]
     try:
         meant = numbers(found["numbers"]) if found["numbers"] else scene.seen(mine)
