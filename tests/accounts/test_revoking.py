@@ -168,6 +168,7 @@ def overlapped(room, monkeypatch, module, name, first, second):
         later = threads.submit(lambda: inside.wait(60) and second())
         first()
     later.result()
+    assert inside.is_set(), f"It never called {name}"
 
 
 def test_a_worker_that_is_answering_a_reply_mails_no_deleted_account(postgres_room, monkeypatch):
@@ -181,7 +182,7 @@ def test_a_worker_that_is_answering_a_reply_mails_no_deleted_account(postgres_ro
         room,
         monkeypatch,
         advance,
-        "load_match",
+        "Log",
         lambda: advance.process_inbox(room.site),
         lambda: delete(room),
     )
